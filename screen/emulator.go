@@ -1,0 +1,62 @@
+// Package screen emulates a terminal: a program's output goes in, and immutable snapshots and the answers to its
+// queries come out. It does no I/O and has no clocks or goroutines.
+package screen
+
+import "fmt"
+
+// Kind names an emulator.
+type Kind string
+
+// The emulators.
+const (
+	Builtin Kind = "builtin" // follows xterm
+	VT10x   Kind = "vt10x"   // draws as github.com/hinshun/vt10x does, for suites recorded against it
+)
+
+// The largest screen. The smallest is 1x1.
+const (
+	MaxWidth  = 1000
+	MaxHeight = 500
+)
+
+// Emulator is a virtual terminal. It is not safe for concurrent use, but the snapshots and lines that it returns are.
+type Emulator interface {
+	// Feed interprets a program's output. Where the output is split between calls makes no difference.
+	Feed(output []byte)
+	// TakeReplies returns the answers to queries since the last call, or nil. The caller owns them.
+	TakeReplies() []byte
+	// Resize reflows the text to a new size, clamped to the limits. It ends an open frame and may renumber history.
+	Resize(width, height int)
+	// Modes returns the current modes, even inside a frame.
+	Modes() Modes
+	// Snapshot returns the screen, as the same pointer while nothing was fed. While a synchronized frame is open, that
+	// is the screen from just before the frame.
+	Snapshot() *Snapshot
+	// OpenFrame reports whether a synchronized frame (mode 2026) is open. Each frame has its own serial.
+	OpenFrame() (serial uint64, open bool)
+	// EndFrame ends an open frame, for a caller that will wait no longer.
+	EndFrame()
+	// HistoryRange returns the numbers of the scrollback rows that are kept, which count in the order that the rows
+	// scrolled off. Neither decreases, except through Resize.
+	HistoryRange() (first, end uint64)
+	// AppendHistory appends the scrollback rows that are kept from from up to, but without, to.
+	AppendHistory(dst []Line, from, to uint64) []Line
+
+	sealed()
+}
+
+// New returns a blank terminal.
+func New(kind Kind, width, height int) (Emulator, error) {
+	if width < 1 || width > MaxWidth || height < 1 || height > MaxHeight {
+		return nil, fmt.Errorf("a screen of %dx%d is outside 1x1 to %dx%d", width, height, MaxWidth, MaxHeight)
+	}
+	switch kind {
+	case Builtin:
+		return newVT10x(width, height), nil
+	case VT10x:
+		return newVT10x(width, height), nil
+	}
+	return nil, fmt.Errorf("unknown emulator %q: use %s or %s", kind, Builtin, VT10x)
+}
+
+func clamp(value, low, high int) int { return max(low, min(value, high)) }
