@@ -186,7 +186,7 @@ func fold(name string) string {
 }
 
 func unknownKey(name string, mods modifiers, base string) error {
-	if end := strings.IndexAny(base, "+-"); end > 1 {
+	if end := strings.IndexAny(base, "+-"); end > 1 && !strings.Contains(base[:end], "*") {
 		if _, ok := lookUp(base[end+1:]); ok {
 			return fmt.Errorf("key %.40q: %w", name, unknownModifier(base[:end]))
 		}
