@@ -1,0 +1,61 @@
+package record
+
+import (
+	"slices"
+	"unsafe"
+)
+
+const maxCallBytes = 2 << 20
+
+// CallLog keeps the newest calls. Old calls lose their screen and result first, since a scenario needs only their
+// arguments. It is not safe for concurrent use.
+type CallLog struct {
+	calls []Call
+	// calls[:stripped] have lost their details.
+	stripped           int
+	size               int
+	truncated, dropped bool
+}
+
+// Add records a call.
+func (l *CallLog) Add(call Call) {
+	l.calls = append(l.calls, call)
+	l.size += call.baseSize() + call.detailSize()
+	// The newest call stays whole whatever its size: it is the one that explains a failure.
+	for l.size > maxCallBytes && len(l.calls) > 1 {
+		l.truncated = true
+		if l.stripped < len(l.calls)-1 {
+			oldest := &l.calls[l.stripped]
+			l.size -= oldest.detailSize()
+			oldest.Result, oldest.Screen = nil, nil
+			l.stripped++
+			continue
+		}
+		if l.size-call.detailSize() <= maxCallBytes {
+			break
+		}
+		l.size -= l.calls[0].baseSize()
+		l.calls[0] = Call{}
+		l.calls, l.stripped, l.dropped = l.calls[1:], l.stripped-1, true
+	}
+}
+
+// CopyTo fills in the calls of a recording.
+func (l *CallLog) CopyTo(recording *Recording) {
+	recording.Calls = slices.Clone(l.calls)
+	recording.Truncated = recording.Truncated || l.truncated
+	recording.CallsDropped = l.dropped
+}
+
+func (c *Call) baseSize() int { return int(unsafe.Sizeof(*c)) + len(c.Arguments) }
+
+func (c *Call) detailSize() int {
+	size := len(c.Result)
+	if c.Screen != nil {
+		size += int(unsafe.Sizeof(*c.Screen))
+		for _, row := range c.Screen.Rows {
+			size += row.Size()
+		}
+	}
+	return size
+}
