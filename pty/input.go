@@ -1,0 +1,134 @@
+package pty
+
+import (
+	"context"
+	"errors"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A program that asks and never reads loses the replies past this.
+const maxQueuedReplies = 64 << 10
+
+type inputWriter struct {
+	// turn is held for a whole write, so that a reply never lands inside a key.
+	turn chan struct{}
+	// endsInEscape says that the program must wait a moment to tell the last key from the start of a sequence.
+	endsInEscape atomic.Bool
+
+	mutex    sync.Mutex
+	replies  []byte
+	replying bool
+	queued   uint64
+}
+
+// Write sends input, and returns how much of it the terminal took. It waits for room until ctx ends or the program
+// exits; input for which there is room is sent even if ctx has ended.
+func (p *Process) Write(ctx context.Context, input []byte) (int, error) {
+	select {
+	case p.writer.turn <- struct{}{}:
+	default:
+		select {
+		case p.writer.turn <- struct{}{}:
+		case <-p.exited:
+			return 0, ErrExited
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		}
+	}
+	defer func() { <-p.writer.turn }()
+
+	// Clearing the deadline before the check for an exit cannot lose that exit's interruption.
+	_ = p.master.SetWriteDeadline(time.Time{})
+	if _, exited := p.Exit(); exited {
+		return 0, ErrExited
+	}
+	sent := p.writeWhatFits(input)
+	var err error
+	if sent < len(input) {
+		var more int
+		more, err = p.writeWaiting(ctx, input[sent:])
+		sent += more
+	}
+	if sent > 0 {
+		p.writer.endsInEscape.Store(input[sent-1] == 0x1b)
+	}
+	return sent, err
+}
+
+func (p *Process) writeWhatFits(input []byte) int {
+	n := 0
+	// Whatever went wrong happens again in writeWaiting, which reports it.
+	_ = control(p.master, func(fd int) (err error) {
+		n, err = unix.Write(fd, input)
+		return err
+	})
+	return max(n, 0)
+}
+
+func (p *Process) writeWaiting(ctx context.Context, input []byte) (int, error) {
+	interrupted := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		p.interruptWrite()
+		close(interrupted)
+	})
+	n, err := p.master.Write(input)
+	if !stop() {
+		// A late interruption would hit the next write.
+		<-interrupted
+	}
+	if _, exited := p.Exit(); err != nil && (exited || errors.Is(err, os.ErrClosed)) {
+		return n, ErrExited
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return n, ctx.Err()
+	}
+	return n, err
+}
+
+func (p *Process) interruptWrite() { _ = p.master.SetWriteDeadline(time.Unix(1, 0)) }
+
+// queueReply never waits: the program may be unable to read until its output is taken.
+func (p *Process) queueReply(reply []byte) {
+	if len(reply) == 0 {
+		return
+	}
+	w := &p.writer
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if len(w.replies)+len(reply) > maxQueuedReplies {
+		return
+	}
+	w.replies = append(w.replies, reply...)
+	w.queued++
+	if !w.replying {
+		w.replying = true
+		go p.sendReplies()
+	}
+}
+
+func (p *Process) sendReplies() {
+	w := &p.writer
+	for {
+		w.mutex.Lock()
+		replies := w.replies
+		w.replies, w.replying = nil, len(replies) > 0
+		w.mutex.Unlock()
+		if len(replies) == 0 {
+			return
+		}
+		// This fails only when nobody is left to read.
+		_, _ = p.Write(context.Background(), replies)
+	}
+}
+
+// replyState counts the replies so far, and says whether all have reached the terminal.
+func (p *Process) replyState() (queued uint64, sent bool) {
+	p.writer.mutex.Lock()
+	defer p.writer.mutex.Unlock()
+	return p.writer.queued, !p.writer.replying
+}

@@ -1,0 +1,127 @@
+// Package keeper is the small process that stands between the server and each launched program. It adopts the
+// program's orphans, so that they stay findable, and ends them all when its link to the server closes, even if the
+// server was killed.
+//
+// A keeper is the running binary started again, which also works for a test binary. It takes over in init. Go
+// initialises a package as soon as its imports are ready, so by importing no os, fmt, strings or bytes on Linux this
+// runs before the rest of the binary has spent any time or had any side effect.
+package keeper
+
+import (
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
+)
+
+// Variable marks a process as a keeper.
+const Variable = "MCP_TUI_INTERNAL_KEEPER"
+
+// The descriptors that a keeper inherits.
+const (
+	linkFD     = 3
+	terminalFD = 4
+)
+
+const (
+	hangUpGrace = 250 * time.Millisecond
+	// Another user's process, or one stuck in the kernel, cannot be ended.
+	killLimit   = 2 * time.Second
+	rescanPause = 5 * time.Millisecond
+)
+
+func init() {
+	if _, marked := syscall.Getenv(Variable); marked {
+		run()
+		syscall.Exit(0)
+	}
+}
+
+type keeper struct {
+	treeMutex sync.Mutex
+	tree      *proc.Tree
+	childless chan struct{}
+}
+
+func run() {
+	spec, ok := readSpec(linkFD)
+	if !ok {
+		return
+	}
+	program, err := start(spec)
+	if err != nil {
+		errno, _ := err.(syscall.Errno) //nolint:errorlint // syscall returns it bare
+		send(Report{Kind: Failed, Value: uint32(errno)})
+		return
+	}
+	send(Report{Kind: Started, Value: uint32(program)})
+
+	k := keeper{tree: proc.NewTree(program), childless: make(chan struct{})}
+	go k.reap(program)
+	readFull(linkFD, make([]byte, 1))
+	k.tearDown()
+}
+
+func start(spec Spec) (int, error) {
+	syscall.CloseOnExec(linkFD)
+	syscall.CloseOnExec(terminalFD)
+	defer syscall.Close(terminalFD)
+	attributes := prepare()
+	defer ignoreTermination()
+	return syscall.ForkExec(spec.Path, spec.Args, &syscall.ProcAttr{
+		Dir: spec.Dir, Env: spec.Env, Files: []uintptr{terminalFD, terminalFD, terminalFD}, Sys: attributes,
+	})
+}
+
+func send(report Report) {
+	// With the server gone there is nobody to tell, and teardown follows.
+	_, _ = syscall.Write(linkFD, report.encode())
+}
+
+func (k *keeper) reap(program int) {
+	for {
+		var status syscall.WaitStatus
+		pid, err := syscall.Wait4(-1, &status, 0, nil)
+		if pid == program {
+			send(Report{Kind: Exited, Value: uint32(status)})
+		}
+		if err == syscall.ECHILD { //nolint:errorlint // syscall returns it bare
+			break
+		}
+	}
+	if k.empty() {
+		syscall.Exit(0)
+	}
+	close(k.childless)
+}
+
+func (k *keeper) tearDown() {
+	// A stopped process acts on SIGHUP only once it is continued.
+	k.signal(syscall.SIGHUP, syscall.SIGCONT)
+	for begun := time.Now(); time.Since(begun) < hangUpGrace+killLimit; {
+		<-time.After(rescanPause)
+		select {
+		case <-k.childless:
+			if k.empty() {
+				return
+			}
+		default:
+		}
+		if time.Since(begun) >= hangUpGrace {
+			k.signal(syscall.SIGKILL)
+		}
+	}
+}
+
+func (k *keeper) signal(signals ...syscall.Signal) {
+	k.treeMutex.Lock()
+	defer k.treeMutex.Unlock()
+	k.tree.Signal(signals...)
+}
+
+func (k *keeper) empty() bool {
+	k.treeMutex.Lock()
+	defer k.treeMutex.Unlock()
+	return len(k.tree.Members()) == 0
+}

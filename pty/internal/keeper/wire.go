@@ -1,0 +1,89 @@
+package keeper
+
+import (
+	"slices"
+	"strconv"
+	"syscall"
+)
+
+// Spec is the program to start. It travels over the link, where the environment stays out of the keeper's own.
+// No string may hold a NUL.
+type Spec struct {
+	Path, Dir string
+	Args, Env []string
+}
+
+// Encode gives a length, and then strings that each end in NUL.
+func (s Spec) Encode() []byte {
+	var body []byte
+	for _, field := range slices.Concat([]string{s.Path, s.Dir, strconv.Itoa(len(s.Args))}, s.Args, s.Env) {
+		body = append(append(body, field...), 0)
+	}
+	return append(appendUint32(nil, uint32(len(body))), body...)
+}
+
+func readSpec(fd int) (Spec, bool) {
+	length := make([]byte, 4)
+	if !readFull(fd, length) {
+		return Spec{}, false
+	}
+	body := make([]byte, uint32At(length))
+	if !readFull(fd, body) {
+		return Spec{}, false
+	}
+	var fields []string
+	for end := slices.Index(body, 0); end >= 0; end = slices.Index(body, 0) {
+		fields, body = append(fields, string(body[:end])), body[end+1:]
+	}
+	count, err := strconv.Atoi(fields[2])
+	return Spec{Path: fields[0], Dir: fields[1], Args: fields[3 : 3+count], Env: fields[3+count:]}, err == nil
+}
+
+// ReportKind says what a Report's value is.
+type ReportKind byte
+
+// A keeper sends Failed with an errno, or else Started with a process ID and later Exited with a wait status.
+const (
+	Failed ReportKind = iota + 1
+	Started
+	Exited
+)
+
+// Report is a message from a keeper.
+type Report struct {
+	Kind  ReportKind
+	Value uint32
+}
+
+// ReportSize is the length of a Report on the link.
+const ReportSize = 5
+
+// DecodeReport reads a Report.
+func DecodeReport(data [ReportSize]byte) Report {
+	return Report{Kind: ReportKind(data[0]), Value: uint32At(data[1:])}
+}
+
+func (r Report) encode() []byte { return appendUint32([]byte{byte(r.Kind)}, r.Value) }
+
+// encoding/binary would bring in reflect and unicode, and so delay init.
+func appendUint32(data []byte, n uint32) []byte {
+	return append(data, byte(n), byte(n>>8), byte(n>>16), byte(n>>24))
+}
+
+func uint32At(data []byte) uint32 {
+	return uint32(data[0]) | uint32(data[1])<<8 | uint32(data[2])<<16 | uint32(data[3])<<24
+}
+
+func readFull(fd int, data []byte) bool {
+	for len(data) > 0 {
+		n, err := syscall.Read(fd, data)
+		if err == syscall.EINTR { //nolint:errorlint // syscall returns it bare
+			continue
+		}
+		if n <= 0 {
+			return false
+		}
+		data = data[n:]
+	}
+	return true
+}

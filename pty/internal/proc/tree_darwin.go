@@ -1,0 +1,64 @@
+// Package proc finds and signals the processes that descend from a launched program.
+package proc
+
+import (
+	"maps"
+	"slices"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// Tree is a program and what is known to descend from it. macOS has no subreaper, so a process that left the
+// program's session and lost its parent before a scan saw it is not found.
+type Tree struct {
+	program int
+	// known maps members to their start times, which tell them from later owners of the same number.
+	known map[int]unix.Timeval
+	// programGone stops the search by session, whose number a stranger may then take.
+	programGone bool
+}
+
+// NewTree follows a program that the caller has started.
+func NewTree(program int) *Tree { return &Tree{program: program} }
+
+// Members lists the tree. Call it as soon as the program has been reaped, to note what it left behind.
+func (t *Tree) Members() []int {
+	const zombie = 5
+	all, err := unix.SysctlKinfoProcSlice("kern.proc.all")
+	if err != nil {
+		return nil
+	}
+	found := map[int]unix.Timeval{}
+	for count := -1; count != len(found); {
+		count = len(found)
+		for i := range all {
+			pid, started := int(all[i].Proc.P_pid), all[i].Proc.P_starttime
+			_, parentIsMember := found[int(all[i].Eproc.Ppid)]
+			knownStart, known := t.known[pid]
+			if all[i].Proc.P_stat != zombie && (parentIsMember || known && knownStart == started || t.inSession(pid)) {
+				found[pid] = started
+			}
+		}
+	}
+	_, running := found[t.program]
+	t.known, t.programGone = found, t.programGone || !running
+	return slices.Sorted(maps.Keys(found))
+}
+
+func (t *Tree) inSession(pid int) bool {
+	if t.programGone || pid == 0 {
+		return false
+	}
+	session, err := unix.Getsid(pid)
+	return err == nil && session == t.program
+}
+
+// Signal sends each signal to every member.
+func (t *Tree) Signal(signals ...syscall.Signal) {
+	for _, pid := range t.Members() {
+		for _, signal := range signals {
+			_ = syscall.Kill(pid, signal)
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package pty
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/keeper"
+)
+
+// keeperLink is this side of a running keeper.
+type keeperLink struct {
+	process *os.Process
+	pid     int
+	socket  *os.File
+}
+
+// startKeeper starts a keeper, which starts the program on the terminal.
+func startKeeper(spec keeper.Spec, terminal *os.File) (link *keeperLink, program int, err error) {
+	if link, err = spawnKeeper(terminal); err != nil {
+		return nil, 0, fmt.Errorf("start the helper process: %w", err)
+	}
+	var report keeper.Report
+	if _, err = link.socket.Write(spec.Encode()); err == nil {
+		report, err = link.receive()
+	}
+	if err == nil && report.Kind == keeper.Started {
+		return link, int(report.Value), nil
+	}
+	link.hangUp()
+	link.wait()
+	if err != nil {
+		return nil, 0, fmt.Errorf("the helper process ended before it started the program: %w", err)
+	}
+	return nil, 0, &os.PathError{Op: "execute", Path: spec.Path, Err: syscall.Errno(report.Value)}
+}
+
+func spawnKeeper(terminal *os.File) (*keeperLink, error) {
+	self, err := ownExecutable()
+	if err != nil {
+		return nil, err
+	}
+	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer null.Close()
+	ours, theirs, err := socketPair()
+	if err != nil {
+		return nil, err
+	}
+	defer theirs.Close()
+	process, err := os.StartProcess(self, []string{"tui-keeper"}, &os.ProcAttr{
+		Dir:   "/",
+		Env:   []string{keeper.Variable + "=1", "GOMAXPROCS=1", "GORACE=atexit_sleep_ms=0"},
+		Files: []*os.File{null, null, null, theirs, terminal},
+		// A session of its own keeps it clear of signals meant for the server's terminal or process group.
+		Sys: &syscall.SysProcAttr{Setsid: true},
+	})
+	if err != nil {
+		return nil, errors.Join(err, ours.Close())
+	}
+	return &keeperLink{process: process, pid: process.Pid, socket: ours}, nil
+}
+
+func socketPair() (ours, theirs *os.File, err error) {
+	// macOS cannot create the pair close-on-exec, so no fork may come between the two steps.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, nil, os.NewSyscallError("socketpair", err)
+	}
+	unix.CloseOnExec(fds[0])
+	unix.CloseOnExec(fds[1])
+	// Failing this only costs a thread while the link is read.
+	_ = unix.SetNonblock(fds[0], true)
+	return os.NewFile(uintptr(fds[0]), "keeper"), os.NewFile(uintptr(fds[1]), "keeper"), nil
+}
+
+func (l *keeperLink) receive() (keeper.Report, error) {
+	var data [keeper.ReportSize]byte
+	_, err := io.ReadFull(l.socket, data[:])
+	return keeper.DecodeReport(data), err
+}
+
+// hangUp tells the keeper to end the tree. Reports can still be received.
+func (l *keeperLink) hangUp() {
+	// This fails only if the keeper has already left, and its number then may be a stranger's.
+	_ = control(l.socket, func(fd int) error { return unix.Shutdown(fd, unix.SHUT_WR) })
+	// The program may have stopped its parent. An os.Process refuses signals once it was waited for.
+	_ = l.process.Signal(syscall.SIGCONT)
+}
+
+// wait returns once the keeper has left, which it does when its tree is empty.
+func (l *keeperLink) wait() {
+	// Waiting on the socket first holds no thread.
+	_, _ = io.Copy(io.Discard, l.socket)
+	_, _ = l.process.Wait()
+	_ = l.socket.Close()
+}

@@ -1,0 +1,22 @@
+package pty
+
+import (
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	getTermios       = unix.TIOCGETA
+	setTermios       = unix.TIOCSETA
+	inputQueueLength = 0x4004667f // FIONREAD
+	maxCanonicalLine = 1023
+)
+
+func ownExecutable() (string, error) { return os.Executable() }
+
+func pauseBriefly(d time.Duration) { <-time.After(d) }
+
+// newInspector has no way to ask macOS what a thread waits for.
+func newInspector(_, _ int) inspector { return blindInspector{} }

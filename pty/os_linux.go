@@ -1,0 +1,23 @@
+package pty
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	getTermios       = unix.TCGETS
+	setTermios       = unix.TCSETS
+	inputQueueLength = unix.TIOCINQ
+	maxCanonicalLine = 4095
+)
+
+// ownExecutable still works after the binary on disk was replaced or removed.
+func ownExecutable() (string, error) { return "/proc/self/exe", nil }
+
+// pauseBriefly waits for less than the millisecond that Go's timers round up to on Linux.
+func pauseBriefly(d time.Duration) {
+	duration := unix.NsecToTimespec(int64(d))
+	_ = unix.Nanosleep(&duration, nil)
+}

@@ -1,0 +1,117 @@
+package pty
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const forever = time.Duration(math.MaxInt64)
+
+const (
+	futexWait          = 0
+	futexWaitBitset    = 9
+	futexCommandMask   = 0x7f
+	futexClockRealtime = 0x100
+)
+
+// blockedCall is a system call that a thread sleeps in.
+type blockedCall struct {
+	tid    int
+	number int
+	args   [6]uint64
+}
+
+// timeLeft gives the most that a thread may sleep, from its syscall file.
+func timeLeft(tid int, syscallFile []byte) (left time.Duration, known bool) {
+	call := blockedCall{tid: tid}
+	fields := strings.Fields(string(syscallFile))
+	if len(fields) <= len(call.args) {
+		return 0, false
+	}
+	call.number, _ = strconv.Atoi(fields[0])
+	for i := range call.args {
+		call.args[i], _ = strconv.ParseUint(fields[i+1], 0, 64)
+	}
+	return call.timeLeft()
+}
+
+func (c blockedCall) timeLeft() (time.Duration, bool) {
+	switch c.number {
+	case sysPoll:
+		return milliseconds(c.args[2]), true
+	case sysEpollWait, unix.SYS_EPOLL_PWAIT:
+		return milliseconds(c.args[3]), true
+	case sysSelect:
+		return c.readDuration(c.args[4], time.Microsecond)
+	case unix.SYS_PSELECT6:
+		return c.readDuration(c.args[4], time.Nanosecond)
+	case unix.SYS_PPOLL, unix.SYS_RT_SIGTIMEDWAIT:
+		return c.readDuration(c.args[2], time.Nanosecond)
+	case unix.SYS_EPOLL_PWAIT2:
+		return c.readDuration(c.args[3], time.Nanosecond)
+	case unix.SYS_NANOSLEEP:
+		return c.readDuration(c.args[0], time.Nanosecond)
+	case unix.SYS_CLOCK_NANOSLEEP:
+		if c.args[1]&unix.TIMER_ABSTIME != 0 {
+			return c.readDeadline(c.args[2], int32(c.args[0]))
+		}
+		return c.readDuration(c.args[2], time.Nanosecond)
+	case unix.SYS_FUTEX:
+		return c.futexTimeLeft()
+	case unix.SYS_RESTART_SYSCALL:
+		// An interrupted sleep goes on, and only the kernel knows which.
+		return 0, false
+	}
+	return forever, true
+}
+
+func (c blockedCall) futexTimeLeft() (time.Duration, bool) {
+	switch operation := c.args[1]; {
+	case operation&futexCommandMask == futexWait:
+		return c.readDuration(c.args[3], time.Nanosecond)
+	case operation&futexCommandMask != futexWaitBitset:
+		return forever, true
+	case operation&futexClockRealtime != 0:
+		return c.readDeadline(c.args[3], unix.CLOCK_REALTIME)
+	}
+	return c.readDeadline(c.args[3], unix.CLOCK_MONOTONIC)
+}
+
+func milliseconds(argument uint64) time.Duration {
+	if int32(argument) < 0 {
+		return forever
+	}
+	return time.Duration(int32(argument)) * time.Millisecond
+}
+
+// readDuration reads a timespec or timeval from the thread's memory.
+func (c blockedCall) readDuration(address uint64, fraction time.Duration) (time.Duration, bool) {
+	if address == 0 {
+		return forever, true
+	}
+	var value [2]int64
+	local := unix.Iovec{Base: (*byte)(unsafe.Pointer(&value))}
+	local.SetLen(int(unsafe.Sizeof(value)))
+	remote := unix.RemoteIovec{Base: uintptr(address), Len: int(unsafe.Sizeof(value))}
+	if _, err := unix.ProcessVMReadv(c.tid, []unix.Iovec{local}, []unix.RemoteIovec{remote}, 0); err != nil {
+		return 0, false
+	}
+	if value[0] >= int64(forever/time.Second) {
+		return forever, true
+	}
+	return time.Duration(value[0])*time.Second + time.Duration(value[1])*fraction, true
+}
+
+func (c blockedCall) readDeadline(address uint64, clock int32) (time.Duration, bool) {
+	deadline, known := c.readDuration(address, time.Nanosecond)
+	var now unix.Timespec
+	if !known || unix.ClockGettime(clock, &now) != nil {
+		return 0, false
+	}
+	return deadline - time.Duration(now.Nano()), true
+}
