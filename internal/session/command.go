@@ -1,0 +1,137 @@
+package session
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+)
+
+const (
+	shell         = "/bin/sh"
+	defaultPath   = "/usr/local/bin:/usr/bin:/bin"
+	shellBuiltins = ". : [ alias bg break cd command continue echo eval exec exit export false fc fg getopts hash jobs kill " +
+		"local printf pwd read readonly return set shift source test times trap true type ulimit umask unalias unset wait"
+)
+
+// resolveCommand executes a plain command directly, so that a missing program fails the launch and a crash is seen
+// as its signal. Anything else goes to the shell.
+func resolveCommand(command, dir, searchPath string) (path string, args []string, err error) {
+	if strings.ContainsRune(command, 0) {
+		return "", nil, fault.InvalidArgument.Errorf("command holds a NUL character; remove it")
+	}
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(command), "")
+	switch {
+	case syntax.IsIncomplete(err):
+		return "", nil, fault.InvalidArgument.Errorf("command is unfinished at %w; check its quotes", err)
+	case err == nil && len(file.Stmts) == 0:
+		return "", nil, fault.InvalidArgument.Errorf("command is empty; give a program to run")
+	case err == nil:
+		args = plainWords(file)
+	}
+	if len(args) == 0 || slices.Contains(strings.Fields(shellBuiltins), args[0]) {
+		return shell, []string{"sh", "-c", command}, nil
+	}
+	path, err = findProgram(args[0], dir, searchPath)
+	return path, args, err
+}
+
+// plainWords is nil unless the command is only words and quotes.
+func plainWords(file *syntax.File) []string {
+	statement := file.Stmts[0]
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	if len(file.Stmts) > 1 || !isCall || len(call.Assigns)+len(statement.Redirs) > 0 || statement.Background || statement.Negated {
+		return nil
+	}
+	words := make([]string, len(call.Args))
+	for i, word := range call.Args {
+		var text strings.Builder
+		if strings.HasPrefix(firstLiteral(word), "~") || !unquote(&text, word.Parts, false) {
+			return nil
+		}
+		words[i] = text.String()
+	}
+	return words
+}
+
+func firstLiteral(word *syntax.Word) string {
+	if literal, ok := word.Parts[0].(*syntax.Lit); ok {
+		return literal.Value
+	}
+	return ""
+}
+
+// unquote returns false if the shell would expand anything.
+func unquote(text *strings.Builder, parts []syntax.WordPart, quoted bool) bool {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.SglQuoted:
+			text.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			if !unquote(text, part.Parts, true) {
+				return false
+			}
+		case *syntax.Lit:
+			for i, value := 0, part.Value; i < len(value); i++ {
+				if value[i] == '\\' && i+1 < len(value) && (!quoted || strings.IndexByte("$`\"\\", value[i+1]) >= 0) {
+					i++
+				} else if !quoted && strings.IndexByte("*?[", value[i]) >= 0 {
+					return false
+				}
+				text.WriteByte(value[i])
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// findProgram searches the session's PATH from the session's folder; exec.LookPath would use the server's.
+func findProgram(name, dir, searchPath string) (string, error) {
+	if strings.Contains(name, "/") {
+		path := Resolve(dir, name)
+		if err := checkExecutable(path); err != nil {
+			return "", fault.LaunchFailed.Errorf("cannot run %s: %w; check the command and cwd", path, err)
+		}
+		return path, nil
+	}
+	for _, folder := range filepath.SplitList(searchPath) {
+		if path := Resolve(dir, filepath.Join(folder, name)); name != "" && checkExecutable(path) == nil {
+			return path, nil
+		}
+	}
+	return "", fault.LaunchFailed.Errorf("program %q was not found in PATH (%s); install it, or give its path", name, searchPath)
+}
+
+func checkExecutable(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return errors.New("no such file")
+	case err != nil:
+		return errors.Unwrap(err)
+	case info.IsDir():
+		return errors.New("it is a folder")
+	case info.Mode()&0o111 == 0:
+		return errors.New("it is not executable")
+	}
+	return nil
+}
+
+// Resolve makes path absolute, starting from dir, or from the working folder if dir is empty.
+func Resolve(dir, path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}

@@ -1,0 +1,60 @@
+package session
+
+import (
+	"context"
+	"syscall"
+	"time"
+)
+
+// Resize changes the terminal's size, and lets the program redraw. It counts as input for searches, because
+// reflowing moves all text.
+func (s *Session) Resize(ctx context.Context, width, height int) (settled bool, err error) {
+	ctx, cancel := s.bind(ctx)
+	defer cancel()
+	release, err := s.takeInputTurn(ctx, time.Now().Add(max(s.Spec.Timeout, settleLimit)))
+	if err != nil {
+		return false, err
+	}
+	defer release()
+	if err := s.SetSize(width, height); err != nil {
+		return false, s.inputError(err)
+	}
+	return s.settle(ctx, time.Now().Add(settleLimit)), s.interruption(ctx)
+}
+
+// SetSize is Resize without waiting for anything.
+func (s *Session) SetSize(width, height int) error {
+	s.resizeScreen(width, height)
+	return s.process.Resize(width, height)
+}
+
+func (s *Session) resizeScreen(width, height int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.forceFrameEnd()
+	_, historyEnd := s.emulator.HistoryRange()
+	for _, search := range s.searches {
+		search.collect(historyEnd)
+	}
+	s.emulator.Resize(width, height)
+	s.events.AddResize(time.Since(s.started), width, height)
+	s.markInputLocked()
+	for _, search := range s.searches {
+		search.restartAt(s.lastInput.screen)
+	}
+	s.notify()
+}
+
+// Signal sends a signal to the foreground process group, and lets the program react.
+func (s *Session) Signal(ctx context.Context, signal syscall.Signal) (settled bool, err error) {
+	ctx, cancel := s.bind(ctx)
+	defer cancel()
+	// It takes no turn: a signal is how to get at a program that another call's input is stuck on.
+	if _, exited := s.Exit(); !exited {
+		s.markInput()
+	}
+	if err := s.process.Signal(signal); err != nil {
+		return false, s.inputError(err)
+	}
+	return s.settle(ctx, time.Now().Add(settleLimit)), s.interruption(ctx)
+}

@@ -1,0 +1,287 @@
+package session
+
+import (
+	"fmt"
+	"log/slog"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+)
+
+// The defaults of a server's settings.
+const (
+	DefaultMaxSessions = 8
+	DefaultTTL         = 900 * time.Second
+)
+
+// Config is a Manager's settings.
+type Config struct {
+	// MaxSessions is DefaultMaxSessions if 0.
+	MaxSessions int
+	// TTL is how long a session may go unused; 0 is for ever.
+	TTL time.Duration
+	// QuietWindow settles by silence alone, as where the kernel cannot be asked.
+	QuietWindow bool
+	// Logger may be nil. Nothing that was typed or shown is logged.
+	Logger *slog.Logger
+}
+
+// Manager is a set of sessions. Its methods are safe for concurrent use.
+type Manager struct {
+	config Config
+	// launching is held from the check of the cap until the new session is listed.
+	launching sync.Mutex
+	closing   sync.WaitGroup
+
+	mutex    sync.Mutex
+	entries  []*entry
+	reaped   reapLog
+	changed  chan struct{}
+	shutDown bool
+}
+
+type entry struct {
+	*Session
+	users     int
+	idleSince time.Time
+	idleTimer *time.Timer
+}
+
+// NewManager returns an empty set. The caller must Shutdown it.
+func NewManager(config Config) *Manager {
+	if config.MaxSessions == 0 {
+		config.MaxSessions = DefaultMaxSessions
+	}
+	if config.Logger == nil {
+		config.Logger = slog.New(slog.DiscardHandler)
+	}
+	return &Manager{config: config, changed: make(chan struct{})}
+}
+
+// Launch starts a session, which is held as by Acquire. Nothing is replaced or reaped unless the program starts.
+func (m *Manager) Launch(spec Spec) (s *Session, release func(), err error) {
+	added, displaced, err := m.startAndList(spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	m.config.Logger.Debug("session launched", "session", spec.ID, "pid", added.PID())
+	if displaced != nil {
+		displaced.process.Close()
+	}
+	return added.Session, m.releaser(added), nil
+}
+
+func (m *Manager) startAndList(spec Spec) (added, displaced *entry, err error) {
+	m.launching.Lock()
+	defer m.launching.Unlock()
+	m.mutex.Lock()
+	_, err = m.makeRoomFor(spec.ID)
+	m.mutex.Unlock()
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := start(spec, m.config.QuietWindow, m.removeBroken)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	// Sessions can only have left meanwhile, so there is still room.
+	switch displaced, _ = m.makeRoomFor(spec.ID); {
+	case displaced == nil:
+	case displaced.Spec.ID == spec.ID:
+		m.remove(displaced, "it was replaced by a new launch")
+	default:
+		m.reap(displaced, "its program had exited, and a new session needed its place")
+	}
+	added = &entry{Session: s, users: 1}
+	m.entries = append(m.entries, added)
+	m.reaped.forget(spec.ID)
+	m.notify()
+	return added, displaced, nil
+}
+
+// makeRoomFor picks the session that a launch would displace, if any.
+func (m *Manager) makeRoomFor(id string) (*entry, error) {
+	if m.shutDown {
+		return nil, fault.LaunchFailed.Errorf("the server is shutting down")
+	}
+	if same := m.find(id); same != nil || len(m.entries) < m.config.MaxSessions {
+		return same, nil
+	}
+	for _, e := range m.entries {
+		if _, exited := e.Exit(); exited {
+			return e, nil
+		}
+	}
+	return nil, fault.SessionLimit.Errorf("the limit of %d sessions is reached, and all are running (%s); close one with close_session, "+
+		"or start the server with a higher --max-sessions", m.config.MaxSessions, m.quotedIDs())
+}
+
+// Acquire finds a session, or the only one if id is empty, and keeps it from being reaped as idle until release.
+func (m *Manager) Acquire(id string) (s *Session, release func(), err error) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	e, err := m.lookUp(id)
+	if err != nil {
+		return nil, nil, err
+	}
+	e.users++
+	if e.idleTimer != nil {
+		e.idleTimer.Stop()
+	}
+	return e.Session, m.releaser(e), nil
+}
+
+// Peek finds a session without counting as a use of it.
+func (m *Manager) Peek(id string) (*Session, error) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	e, err := m.lookUp(id)
+	if err != nil {
+		return nil, err
+	}
+	return e.Session, nil
+}
+
+func (m *Manager) lookUp(id string) (*entry, error) {
+	switch {
+	case id == "" && len(m.entries) == 1:
+		return m.entries[0], nil
+	case id == "" && len(m.entries) > 1:
+		return nil, fault.AmbiguousSession.Errorf("there are %d sessions; give one as session_id: %s", len(m.entries), m.quotedIDs())
+	case id == "":
+		return nil, fault.NoSession.Errorf("no active session%s; start one with launch_tui", m.reaped.explainLatest())
+	}
+	if e := m.find(id); e != nil {
+		return e, nil
+	}
+	advice := "start one with launch_tui"
+	if len(m.entries) > 0 {
+		advice = "the sessions are " + m.quotedIDs()
+	}
+	return nil, fault.NoSession.Errorf("no active session %q%s; %s", id, m.reaped.explain(id), advice)
+}
+
+func (m *Manager) find(id string) *entry {
+	if i := slices.IndexFunc(m.entries, func(e *entry) bool { return e.Spec.ID == id }); i >= 0 {
+		return m.entries[i]
+	}
+	return nil
+}
+
+func (m *Manager) quotedIDs() string {
+	ids := make([]string, len(m.entries))
+	for i, e := range m.entries {
+		ids[i] = strconv.Quote(e.Spec.ID)
+	}
+	return strings.Join(ids, ", ")
+}
+
+func (m *Manager) releaser(e *entry) func() {
+	return sync.OnceFunc(func() {
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		if e.users--; e.users > 0 || m.config.TTL == 0 || e.life.Err() != nil {
+			return
+		}
+		e.idleSince = time.Now()
+		if e.idleTimer == nil {
+			e.idleTimer = time.AfterFunc(m.config.TTL, func() { m.expire(e) })
+		} else {
+			e.idleTimer.Reset(m.config.TTL)
+		}
+	})
+}
+
+func (m *Manager) expire(e *entry) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	// A call may have come while this waited for the lock.
+	if e.users == 0 && time.Since(e.idleSince) >= m.config.TTL {
+		m.reap(e, fmt.Sprintf("it was idle for its time to live of %v s", m.config.TTL.Seconds()))
+	}
+}
+
+func (m *Manager) removeBroken(s *Session, cause error) {
+	// The session may be so new that it is not listed yet.
+	m.launching.Lock()
+	defer m.launching.Unlock()
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.config.Logger.Error("emulator failed", "session", s.Spec.ID, "error", cause)
+	if e := m.find(s.Spec.ID); e != nil && e.Session == s {
+		m.reap(e, cause.Error())
+	}
+}
+
+// reap removes a session on the server's own account.
+func (m *Manager) reap(e *entry, reason string) {
+	if e.life.Err() == nil {
+		m.reaped.add(e.Spec.ID, reason)
+		m.remove(e, reason)
+	}
+}
+
+// remove unlists a session, ends its waits, and starts its teardown.
+func (m *Manager) remove(e *entry, reason string) {
+	m.config.Logger.Debug("session removed", "session", e.Spec.ID, "reason", reason)
+	m.entries = slices.DeleteFunc(m.entries, func(other *entry) bool { return other == e })
+	if e.idleTimer != nil {
+		e.idleTimer.Stop()
+	}
+	e.endLife(fault.NoSession.Errorf("no active session %q: %s", e.Spec.ID, reason))
+	m.closing.Go(e.process.Close)
+	m.notify()
+}
+
+// Close removes a session, and returns once its process tree is gone.
+func (m *Manager) Close(s *Session) {
+	m.mutex.Lock()
+	if e := m.find(s.Spec.ID); e != nil && e.Session == s {
+		m.remove(e, "it was closed")
+	}
+	m.mutex.Unlock()
+	s.process.Close()
+}
+
+// Shutdown closes every session, and refuses new ones.
+func (m *Manager) Shutdown() {
+	m.launching.Lock()
+	m.mutex.Lock()
+	m.shutDown = true
+	for len(m.entries) > 0 {
+		m.remove(m.entries[0], "the server is shutting down")
+	}
+	m.mutex.Unlock()
+	m.launching.Unlock()
+	m.closing.Wait()
+}
+
+// Sessions lists the sessions in launch order, with a channel that is closed when the list changes.
+func (m *Manager) Sessions() ([]*Session, <-chan struct{}) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	sessions := make([]*Session, len(m.entries))
+	for i, e := range m.entries {
+		sessions[i] = e.Session
+	}
+	return sessions, m.changed
+}
+
+// TakeReaped gives the reason for each session that was reaped since it was last called.
+func (m *Manager) TakeReaped() map[string]string {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.reaped.takeUnlisted()
+}
+
+func (m *Manager) notify() {
+	close(m.changed)
+	m.changed = make(chan struct{})
+}

@@ -1,0 +1,70 @@
+package session
+
+import (
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+// Screen returns the screen as it is now.
+func (s *Session) Screen() *screen.Snapshot {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.emulator.Snapshot()
+}
+
+// Watch returns the screen, and a channel that is closed when it may have changed. A viewer that calls it again at
+// its own pace skips to the newest screen, and never slows the program.
+func (s *Session) Watch() (*screen.Snapshot, <-chan struct{}) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.emulator.Snapshot(), s.nextChange()
+}
+
+// Scrollback returns the screen and at most count rows from above it, and whether some of those are no longer kept.
+func (s *Session) Scrollback(count int) (history []screen.Line, snapshot *screen.Snapshot, dropped bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	snapshot = s.emulator.Snapshot()
+	from := snapshot.HistoryEnd - min(uint64(count), snapshot.HistoryEnd)
+	first, _ := s.emulator.HistoryRange()
+	return s.emulator.AppendHistory(nil, from, snapshot.HistoryEnd), snapshot, from < first
+}
+
+// StreamText returns at most limit bytes from the end of the stream, and whether there was more.
+func (s *Session) StreamText(limit int) (text []byte, truncated bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	_, end := s.stream.bounds()
+	from := end - min(uint64(limit), end)
+	text, _, dropped := s.stream.appendFrom(nil, from)
+	return text, dropped || from > 0
+}
+
+// RawOutput is StreamText with the escape sequences left in.
+func (s *Session) RawOutput(limit int) (output []byte, truncated bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.events.LastOutput(limit)
+}
+
+// RecordCall adds a finished call to the recording, with the time and the screen.
+func (s *Session) RecordCall(call record.Call) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !s.broken {
+		call.At, call.Screen = time.Since(s.started), s.emulator.Snapshot()
+		s.calls.Add(call)
+	}
+}
+
+// Recording copies what was recorded. It works after the session is removed, too.
+func (s *Session) Recording() *record.Recording {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	recording := &record.Recording{SessionID: s.Spec.ID, Command: s.Spec.Command, Emulator: s.Spec.Emulator, Started: s.started}
+	s.events.CopyTo(recording)
+	s.calls.CopyTo(recording)
+	return recording
+}

@@ -1,0 +1,251 @@
+// Package session joins a program in a terminal to its emulated screen, and keeps the set of such sessions.
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+// A synchronized frame that stays open for longer is shown as it is.
+const frameLimit = time.Second
+
+// Mode names one of a session's two views.
+type Mode string
+
+// The views.
+const (
+	Buffer Mode = "buffer"
+	Stream Mode = "stream"
+)
+
+// Spec says what to launch.
+type Spec struct {
+	ID, Command string
+	// Dir is absolute.
+	Dir string
+	// BaseEnv is the launcher's environment, and Env what is set on top of it.
+	BaseEnv       []string
+	Env           map[string]string
+	Width, Height int
+	Emulator      screen.Kind
+	// Mode and Timeout are the defaults for calls on the session.
+	Mode    Mode
+	Timeout time.Duration
+}
+
+// Session is one program and its terminal. Its methods are safe for concurrent use.
+type Session struct {
+	// Spec is as launched; the size may have changed since.
+	Spec    Spec
+	started time.Time
+	process *pty.Process
+	// life ends, with the reason as a no_session error, when the session is removed.
+	life    context.Context
+	endLife context.CancelCauseFunc
+	// onPanic has the manager remove a session whose emulator can no longer be trusted.
+	onPanic func(*Session, error)
+
+	// inputTurn is held for all of one call's input, and guards lineLength.
+	inputTurn  chan struct{}
+	lineLength int
+
+	// mutex guards the rest. No I/O is done under it.
+	mutex      sync.Mutex
+	emulator   screen.Emulator
+	broken     bool
+	stream     stream
+	events     *record.EventLog
+	calls      record.CallLog
+	lastInput  mark
+	searches   []*Search
+	changed    chan struct{}
+	frameTimer *time.Timer
+	timedFrame uint64
+}
+
+// mark is the state of both views at some moment.
+type mark struct {
+	screen *screen.Snapshot
+	stream uint64
+}
+
+func start(spec Spec, quietWindow bool, onPanic func(*Session, error)) (*Session, error) {
+	if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
+		return nil, fault.InvalidArgument.Errorf("cwd %q is not a folder that can be reached; create it, or give another", spec.Dir)
+	}
+	env, err := newEnvironment(spec.BaseEnv, spec.Env, spec.Dir)
+	if err != nil {
+		return nil, err
+	}
+	path, args, err := resolveCommand(spec.Command, spec.Dir, env.searchPath())
+	if err != nil {
+		return nil, err
+	}
+	emulator, err := screen.New(spec.Emulator, spec.Width, spec.Height)
+	if err != nil {
+		return nil, fault.InvalidArgument.Errorf("%w", err)
+	}
+	s := &Session{
+		Spec: spec, started: time.Now(), onPanic: onPanic, inputTurn: make(chan struct{}, 1),
+		emulator: emulator, events: record.NewEventLog(spec.Width, spec.Height), lastInput: mark{screen: emulator.Snapshot()},
+	}
+	s.process, err = pty.Start(pty.Config{
+		Path: path, Args: args, Env: env.list(), Dir: spec.Dir, Width: spec.Width, Height: spec.Height,
+		Output: s.feed, QuietWindow: quietWindow,
+	})
+	if err != nil {
+		return nil, fault.LaunchFailed.Errorf("the program did not start: %w%s", err, launchAdvice(err))
+	}
+	s.life, s.endLife = context.WithCancelCause(context.Background())
+	return s, nil
+}
+
+func launchAdvice(err error) string {
+	switch {
+	case errors.Is(err, syscall.ENOEXEC):
+		return "; a script needs a #! line, and a binary must be built for this machine"
+	case errors.Is(err, syscall.ENOENT):
+		return "; check the interpreter in its #! line, and that the line does not end in CR"
+	case errors.Is(err, syscall.EMFILE), errors.Is(err, syscall.ENFILE), errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EAGAIN):
+		return "; close a session, or raise the system's limit"
+	}
+	return ""
+}
+
+// feed takes a chunk of the program's output, and returns the terminal's reply.
+func (s *Session) feed(output []byte) []byte {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.broken {
+		return nil
+	}
+	defer s.containPanic()
+	s.events.Add(time.Since(s.started), record.Output, output)
+	s.stream.write(output)
+	s.emulator.Feed(output)
+	if serial, open := s.emulator.OpenFrame(); open {
+		s.timeFrame(serial)
+	} else {
+		s.frameEnded()
+		for _, search := range s.searches {
+			search.rescueIfBehind()
+		}
+	}
+	s.notify()
+	return s.emulator.TakeReplies()
+}
+
+func (s *Session) containPanic() {
+	if cause := recover(); cause != nil {
+		s.broken = true
+		go s.onPanic(s, fmt.Errorf("its emulator failed (%v)", cause))
+	}
+}
+
+func (s *Session) timeFrame(serial uint64) {
+	if s.frameTimer != nil {
+		if serial == s.timedFrame {
+			return
+		}
+		s.frameTimer.Stop()
+	}
+	s.timedFrame = serial
+	s.frameTimer = time.AfterFunc(frameLimit, func() {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		if s.timedFrame == serial {
+			s.forceFrameEnd()
+		}
+	})
+}
+
+func (s *Session) forceFrameEnd() {
+	if _, open := s.emulator.OpenFrame(); open {
+		s.emulator.EndFrame()
+		s.frameEnded()
+		s.notify()
+	}
+}
+
+func (s *Session) frameEnded() {
+	s.stream.inFrame = false
+	if s.frameTimer != nil {
+		s.frameTimer.Stop()
+		s.frameTimer = nil
+	}
+}
+
+func (s *Session) notify() {
+	if s.changed != nil {
+		close(s.changed)
+		s.changed = nil
+	}
+}
+
+func (s *Session) nextChange() <-chan struct{} {
+	if s.changed == nil {
+		s.changed = make(chan struct{})
+	}
+	return s.changed
+}
+
+// PID is the program's process ID.
+func (s *Session) PID() int { return s.process.PID() }
+
+// Exit says how the program ended, and whether it has.
+func (s *Session) Exit() (pty.Exit, bool) { return s.process.Exit() }
+
+// Ended is closed once the program has exited and its last output is on the screen.
+func (s *Session) Ended() <-chan struct{} { return s.process.Ended() }
+
+// Removed is closed when the session is closed, replaced or reaped.
+func (s *Session) Removed() <-chan struct{} { return s.life.Done() }
+
+// Discipline is how the terminal treats input at present.
+func (s *Session) Discipline() pty.Discipline { return s.process.Discipline() }
+
+// DescribeExit says how a program ended, to follow "the program".
+func DescribeExit(exit pty.Exit) string {
+	if exit.Signal != 0 {
+		return "was ended by " + SignalName(exit.Signal)
+	}
+	return fmt.Sprintf("exited with status %d", exit.Code)
+}
+
+// SignalName gives a name such as SIGSEGV.
+func SignalName(signal syscall.Signal) string {
+	if name := unix.SignalName(signal); name != "" {
+		return name
+	}
+	return fmt.Sprintf("SIG%d", int(signal))
+}
+
+// bind returns a context that also ends, with a no_session cause, when the session is removed.
+func (s *Session) bind(ctx context.Context) (context.Context, context.CancelFunc) {
+	bound, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(s.life, func() { cancel(context.Cause(s.life)) })
+	return bound, func() { stop(); cancel(nil) }
+}
+
+// interruption says why a call cannot go on, or is nil.
+func (s *Session) interruption(ctx context.Context) error {
+	if err := context.Cause(s.life); err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return fault.Timeout.Errorf("the call was cancelled before it finished: %w", context.Cause(ctx))
+	}
+	return nil
+}
