@@ -1,0 +1,71 @@
+// Package snapfile compares a screen with a snapshot file, and writes such files. docs/snapshots.md gives the format.
+package snapfile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/textfile"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+const maxFileSize = 64 << 20
+
+// Options say what to compare, and what to do about a difference.
+type Options struct {
+	Styles bool             // compare and store styles too
+	Masks  []*regexp.Regexp // cells that these match count as blank
+	Update bool             // write the file if it is missing or differs
+}
+
+// Outcome is the result of a comparison that could be made.
+type Outcome struct {
+	Passed, Updated bool
+	Diff            string // "" on a pass
+}
+
+// Check compares the screen with the file at path. A file that cannot be read as a snapshot is an error, and is never
+// replaced unless it is empty.
+func Check(path string, snap *screen.Snapshot, options Options) (Outcome, error) {
+	got := capture(snap, options)
+	text, err := textfile.Read(path, maxFileSize)
+	var difference string
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		difference = fmt.Sprintf("there is no snapshot at %s; run with update to write it", path)
+	case err != nil:
+		return Outcome{}, err
+	case options.Update && strings.TrimSpace(text) == "":
+	default:
+		want, err := parse(text)
+		if err != nil {
+			return Outcome{}, fmt.Errorf("%s %w", path, err)
+		}
+		if difference = compare(want, got, options.Masks); difference == "" {
+			return Outcome{Passed: true}, nil
+		}
+	}
+	if !options.Update {
+		return Outcome{Diff: difference}, nil
+	}
+	if err := write(path, got.format()); err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{Passed: true, Updated: true}, nil
+}
+
+func write(path string, data []byte) error {
+	if len(data) > maxFileSize {
+		return fmt.Errorf("the snapshot for %s would pass the limit of %d MiB; leave out styles", path, maxFileSize>>20)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, data, 0o666)
+}
