@@ -52,7 +52,7 @@ func New(kind Kind, width, height int) (Emulator, error) {
 	}
 	switch kind {
 	case Builtin:
-		return newVT10x(width, height), nil
+		return newTerminal(width, height), nil
 	case VT10x:
 		return newVT10x(width, height), nil
 	}

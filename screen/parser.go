@@ -21,6 +21,13 @@ const (
 	sub = 0x1a
 	esc = 0x1b
 	del = 0x7f
+
+	lastC1 = 0x9f
+	// c1Lead and c1ST are the string terminator U+009C in UTF-8.
+	c1Lead, c1ST = 0xc2, 0x9c
+
+	stringEnd  = "\x1b\\"
+	printerOff = "\x1b[4i"
 )
 
 // handler acts on what the parser finds. Its arguments are valid only during the call.
@@ -81,15 +88,19 @@ const (
 	inDCSHead
 	inString
 	inStringEscape
+	inPrinter
 )
 
-// parser cuts output into text and sequences, after DEC STD 070. The output is UTF-8, so there are no 8-bit controls.
+// parser cuts output into text and sequences, after DEC STD 070. The output is UTF-8, so C1 controls
+// count only as the characters U+0080 to U+009F.
 type parser struct {
 	state   parserState
 	seq     sequence
 	opener  byte // what followed ESC to open the string
 	discard bool // the string is of no use, or too long
 	data    []byte
+	last    byte   // the string's latest byte
+	matched int    // how much of printerOff has been seen
 	partial []byte // the start of a character whose rest is still to come
 	runes   [64]rune
 	rest    []byte // what follows the control sequence being handled, in this call of feed
@@ -111,11 +122,13 @@ func (p *parser) feed(h handler, data []byte) {
 			data = p.collect(h, data)
 		case inStringEscape:
 			if data[0] == '\\' {
-				p.endString(h, "\x1b\\")
+				p.endString(h, stringEnd)
 				data = data[1:]
 			} else {
 				p.startEscape()
 			}
+		case inPrinter:
+			data = p.skipPrinted(data)
 		}
 	}
 	p.rest = nil
@@ -157,7 +170,9 @@ func (p *parser) ground(h handler, data []byte) []byte {
 				return data
 			}
 		case b >= utf8.RuneSelf:
-			data = p.decode(h, data)
+			if data = p.decode(h, data); p.state != inGround {
+				return data
+			}
 		default:
 			p.control(h, b)
 			data = data[1:]
@@ -178,7 +193,12 @@ func (p *parser) decode(h handler, data []byte) []byte {
 			}
 			size = brokenPrefix(data)
 		}
-		p.runes[n], data = char, data[size:]
+		if data = data[size:]; char <= lastC1 {
+			h.printRunes(p.runes[:n])
+			p.c1(h, char)
+			return data
+		}
+		p.runes[n] = char
 		n++
 	}
 	h.printRunes(p.runes[:n])
@@ -200,14 +220,23 @@ func (p *parser) finishRune(h handler, data []byte) []byte {
 			continue
 		}
 		char, size := utf8.DecodeRune(p.partial)
-		p.runes[0], p.partial = char, p.partial[:0]
-		h.printRunes(p.runes[:1])
+		if p.runes[0], p.partial = char, p.partial[:0]; char <= lastC1 {
+			p.c1(h, char)
+		} else {
+			h.printRunes(p.runes[:1])
+		}
 		if size == 1 {
 			return data[i:]
 		}
 		return data[i+1:]
 	}
 	return nil
+}
+
+// c1 handles a control as the escape sequence that it stands for.
+func (p *parser) c1(h handler, char rune) {
+	p.startEscape()
+	p.escape(h, []byte{byte(char - 0x40)})
 }
 
 func (p *parser) startEscape() {
@@ -299,22 +328,28 @@ func (p *parser) parameters(h handler, data []byte) []byte {
 }
 
 func (p *parser) startString(opener byte, discard bool) {
-	p.state, p.opener, p.discard, p.data = inString, opener, discard, p.data[:0]
+	p.state, p.opener, p.discard, p.data, p.last = inString, opener, discard, p.data[:0], 0
 }
 
 // collect reads a string up to its next control character.
 func (p *parser) collect(h handler, data []byte) []byte {
-	n := 0
-	for n < len(data) && data[n] >= ' ' {
+	n, last := 0, p.last
+	for n < len(data) && data[n] >= ' ' && (data[n] != c1ST || last != c1Lead) {
+		last = data[n]
 		n++
 	}
+	p.last = last
 	if p.discard = p.discard || len(p.data)+n > maxStringBytes; !p.discard {
 		p.data = append(p.data, data[:n]...)
 	}
 	if n == len(data) {
 		return nil
 	}
+	p.last = 0
 	switch b := data[n]; {
+	case b == c1ST:
+		p.data = p.data[:max(len(p.data)-1, 0)]
+		p.endString(h, stringEnd)
 	case b == esc:
 		p.state = inStringEscape
 	case b == can || b == sub:
@@ -337,4 +372,21 @@ func (p *parser) endString(h handler, terminator string) {
 	if cap(p.data) > keptStringBytes {
 		p.data = nil
 	}
+}
+
+// skipPrinted drops what printer controller mode would send to a printer.
+func (p *parser) skipPrinted(data []byte) []byte {
+	for i, b := range data {
+		if b != printerOff[p.matched] {
+			p.matched = 0
+		}
+		if b == printerOff[p.matched] {
+			p.matched++
+		}
+		if p.matched == len(printerOff) {
+			p.state, p.matched = inGround, 0
+			return data[i+1:]
+		}
+	}
+	return nil
 }

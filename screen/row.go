@@ -6,14 +6,13 @@ import "unicode/utf8"
 type pen struct {
 	fg, bg, underlineColor Color
 	attrs                  Attrs
-	flags                  uint8 // the Underline, and the two kinds of protection
+	flags                  uint8 // the Underline, and penProtected
 	link                   linkID
 }
 
 const (
 	penUnderline = 0b111
-	penProtected = 1 << 3 // DECSCA: selective erase spares the cell
-	penGuarded   = 1 << 4 // SPA: every erase spares the cell
+	penProtected = 1 << 3 // set by DECSCA or SPA
 )
 
 func (p *pen) underline() Underline        { return Underline(p.flags & penUnderline) }
@@ -48,6 +47,7 @@ type row struct {
 	styled   bool
 	unicode  bool // text may hold marks
 	wrapped  bool
+	doubled  bool // DECDWL or DECDHL: only the left half is usable
 	packed   bool // line is current
 	line     Line
 }
@@ -67,6 +67,10 @@ func fill[T byte | pen](s []T, value T) {
 	for ; done < len(s); done *= 2 {
 		copy(s[done:], s[:done])
 	}
+}
+
+func penOf(style *Style, link linkID) pen {
+	return pen{style.FG, style.BG, style.UnderlineColor, style.Attrs, uint8(style.Underline), link}
 }
 
 func (r *row) isBlank(x int) bool { return r.text[x] == ' ' || r.text[x] == cellGap }
@@ -122,6 +126,14 @@ func (r *row) setWrapped(wrapped bool) {
 	}
 }
 
+// wrapAt marks the row as wrapped after end cells, which is one short if a wide character did not fit.
+func (r *row) wrapAt(end int) {
+	if r.setWrapped(true); end == len(r.text)-1 {
+		r.needRunes()
+		r.text[end], r.used, r.packed = cellGap, len(r.text), false
+	}
+}
+
 // reset makes the row a fresh line with a background colour.
 func (r *row) reset(id uint64, background Color) {
 	fill(r.text[:r.used], ' ')
@@ -129,7 +141,7 @@ func (r *row) reset(id uint64, background Color) {
 		clear(r.pens[:r.used])
 	}
 	r.id, r.used, r.clusters = id, 0, r.clusters[:0]
-	r.styled, r.unicode, r.wrapped, r.packed = false, false, false, false
+	r.styled, r.unicode, r.wrapped, r.doubled, r.packed = false, false, false, false, false
 	if background != 0 {
 		r.paint(0, len(r.text), &pen{bg: background})
 	}
@@ -291,4 +303,23 @@ func (r *row) adoptClusters(x int, src *row, srcX, count int) {
 			r.runes[x+i] = r.store(src.cluster(srcX + i))
 		}
 	}
+}
+
+// putCell writes a cell that came from a line.
+func (r *row) putCell(x int, text string, width int, p *pen) {
+	if char, size := utf8.DecodeRuneInString(text); size == len(text) {
+		r.putRune(x, char, width, p)
+		return
+	}
+	r.putCluster(x, []byte(text), width, p)
+}
+
+// cropped returns the row cut or padded to another width.
+func (r *row) cropped(width int) *row {
+	if width == len(r.text) {
+		return r
+	}
+	out := newRow(width, r.id)
+	out.copyFrom(0, r, 0, min(width, r.used))
+	return out
 }

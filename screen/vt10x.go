@@ -1,104 +1,163 @@
 package screen
 
 import (
-	"bytes"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/hinshun/vt10x"
 )
 
-// legacy draws with vt10x, which is given only whole sequences that it reads correctly.
+// legacy draws with vt10x, which is given only whole characters and the sequences that it reads correctly. A built-in
+// terminal follows the same output, for all that vt10x does not keep: modes, replies, frames and the lines' identities.
 type legacy struct {
-	parser   parser
-	term     vt10x.Terminal
-	replies  bytes.Buffer
-	paste    bool
-	snapshot *Snapshot
+	*terminal
+	vt      vt10x.Terminal
+	pending []byte // for vt
+	hidden  buffer // vt's main screen while its alternate screen shows
 }
 
 func newVT10x(width, height int) *legacy {
-	l := &legacy{}
-	l.term = vt10x.New(vt10x.WithSize(width, height), vt10x.WithWriter(&l.replies))
+	l := &legacy{terminal: newTerminal(width, height), vt: vt10x.New(vt10x.WithSize(width, height))}
+	l.capture = l.newSnapshot
 	return l
 }
 
-func (l *legacy) sealed()                   {}
-func (l *legacy) Feed(output []byte)        { l.snapshot = nil; l.parser.feed(l, output) }
-func (l *legacy) printASCII(text []byte)    { _, _ = l.term.Write(text) }
-func (l *legacy) printRunes(text []rune)    { l.printASCII([]byte(string(text))) }
-func (l *legacy) control(code byte)         { l.printASCII([]byte{code}) }
-func (l *legacy) dcs(*sequence, []byte)     {}
-func (l *legacy) osc(data []byte, _ string) { l.printASCII([]byte("\x1b]" + string(data) + "\a")) }
+func (l *legacy) Feed(output []byte) {
+	l.feed(l, output)
+	l.flush()
+	l.history.restart(0)
+}
+
+func (l *legacy) HistoryRange() (first, end uint64) { return 0, 0 }
+
+func (l *legacy) flush() {
+	_, _ = l.vt.Write(l.pending) // it fails only if reading from memory does
+	l.pending = l.pending[:0]
+}
+
+func (l *legacy) Resize(width, height int) {
+	l.resize(width, height, func(oldWidth int, at *cursor) {
+		l.crop(&l.main, oldWidth, at)
+		if l.hidden.rows != nil {
+			l.crop(&l.hidden, oldWidth, &cursor{position: position{row: l.vt.Cursor().Y}})
+		}
+		l.vt.Resize(l.width, l.height)
+	})
+}
+
+func (l *legacy) printASCII(text []byte) {
+	l.pending = append(l.pending, text...)
+	l.writeASCII(text)
+}
+
+func (l *legacy) printRunes(text []rune) {
+	for _, char := range text {
+		l.pending = utf8.AppendRune(l.pending, char)
+		l.putRune(char, 1)
+	}
+}
+
+func (l *legacy) control(code byte) {
+	if code >= '\b' && code <= '\r' {
+		l.pending = append(l.pending, code)
+	}
+	l.terminal.control(code)
+}
 
 func (l *legacy) escape(s *sequence) {
 	switch {
 	case s.intermediates == '(' || s.intermediates == '#':
-		l.printASCII([]byte{esc, byte(s.intermediates), s.final})
-	case s.intermediates == 0 && s.final != 'k':
-		l.printASCII([]byte{esc, s.final})
+		l.pending = append(l.pending, esc, byte(s.intermediates), s.final)
+	case s.intermediates != 0:
+	case s.final == 'c':
+		// By itself, vt10x's reset stays on the alternate screen and clears only a square.
+		l.forwardMode(altScreen, false)
+		l.pending = append(l.pending, "\x1bc\x1b[2J"...)
+	case s.final != 'k': // which vt10x takes for the start of a title
+		l.pending = append(l.pending, esc, s.final)
 	}
+	l.terminal.escape(s)
 }
 
 func (l *legacy) csi(s *sequence) {
-	mode := s.private == '?' && (s.final == 'h' || s.final == 'l')
-	if s.intermediates != 0 || s.colons != 0 || s.private != 0 && !mode {
+	switch plain := s.private == 0 && s.intermediates == 0; {
+	case s.colons != 0:
+	case s.final == 'n' && s.raw(0) == 6:
+		l.flush()
+		l.position = position{l.vt.Cursor().Y, l.vt.Cursor().X}
+	case s.final == 'b':
+		return // vt10x does not repeat, so its follower must not scroll
+	case plain:
+		l.forward(s)
+	case s.private == '?' && s.intermediates == 0 && (s.final == 'h' || s.final == 'l'):
+		for i := range s.count {
+			l.forwardMode(s.arg(i, 0), s.final == 'h')
+			l.setPrivateMode(s.arg(i, 0), s.final == 'h')
+		}
 		return
 	}
-	out := []byte("\x1b[")
-	if mode {
-		out = append(out, '?')
-	}
+	l.terminal.csi(s)
+}
+
+// forward passes on a control sequence with its counts bounded and its omitted parameters, at which vt10x stops
+// reading, filled in.
+func (l *legacy) forward(s *sequence) {
+	l.pending = append(l.pending, esc, '[')
 	for i := range s.count {
-		if mode && s.raw(i) == 2004 {
-			l.paste = s.final == 'h'
+		value := min(s.raw(i), MaxWidth)
+		switch {
+		case s.final == 'r' && i == 1 && value <= 0:
+			value = l.height
+		case value == omitted:
+			value = 0
 		}
-		out = append(strconv.AppendInt(out, int64(max(s.raw(i), 0)), 10), ';')
+		l.pending = append(strconv.AppendInt(l.pending, int64(value), 10), ';')
 	}
-	l.printASCII(append(out, s.final))
+	l.pending = append(l.pending, s.final)
 }
 
-func (l *legacy) TakeReplies() []byte {
-	defer l.replies.Reset()
-	return append([]byte(nil), l.replies.Bytes()...)
-}
-
-func (l *legacy) Resize(width, height int) {
-	l.snapshot = nil
-	l.term.Resize(clamp(width, 1, MaxWidth), clamp(height, 1, MaxHeight))
-}
-
-func (l *legacy) Modes() Modes {
-	on := func(flag vt10x.ModeFlag) bool { return l.term.Mode()&flag != 0 }
-	return Modes{AltScreen: on(vt10x.ModeAltScreen), AppCursor: on(vt10x.ModeAppCursor), AppKeypad: on(vt10x.ModeAppKeypad), BracketedPaste: l.paste}
-}
-
-func (l *legacy) OpenFrame() (uint64, bool)                    { return 0, false }
-func (l *legacy) EndFrame()                                    {}
-func (l *legacy) HistoryRange() (first, end uint64)            { return 0, 0 }
-func (l *legacy) AppendHistory(dst []Line, _, _ uint64) []Line { return dst }
-
-func (l *legacy) Snapshot() *Snapshot {
-	if l.snapshot != nil {
-		return l.snapshot
+func (l *legacy) forwardMode(number int, on bool) {
+	switch showsAlt := l.hidden.rows != nil; {
+	case !switchesScreen(number):
+	case on && !showsAlt:
+		l.hidden.rows = l.readRows()
+	case !on && showsAlt:
+		l.hidden.rows = nil
+	case !on:
+		return // vt10x would enter the alternate screen
 	}
-	width, height := l.term.Size()
-	cursor := l.term.Cursor()
-	l.snapshot = &Snapshot{
-		Width: width, Height: height, Modes: l.Modes(), Title: l.term.Title(), Palette: defaultPalette(),
-		Cursor: Cursor{Row: cursor.Y, Col: cursor.X, Visible: l.term.CursorVisible(), PendingWrap: cursor.State&glyphWrapNext != 0},
+	final := byte('l')
+	if on {
+		final = 'h'
 	}
-	var p packer
-	for y := range height {
-		r := newRow(width, uint64(y+1))
-		for x := range width {
-			glyph := l.term.Cell(x, y)
-			style := glyphPen(glyph)
-			r.putRune(x, max(glyph.Char, ' '), 1, &style)
+	l.pending = append(strconv.AppendInt(append(l.pending, "\x1b[?"...), int64(number), 10), final)
+}
+
+func (l *legacy) readRows() []*row {
+	l.flush()
+	rows := make([]*row, l.height)
+	for y := range rows {
+		r := newRow(l.width, l.active.rows[y].id)
+		for x := range l.width {
+			glyph := l.vt.Cell(x, y)
+			if style := glyphPen(glyph); glyph.Char > ' ' || style != (pen{}) {
+				r.putRune(x, max(glyph.Char, ' '), 1, &style)
+			}
 			r.wrapped = glyph.Mode&glyphWrapped != 0
 		}
-		l.snapshot.Rows = append(l.snapshot.Rows, p.line(r))
+		rows[y] = r
 	}
-	return l.snapshot
+	return rows
+}
+
+func (l *legacy) newSnapshot() *Snapshot {
+	s := l.describe()
+	if s.Rows = l.lines(l.readRows()); l.hidden.rows != nil {
+		s.Covered = l.lines(l.hidden.rows)
+	}
+	at := l.vt.Cursor()
+	s.Cursor.Row, s.Cursor.Col, s.Cursor.PendingWrap = at.Y, at.X, at.State&glyphWrapNext != 0
+	return s
 }
 
 // The bits of vt10x's Glyph.Mode and Cursor.State, which it does not export.
