@@ -1,0 +1,68 @@
+package render
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"time"
+	"unicode/utf8"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+)
+
+// Cast writes the recording as asciicast v2: https://docs.asciinema.org/manual/asciicast/v2/
+func Cast(rec *record.Recording) []byte {
+	out := fmt.Appendf(nil, `{"version":2,"width":%d,"height":%d,"timestamp":%d,"command":%s,"env":{"TERM":"xterm-256color"}}`+"\n",
+		rec.Width, rec.Height, rec.Started.Unix(), jsonString([]byte(rec.Command)))
+	var start, at time.Duration
+	if rec.Truncated && len(rec.Events) > 0 {
+		// A player would otherwise sit through the time of what was dropped.
+		start = rec.Events[0].At
+	}
+	write := func(code byte, text []byte) {
+		if len(text) > 0 {
+			out = fmt.Appendf(out, "[%.6f,\"%c\",%s]\n", at.Seconds(), code, jsonString(text))
+		}
+	}
+	var output, input textStream
+	for _, event := range rec.Events {
+		at = max(at, event.At-start)
+		switch event.Kind {
+		case record.Output:
+			write('o', output.take(event.Data))
+		case record.Input:
+			write('i', input.take(event.Data))
+		case record.Resize:
+			write('r', fmt.Appendf(nil, "%dx%d", event.Width, event.Height))
+		}
+	}
+	write('o', output.unfinished)
+	write('i', input.unfinished)
+	return out
+}
+
+// textStream cuts chunks between characters, since JSON cannot hold part of one.
+type textStream struct{ unfinished []byte }
+
+func (s *textStream) take(chunk []byte) []byte {
+	text := append(s.unfinished, chunk...)
+	end := len(text)
+	for i := end - 1; i >= 0 && i > len(text)-utf8.UTFMax; i-- {
+		if utf8.RuneStart(text[i]) {
+			if !utf8.FullRune(text[i:]) {
+				end = i
+			}
+			break
+		}
+	}
+	s.unfinished = bytes.Clone(text[end:])
+	return text[:end]
+}
+
+func jsonString(text []byte) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(string(text)) // a string always encodes, and a buffer always takes it
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}

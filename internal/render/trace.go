@@ -1,0 +1,249 @@
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+var (
+	//go:embed trace.css
+	traceStyle string
+	//go:embed trace.js
+	traceScript string
+)
+
+// Once the screens of a trace have this many bytes, older ones are left out.
+const maxTraceScreenBytes = 32 << 20
+
+// step is one call in a trace.
+type step struct {
+	*record.Call
+	session string
+	elapsed time.Duration // since the first session started
+	svg     []byte        // its screen, unless another step has the same
+	sameAs  int           // the number of that step, counted from 1
+}
+
+// Trace writes a self-contained page with each call, its result and the screen after it. The calls of several
+// recordings are merged by time.
+func Trace(title string, recs ...*record.Recording) ([]byte, error) {
+	if len(recs) == 0 {
+		return nil, errors.New("no session was started, so there is nothing to trace")
+	}
+	steps, shapes := mergeCalls(recs), shapeSet{}
+	drawScreens(steps, shapes, maxTraceScreenBytes)
+
+	var p page
+	scriptHash := sha256.Sum256([]byte(traceScript))
+	p.printf(`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-%s'">
+<title>%s</title>
+`, base64.StdEncoding.EncodeToString(scriptHash[:]), title)
+	p.markup("<style>\n" + traceStyle + "</style>\n</head>\n<body>\n")
+	p.writeHeader(title, recs, steps)
+	p.markup("<nav aria-label=\"Steps\"><ol>\n")
+	for i := range steps {
+		p.writeListItem(i+1, &steps[i], len(recs) > 1)
+	}
+	p.markup("</ol></nav>\n<main>\n")
+	for i := range steps {
+		p.writeStep(i+1, &steps[i])
+	}
+	if len(steps) == 0 {
+		p.markup("<p class=\"note\">No calls were recorded.</p>\n")
+	}
+	p.markup("</main>\n<svg id=\"shapes\" aria-hidden=\"true\">")
+	p.html = shapes.appendDefinitions(p.html)
+	p.markup("</svg>\n<script>" + traceScript + "</script>\n</body>\n</html>\n")
+	return p.html, nil
+}
+
+func mergeCalls(recs []*record.Recording) []step {
+	start := slices.MinFunc(recs, func(a, b *record.Recording) int { return a.Started.Compare(b.Started) }).Started
+	var steps []step
+	for _, rec := range recs {
+		for i := range rec.Calls {
+			steps = append(steps, step{Call: &rec.Calls[i], session: rec.SessionID, elapsed: rec.Started.Sub(start) + rec.Calls[i].At})
+		}
+	}
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.elapsed, b.elapsed) })
+	return steps
+}
+
+// drawScreens draws each distinct screen once: first those of failed steps, and among equals the newest first.
+func drawScreens(steps []step, shapes shapeSet, budget int) {
+	drawnBy := map[*screen.Snapshot]int{}
+	for _, failed := range [...]bool{true, false} {
+		for i := len(steps) - 1; i >= 0; i-- {
+			s := &steps[i]
+			if s.Failed != failed || s.Screen == nil {
+				continue
+			}
+			if s.sameAs = drawnBy[s.Screen]; s.sameAs == 0 && budget > 0 {
+				s.svg = append(appendSVGContent(nil, s.Screen, shapes), "</svg>"...)
+				drawnBy[s.Screen] = i + 1
+				budget -= len(s.svg)
+			}
+		}
+	}
+}
+
+// page builds HTML without html/template, whose tables every start of the binary would pay for.
+type page struct{ html []byte }
+
+func (p *page) markup(html string) { p.html = append(p.html, html...) }
+
+// printf appends markup. Every string among the values is escaped.
+func (p *page) printf(format string, values ...any) {
+	for i, value := range values {
+		if text, ok := value.(string); ok {
+			values[i] = appendEscaped(nil, text)
+		}
+	}
+	p.html = fmt.Appendf(p.html, format, values...)
+}
+
+func (p *page) writeHeader(title string, recs []*record.Recording, steps []step) {
+	failures := 0
+	for _, s := range steps {
+		if s.Failed {
+			failures++
+		}
+	}
+	p.printf("<header>\n<h1>%s</h1>\n<p>Steps: %d", title, len(steps))
+	if failures > 0 {
+		p.printf(` <span class="badge">%d failed</span>`, failures)
+	}
+	p.markup("</p>\n<p class=\"keys\"><kbd>↑</kbd> <kbd>↓</kbd> step &nbsp; <kbd>Home</kbd> <kbd>End</kbd> first, last &nbsp; " +
+		"<kbd>f</kbd> next failure</p>\n<ul>\n")
+	for _, rec := range recs {
+		p.printf("<li>%s: <code>%s</code>, started %s", rec.SessionID, rec.Command, rec.Started.UTC().Format("2006-01-02 15:04:05 UTC"))
+		if rec.CallsDropped {
+			p.markup(". Its oldest calls were dropped for room.")
+		}
+		p.markup("</li>\n")
+	}
+	p.markup("</ul>\n</header>\n")
+}
+
+func (s *step) class() string {
+	if s.Failed {
+		return "step failed"
+	}
+	return "step"
+}
+
+func (p *page) writeBadge(s *step) {
+	if s.Failed {
+		p.markup(` <span class="badge">failed</span>`)
+	}
+}
+
+func (p *page) writeListItem(number int, s *step, withSession bool) {
+	var summary []string
+	if withSession {
+		summary = append(summary, "["+s.session+"]")
+	}
+	for _, f := range fieldsOf(s.Arguments) {
+		if f.name != "session_id" {
+			summary = append(summary, f.name+"="+string(f.value))
+		}
+	}
+	p.printf(`<li><a class="%s" href="#step-%d"><span class="number">%[2]d</span> <span class="tool">%s`, s.class(), number, s.Tool)
+	p.writeBadge(s)
+	p.printf("</span> <time>%.3fs</time> <code>%s</code></a></li>\n", s.elapsed.Seconds(), fmt.Sprintf("%.120s", strings.Join(summary, " ")))
+}
+
+func (p *page) writeStep(number int, s *step) {
+	p.printf(`<section id="step-%d" class="%s"><h2>%[1]d. %[3]s`, number, s.class(), s.Tool)
+	p.writeBadge(s)
+	p.printf(" <small>%s, at %.3f s</small></h2>\n", s.session, s.elapsed.Seconds())
+	result := fieldsOf(s.Result)
+	if i := slices.IndexFunc(result, func(f field) bool { return f.name == "error" }); i >= 0 {
+		p.printf("<p class=\"error\">%s</p>\n", result[i].text())
+		result = slices.Delete(result, i, i+1)
+	}
+	switch {
+	case s.svg != nil:
+		p.markup("<figure>")
+		p.html = append(p.html, s.svg...)
+		p.markup("</figure>\n")
+	case s.sameAs != 0:
+		p.printf("<figure data-same-as=\"step-%d\"><a href=\"#step-%[1]d\">The same screen as step %[1]d</a></figure>\n", s.sameAs)
+	default:
+		p.markup("<p class=\"note\">The screen was not kept.</p>\n")
+	}
+	p.markup("<div class=\"fields\">\n")
+	p.writeFields("Arguments", fieldsOf(s.Arguments), "None.")
+	p.writeFields("Result", result, "The result was not kept.")
+	p.markup("</div></section>\n")
+}
+
+func (p *page) writeFields(heading string, fields []field, ifNone string) {
+	p.printf("<div><h3>%s</h3>", heading)
+	if len(fields) == 0 {
+		p.printf("<p class=\"note\">%s</p></div>\n", ifNone)
+		return
+	}
+	p.markup("<dl>")
+	for _, f := range fields {
+		p.printf("<dt>%s</dt><dd>%s</dd>", f.name, f.text())
+	}
+	p.markup("</dl></div>\n")
+}
+
+// field is a member of a call's arguments or result.
+type field struct {
+	name  string
+	value json.RawMessage
+}
+
+// fieldsOf lists the members of a JSON object that are not null, in their order. Anything else is one nameless field.
+func fieldsOf(object json.RawMessage) []field {
+	if len(object) == 0 || string(object) == "null" {
+		return nil
+	}
+	whole := []field{{value: object}}
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	if token, err := decoder.Token(); err != nil || token != json.Delim('{') {
+		return whole
+	}
+	var fields []field
+	for decoder.More() {
+		var f field
+		token, err := decoder.Token()
+		if err != nil || decoder.Decode(&f.value) != nil {
+			return whole
+		}
+		if f.name, _ = token.(string); string(f.value) != "null" {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// text shows a string as it reads, unless that would hide something: then, like any other value, as JSON.
+func (f field) text() string {
+	var text string
+	if json.Unmarshal(f.value, &text) != nil || text == "" || strings.TrimRight(text, " \n") != text ||
+		strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' }) {
+		return string(f.value)
+	}
+	return text
+}
