@@ -2,28 +2,44 @@
 package screentext
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
-// Between returns the characters that start in a range of columns, with a space for each blank. Where the range
-// starts in the second half of a wide character, that half is a space.
+// CellsFrom yields a line's cells from a column on, and then blanks up to the column padTo. Where it starts in the
+// second half of a wide character, that half is a blank.
+func CellsFrom(line screen.Line, start, padTo int) iter.Seq[screen.Cell] {
+	return func(yield func(screen.Cell) bool) {
+		col := start
+		for cell := range line.Cells() {
+			if cell.Col+cell.Width <= start {
+				continue
+			}
+			if cell.Col < start {
+				cell = screen.Cell{Col: start, Width: 1, Text: " ", Style: cell.Style}
+			}
+			if col = cell.Col + cell.Width; !yield(cell) {
+				return
+			}
+		}
+		for col < padTo && yield(screen.Cell{Col: col, Width: 1, Text: " "}) {
+			col++
+		}
+	}
+}
+
+// Between returns the characters that start in a range of columns, with a space for each blank.
 func Between(line screen.Line, start, end int) string {
 	var text strings.Builder
-	col := start
-	for cell := range line.Cells() {
+	for cell := range CellsFrom(line, start, end) {
 		if cell.Col >= end {
 			break
 		}
-		if cell.Col >= start {
-			text.WriteString(cell.Text)
-		} else if cell.Col+cell.Width > start {
-			text.WriteByte(' ')
-		}
-		col = max(col, cell.Col+cell.Width)
+		text.WriteString(cell.Text)
 	}
-	return text.String() + strings.Repeat(" ", max(end-col, 0))
+	return text.String()
 }
 
 // Columns returns the cells that hold a range of bytes of a line's text, which is taken to go on in blanks.
@@ -43,14 +59,4 @@ func Columns(line screen.Line, from, to int) (start, end int) {
 		start = col + from - offset
 	}
 	return start, col + max(to-offset, 0)
-}
-
-// StyleAt returns the style of the cell in a column.
-func StyleAt(line screen.Line, col int) screen.Style {
-	for cell := range line.Cells() {
-		if col < cell.Col+cell.Width {
-			return cell.Style
-		}
-	}
-	return screen.Style{}
 }

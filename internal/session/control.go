@@ -58,3 +58,17 @@ func (s *Session) Signal(ctx context.Context, signal syscall.Signal) (settled bo
 	}
 	return s.settle(ctx, time.Now().Add(settleLimit)), s.interruption(ctx)
 }
+
+// HoldButton notes the mouse button that is left down, or "", since later motion is reported with it.
+func (s *Session) HoldButton(button string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.heldButton = button
+}
+
+// HeldButton is what HoldButton was last given.
+func (s *Session) HeldButton() string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.heldButton
+}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -212,11 +213,16 @@ func (s *Session) write(ctx context.Context, data []byte, discipline pty.Discipl
 	return s.process.Write(ctx, data)
 }
 
-func (s *Session) inputError(err error) error {
+// AcceptsInput returns the error for input to a program that has exited, or nil.
+func (s *Session) AcceptsInput() error {
 	if exit, exited := s.Exit(); exited {
 		return fault.Exited.Errorf("the program %s and is not accepting input; its output can still be read", DescribeExit(exit))
 	}
-	return fault.IOError.Errorf("the terminal did not take the input: %w", err)
+	return nil
+}
+
+func (s *Session) inputError(err error) error {
+	return cmp.Or(s.AcceptsInput(), fault.IOError.Errorf("the terminal did not take the input: %w", err))
 }
 
 // takeInputTurn waits for other calls' input, without limit if deadline is zero. It fails if the program has exited.
@@ -237,11 +243,7 @@ func (s *Session) takeInputTurn(ctx context.Context, deadline time.Time) (releas
 		}
 	}
 	release = sync.OnceFunc(func() { <-s.inputTurn })
-	err = s.interruption(ctx)
-	if _, exited := s.Exit(); err == nil && exited {
-		err = s.inputError(pty.ErrExited)
-	}
-	if err != nil {
+	if err := cmp.Or(s.interruption(ctx), s.AcceptsInput()); err != nil {
 		release()
 		return nil, err
 	}

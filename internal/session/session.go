@@ -69,6 +69,7 @@ type Session struct {
 	events     *record.EventLog
 	calls      record.CallLog
 	lastInput  mark
+	heldButton string
 	searches   []*Search
 	changed    chan struct{}
 	frameTimer *time.Timer

@@ -1,0 +1,267 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"reflect"
+	"runtime/debug"
+	"strings"
+	"unicode"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+)
+
+// Request is a call of a tool.
+type Request struct {
+	// Arguments is a JSON object. It may be empty or null.
+	Arguments json.RawMessage
+	// Dir is where relative paths start, and Env what programs inherit. They default to this process's.
+	Dir string
+	Env []string
+}
+
+// Result is what a call returned.
+type Result struct {
+	// JSON is the structured result, as the output schema describes it.
+	JSON json.RawMessage
+	// PNG is set when screenshot succeeds. JSON then has only the common fields.
+	PNG []byte
+	// SessionID, ErrorCode and Error repeat those fields of JSON, with "" for null.
+	SessionID, ErrorCode, Error string
+	// Held is true for a success that is not a failed assertion.
+	Held bool
+}
+
+// status holds the fields that every result has.
+type status struct {
+	Success   bool    `json:"success" doc:"False if the call could not do its work."`
+	Error     *string `json:"error" doc:"What went wrong and what to do."`
+	ErrorCode *string `json:"error_code" enum:"no_session ambiguous_session session_limit invalid_argument launch_failed exited timeout unsupported io_error internal"`
+}
+
+func (s *status) common() *status { return s }
+
+// inSession is embedded in the arguments of a tool that acts on a session.
+type inSession struct {
+	SessionID string `json:"session_id" doc:"Omit if there is only one."`
+}
+
+func (in *inSession) sessionID() string { return in.SessionID }
+
+// sessionStatus is embedded in the result of such a tool.
+type sessionStatus struct {
+	status
+	SessionID *string `json:"session_id"`
+}
+
+func (s *sessionStatus) setSessionID(id string) { s.SessionID = &id }
+
+// verdict is embedded in an assertion's result.
+type verdict struct {
+	Passed bool `json:"passed" doc:"Whether the assertion held."`
+}
+
+func (v *verdict) passed() bool { return v.Passed }
+
+// call is what a handler works with.
+type call struct {
+	context.Context
+	Request
+	tool     *Tool
+	sessions *session.Manager
+	// id is the session that was asked for, or else the one that was found.
+	id string
+	// session is set for a tool that acts on an existing one, and by a launch.
+	session *session.Session
+	release func()
+	png     []byte
+
+	arguments reflect.Value
+	given     []Field
+	badValue  error
+	finish    func(*call) Result
+}
+
+// Call runs the tool on a set of sessions. The error is always an *ArgumentError; all other failures are results.
+func (t *Tool) Call(ctx context.Context, sessions *session.Manager, request Request) (Result, error) {
+	c, err := t.decode(request)
+	if err != nil {
+		return Result{}, err
+	}
+	c.Context, c.sessions = ctx, sessions
+	return c.finish(c), nil
+}
+
+// Check returns what is wrong with arguments, as far as can be told without a session.
+func (t *Tool) Check(arguments json.RawMessage) error {
+	c, err := t.decode(Request{Arguments: arguments})
+	if err != nil {
+		return err
+	}
+	return c.check()
+}
+
+func (t *Tool) decode(request Request) (*call, error) {
+	var members map[string]json.RawMessage
+	if len(bytes.TrimSpace(request.Arguments)) > 0 && json.Unmarshal(request.Arguments, &members) != nil {
+		var inner string
+		if json.Unmarshal(request.Arguments, &inner) != nil || json.Unmarshal([]byte(inner), &members) != nil {
+			return nil, &ArgumentError{"arguments", "arguments must be a JSON object"}
+		}
+	}
+	c := &call{Request: request, tool: t, id: t.ownID, release: func() {}}
+	c.arguments, c.finish = t.prepare()
+	var d decoder
+	var err error
+	if c.given, err = d.object(c.arguments, t.Arguments, members, ""); err != nil {
+		return nil, err
+	}
+	c.badValue = d.badValue
+	if in, ok := c.arguments.Addr().Interface().(interface{ sessionID() string }); ok && in.sessionID() != "" {
+		c.id = in.sessionID()
+	}
+	return c, nil
+}
+
+func (c *call) check() error {
+	const maxIDBytes = 128
+	switch {
+	case len(c.id) > maxIDBytes:
+		c.id = brief(c.id)
+		return fault.InvalidArgument.Errorf("session_id is longer than the limit of %d bytes", maxIDBytes)
+	case strings.ContainsFunc(c.id, unicode.IsControl):
+		return fault.InvalidArgument.Errorf("session_id %q holds a control character, which is not allowed", c.id)
+	case c.badValue != nil:
+		return c.badValue
+	}
+	if in, ok := c.arguments.Addr().Interface().(interface{ check() error }); ok {
+		return in.check()
+	}
+	return nil
+}
+
+// complete is the one path of every call: it checks, finds the session, runs, encodes and records.
+func (c *call) complete(out interface{ common() *status }, run func() error) Result {
+	defer func() { c.release() }()
+	ran := false
+	err := guard(func() error {
+		checkErr, findErr := c.check(), c.findSession()
+		if checkErr != nil {
+			return checkErr
+		}
+		if findErr != nil {
+			return findErr
+		}
+		ran = true
+		return run()
+	})
+	result := c.encode(out, err)
+	// A refused call changed nothing, and its arguments have not been searched for a password.
+	if ran && c.session != nil {
+		c.session.RecordCall(record.Call{Tool: c.tool.Name, Arguments: c.recordedArguments(), Result: result.JSON, Failed: !result.Held})
+	}
+	return result
+}
+
+// guard makes a panic cost only its call.
+func guard(run func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("tool panicked", "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("internal error, please report it with the server's log: %v", cause)
+		}
+	}()
+	return run()
+}
+
+func (c *call) findSession() error {
+	if c.tool.target != existingSession {
+		return nil
+	}
+	s, release, err := c.sessions.Acquire(c.id)
+	if err == nil {
+		c.hold(s, release)
+	}
+	return err
+}
+
+func (c *call) hold(s *session.Session, release func()) {
+	c.session, c.release, c.id = s, release, s.Spec.ID
+}
+
+func (c *call) encode(out interface{ common() *status }, err error) Result {
+	result := Result{SessionID: c.id, Held: err == nil}
+	if err == nil {
+		out.common().Success, result.PNG = true, c.png
+	} else {
+		result.ErrorCode, result.Error = string(fault.CodeOf(err)), err.Error()
+		*out.common() = status{Error: &result.Error, ErrorCode: &result.ErrorCode}
+	}
+	if withID, ok := out.(interface{ setSessionID(string) }); ok && c.id != "" {
+		withID.setSessionID(c.id)
+	}
+	if assertion, ok := out.(interface{ passed() bool }); ok {
+		result.Held = result.Held && assertion.passed()
+	}
+	value := reflect.ValueOf(out).Elem()
+	fillEmpty(value, c.tool.Results)
+	if c.tool.trimmed {
+		result.JSON = encodeFields(value, c.tool.Results)
+	} else {
+		result.JSON = appendJSON(nil, out)
+	}
+	return result
+}
+
+// fillEmpty keeps arrays and objects from being null.
+func fillEmpty(out reflect.Value, fields []Field) {
+	for i := range fields {
+		switch value := out.FieldByIndex(fields[i].index); {
+		case value.Kind() == reflect.Slice && value.IsNil():
+			value.Set(reflect.MakeSlice(value.Type(), 0, 0))
+		case value.Kind() == reflect.Map && value.IsNil():
+			value.Set(reflect.MakeMap(value.Type()))
+		}
+	}
+}
+
+// recordedArguments gives the arguments as they were understood, after the handler has hidden any password.
+func (c *call) recordedArguments() json.RawMessage {
+	var fields []Field
+	for _, field := range c.given {
+		if field.Name != "session_id" {
+			fields = append(fields, field)
+		}
+	}
+	return encodeFields(c.arguments, fields)
+}
+
+func encodeFields(value reflect.Value, fields []Field) json.RawMessage {
+	data := []byte{'{'}
+	for i, field := range fields {
+		if i > 0 {
+			data = append(data, ',')
+		}
+		data = appendJSON(append(appendJSON(data, field.Name), ':'), value.FieldByIndex(field.index).Interface())
+	}
+	return append(data, '}')
+}
+
+// path resolves a caller's path.
+func (c *call) path(path string) string { return session.Resolve(c.Dir, path) }
+
+// view picks the buffer or the stream.
+func (c *call) view(useBuffer *bool) session.Mode {
+	switch {
+	case useBuffer == nil:
+		return c.session.Spec.Mode
+	case *useBuffer:
+		return session.Buffer
+	}
+	return session.Stream
+}

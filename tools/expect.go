@@ -1,0 +1,144 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/pattern"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+)
+
+// viewing is embedded in the arguments of a tool that reads either view.
+type viewing struct {
+	UseBuffer *bool `json:"use_buffer" doc:"True: the screen. False: the output stream. Default by the session's mode."`
+}
+
+type expectIn struct {
+	inSession
+	Pattern    string   `json:"pattern" required:"true" doc:"RE2 regex; ^ and $ match at line ends."`
+	Timeout    *seconds `json:"timeout" doc:"0 checks once."`
+	Literal    bool     `json:"literal" doc:"The pattern is plain text."`
+	IgnoreCase bool     `json:"ignore_case"`
+	NewOnly    bool     `json:"new_only" doc:"Ignore text from before the last input."`
+	viewing
+
+	pattern *pattern.Pattern
+}
+
+func (in *expectIn) check() (err error) {
+	in.pattern, err = pattern.Compile("pattern", in.Pattern, pattern.Options{Literal: in.Literal, IgnoreCase: in.IgnoreCase})
+	return err
+}
+
+// waiting is embedded in the result of a wait.
+type waiting struct {
+	Outcome string `json:"outcome" enum:"found timeout eof error" doc:"Only found is a success; eof means that the program ended first."`
+}
+
+// excerpted is embedded in a result that shows what was there when it did not hold.
+type excerpted struct {
+	ScreenExcerpt *string `json:"screen_excerpt" doc:"What was there instead, at most its last 8 KiB. Null if it held."`
+}
+
+type expectOut struct {
+	sessionStatus
+	Pattern string `json:"pattern"`
+	waiting
+	Match  *string  `json:"match"`
+	Groups []string `json:"groups" doc:"The capture groups, from the first."`
+	excerpted
+}
+
+func expectText() *Tool {
+	return define(definition[expectIn, expectOut]{
+		Tool: Tool{
+			Name: "expect_text", Title: "Wait for text", ReadOnly: true,
+			Description: "Wait until a pattern is on the screen, or has scrolled off it since the last input. Use it instead of " +
+				"sleeping. A failure shows the screen and the likely cause.",
+		},
+		begin: func(in *expectIn, out *expectOut) { out.Pattern, out.Outcome = in.Pattern, string(session.Aborted) },
+		run: func(c *call, in *expectIn, out *expectOut) error {
+			query := session.Query{Pattern: in.pattern, Mode: c.view(in.UseBuffer), NewOnly: in.NewOnly}
+			timeout := in.Timeout.or(c.session.Spec.Timeout)
+			timeLeft, cancel := context.WithTimeout(context.Background(), timeout)
+			defer cancel()
+			waited := awaitText(c, c.session.NewSearch(query), timeLeft.Done())
+			if out.Outcome = string(waited.outcome); waited.outcome == session.Found {
+				out.Match, out.Groups = &waited.Match.Text, waited.Match.Groups
+			} else {
+				out.ScreenExcerpt = c.excerpt(query.Mode, waited.Screen)
+			}
+			return waited.explain(c, query, timeout)
+		},
+	})
+}
+
+// textWait is how a wait for a pattern ended.
+type textWait struct {
+	session.Observation
+	outcome session.Outcome
+	err     error
+}
+
+// awaitText closes the search.
+func awaitText(c *call, search *session.Search, expired <-chan struct{}) (waited textWait) {
+	defer search.Close()
+	waited.Observation, waited.outcome, waited.err = c.session.Await(c, session.Wait{
+		Search: search, Expired: expired,
+		Holds: func(seen session.Observation) (bool, time.Duration) { return seen.Match != nil, 0 },
+	})
+	return waited
+}
+
+// explain is nil if the pattern was found.
+func (w textWait) explain(c *call, query session.Query, timeout time.Duration) error {
+	if w.outcome == session.Found || w.outcome == session.Aborted {
+		return w.err
+	}
+	return waitError(w.Observation, timeout, describeMiss(c, query, w.Observation))
+}
+
+// waitError reports a wait that ended with something unmet.
+func waitError(last session.Observation, timeout time.Duration, unmet string) error {
+	if last.Ended {
+		return fault.Exited.Errorf("the program %s, and %s", session.DescribeExit(last.Exit), unmet)
+	}
+	return fault.Timeout.Errorf("after %v s, %s", timeout.Seconds(), unmet)
+}
+
+func describeMiss(c *call, query session.Query, last session.Observation) string {
+	return fmt.Sprintf("the pattern `%s` was not found; %s", brief(query.Pattern.Source), likelyCause(c, query, last))
+}
+
+func likelyCause(c *call, query session.Query, last session.Observation) string {
+	p := query.Pattern
+	foundWith := func(options pattern.Options, newOnly bool) bool {
+		variant, err := pattern.Compile("", p.Source, options)
+		return err == nil && c.session.Look(session.Query{Pattern: variant, Mode: query.Mode, NewOnly: newOnly}).Match != nil
+	}
+	inScrollback := func() bool {
+		history, snapshot, _ := c.session.Scrollback(math.MaxInt32)
+		return p.Matches(screentext.Of(history, snapshot).Bytes)
+	}
+	switch {
+	case foundWith(p.Options, query.NewOnly):
+		return "it appeared just too late, so raise the timeout"
+	case query.NewOnly && foundWith(p.Options, false):
+		return "it is there, but from before the last input, and only new text counts"
+	case !p.Literal && foundWith(pattern.Options{Literal: true, IgnoreCase: p.IgnoreCase}, query.NewOnly):
+		return "that text is there literally, so escape its special characters or set literal"
+	case !p.IgnoreCase && foundWith(pattern.Options{Literal: p.Literal, IgnoreCase: true}, query.NewOnly):
+		return "it is there in another letter case, so correct it, or use ignore_case or (?i)"
+	case query.Mode == session.Buffer && inScrollback():
+		return "it scrolled off before the last input, where assert_contains with scrollback finds it"
+	case query.Mode == session.Stream && p.Matches(screentext.Of(nil, last.Screen).Bytes):
+		return "it is on the screen but not in the stream that was searched, so try use_buffer"
+	case last.Dropped:
+		return "some output was dropped before it could be searched, so start the wait sooner, with expect on send_keys"
+	}
+	return "compare it with the screen in this result"
+}

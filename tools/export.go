@@ -1,0 +1,105 @@
+package tools
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+)
+
+func screenshot() *Tool {
+	tool := define(definition[inSession, sessionStatus]{
+		Tool: Tool{
+			Name: "screenshot", Title: "Take a screenshot", ReadOnly: true,
+			Description: "Return the screen as a PNG image, to judge layout and colour by eye. Text tools are cheaper and exact.",
+		},
+		run: func(c *call, _ *inSession, _ *sessionStatus) (err error) {
+			c.png, err = render.PNG(c.session.Screen())
+			return err
+		},
+	})
+	// Hosts hide an image that comes with structured content.
+	tool.Results = nil
+	return tool
+}
+
+func checkPath(path string) error {
+	if strings.TrimSpace(path) == "" || strings.ContainsRune(path, 0) {
+		return fault.InvalidArgument.Errorf("path is %q; give the name of a file", brief(path))
+	}
+	return nil
+}
+
+type exportIn struct {
+	inSession
+	Path   string `json:"path" required:"true" doc:"The file to write."`
+	Format string `json:"format" enum:"png svg html gif cast" doc:"Default from the extension."`
+}
+
+func (in *exportIn) check() error {
+	if err := checkPath(in.Path); err != nil || in.Format != "" {
+		return err
+	}
+	switch extension := strings.ToLower(filepath.Ext(in.Path)); extension {
+	case ".png", ".svg", ".html", ".gif", ".cast":
+		in.Format = extension[1:]
+	case ".htm":
+		in.Format = "html"
+	default:
+		return fault.InvalidArgument.Errorf("the format cannot be told from path %q; end it in .png, .svg, .html, .gif or .cast, or give format", brief(in.Path))
+	}
+	return nil
+}
+
+type exportOut struct {
+	sessionStatus
+	Path      *string `json:"path" doc:"Absolute."`
+	Format    *string `json:"format"`
+	Bytes     int     `json:"bytes"`
+	Truncated bool    `json:"truncated" doc:"The start of the session was past the recording's limit."`
+}
+
+func exportSession() *Tool {
+	return define(definition[exportIn, exportOut]{
+		Tool: Tool{
+			Name: "export_session", Title: "Export a session", Destructive: true, Idempotent: true,
+			Description: "Write the screen (png, svg) or the session so far to a file: an html trace of every call, a gif or an asciicast.",
+		},
+		run: func(c *call, in *exportIn, out *exportOut) error {
+			out.Path, out.Format = new(c.path(in.Path)), &in.Format
+			data, truncated, err := export(c, in.Format)
+			if err != nil {
+				return err
+			}
+			if err := atomicfile.Write(*out.Path, data, 0o666); err != nil {
+				return fault.IOError.Errorf("%w; give a path in a folder that exists and can be written", err)
+			}
+			out.Bytes, out.Truncated = len(data), truncated
+			return nil
+		},
+	})
+}
+
+func export(c *call, format string) (data []byte, truncated bool, err error) {
+	switch format {
+	case "png":
+		data, err = render.PNG(c.session.Screen())
+		return data, false, err
+	case "svg":
+		return render.SVG(c.session.Screen()), false, nil
+	}
+	recording := c.session.Recording()
+	switch format {
+	case "html":
+		data, err = render.Trace(recording.Command, recording)
+	case "gif":
+		if data, err = render.GIF(c, recording); c.Err() != nil {
+			err = fault.Timeout.Errorf("the call was cancelled before the GIF was finished: %w", c.Err())
+		}
+	case "cast":
+		data = render.Cast(recording)
+	}
+	return data, recording.Truncated, err
+}

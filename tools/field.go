@@ -1,0 +1,111 @@
+package tools
+
+import (
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Type is the JSON Schema type of a Field.
+type Type string
+
+// The types.
+const (
+	String  Type = "string"
+	Integer Type = "integer"
+	Number  Type = "number"
+	Boolean Type = "boolean"
+	// Array holds objects if the Field has Fields, and otherwise strings.
+	Array Type = "array"
+	// Object has the Field's Fields if there are any, and otherwise maps any names to strings.
+	Object Type = "object"
+)
+
+// Field is an argument, a result field, or a part of one.
+type Field struct {
+	Name, Description string
+	Type              Type
+	// Required applies to arguments. Every result field is always there.
+	Required bool
+	// Enum lists the values of a string, if they are limited.
+	Enum   []string
+	Fields []Field
+
+	index    []int
+	nullable bool
+	// least and most bound a number, if they differ.
+	least, most float64
+}
+
+// seconds is a timeout, delay or interval.
+type seconds float64
+
+const maxSeconds = 600
+
+func (s seconds) duration() time.Duration { return time.Duration(float64(s) * float64(time.Second)) }
+
+// or gives the fallback for an omitted argument.
+func (s *seconds) or(fallback time.Duration) time.Duration {
+	if s == nil {
+		return fallback
+	}
+	return s.duration()
+}
+
+// fieldsOf reads a struct's tags: json (the name), doc, required, enum (separated by spaces) and range ("1 500").
+// A pointer is an argument that can be told from its zero value when omitted, or a result that can be null.
+func fieldsOf(structType reflect.Type) []Field {
+	var fields []Field
+	for _, member := range reflect.VisibleFields(structType) {
+		name, _, _ := strings.Cut(member.Tag.Get("json"), ",")
+		if name == "" {
+			continue
+		}
+		field := Field{
+			Name: name, Description: member.Tag.Get("doc"), Required: member.Tag.Get("required") != "",
+			Enum: strings.Fields(member.Tag.Get("enum")), index: member.Index,
+		}
+		if least, most, bounded := strings.Cut(member.Tag.Get("range"), " "); bounded {
+			field.least, _ = strconv.ParseFloat(least, 64)
+			field.most, _ = strconv.ParseFloat(most, 64)
+		}
+		field.setType(member.Type)
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+func (f *Field) setType(goType reflect.Type) {
+	if f.nullable = goType.Kind() == reflect.Pointer; f.nullable {
+		goType = goType.Elem()
+	}
+	switch goType.Kind() {
+	case reflect.String:
+		f.Type = String
+	case reflect.Int:
+		f.Type = Integer
+	case reflect.Float64:
+		f.Type, f.most = Number, maxSeconds
+	case reflect.Bool:
+		f.Type = Boolean
+	case reflect.Slice:
+		if f.Type = Array; goType.Elem().Kind() == reflect.Struct {
+			f.Fields = fieldsOf(goType.Elem())
+		}
+	case reflect.Map:
+		f.Type = Object
+	case reflect.Struct:
+		f.Type, f.Fields = Object, fieldsOf(goType)
+	default:
+		panic("tools: no schema for " + goType.String())
+	}
+}
+
+func names(fields []Field) []string {
+	list := make([]string, len(fields))
+	for i := range fields {
+		list[i] = fields[i].Name
+	}
+	return list
+}

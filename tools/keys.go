@@ -1,0 +1,243 @@
+package tools
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/pattern"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+const maxKeysBytes = 1 << 20
+
+type sendKeysIn struct {
+	inSession
+	Keys     *string  `json:"keys" doc:"Text to type. \\n is Enter; \\r \\t \\e \\xHH \\uHHHH \\\\ are decoded. Key names are not: use press."`
+	Press    []string `json:"press" doc:"Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, home, f1, ctrl+c, alt+x, shift+tab, a character; down*3 repeats."`
+	Raw      bool     `json:"raw" doc:"Send keys byte for byte."`
+	Paste    bool     `json:"paste" doc:"Send keys as a terminal paste."`
+	Interval seconds  `json:"interval" doc:"Least pause between pressed keys."`
+	Delay    seconds  `json:"delay" doc:"Least pause after the last key. Prefer expect."`
+	Expect   *string  `json:"expect" doc:"Then wait for this regex in new output. The echo of keys is new too, so anchor it: ^42$."`
+	Timeout  *seconds `json:"timeout" doc:"For the whole call."`
+	capturing
+
+	// lines is keys split at each Enter.
+	lines   []string
+	presses []input.Key
+	expect  *pattern.Pattern
+}
+
+func (in *sendKeysIn) check() (err error) {
+	switch {
+	case in.Keys == nil && len(in.Press) == 0:
+		return fault.InvalidArgument.Errorf("nothing to send; give keys (text to type) or press (key names)")
+	case in.Raw && in.Paste:
+		return fault.InvalidArgument.Errorf("raw and paste exclude each other; give one")
+	case in.Keys == nil:
+	case len(*in.Keys) > maxKeysBytes:
+		return fault.InvalidArgument.Errorf("keys is %d bytes long; the limit is 1 MiB", len(*in.Keys))
+	case in.Raw || in.Paste:
+		in.lines = []string{*in.Keys}
+	default:
+		in.lines = input.DecodeText(*in.Keys)
+	}
+	if in.presses, err = input.ParseKeys(in.Press); err != nil {
+		return fault.InvalidArgument.Errorf("press: %w", err)
+	}
+	if count := len(in.lines) - 1 + len(in.presses); count > input.MaxPresses {
+		return fault.InvalidArgument.Errorf("%d keys would be pressed, counting each newline; the limit is %d. Use paste for long text", count, input.MaxPresses)
+	}
+	if in.Expect != nil {
+		in.expect, err = pattern.Compile("expect", *in.Expect, pattern.Options{})
+	}
+	return err
+}
+
+// strokes gives the text of each line with Enter between them, and then the pressed keys.
+func (in *sendKeysIn) strokes() []session.Stroke {
+	var strokes []session.Stroke
+	for i, line := range in.lines {
+		if i > 0 {
+			strokes = append(strokes, input.Enter().Encode)
+		}
+		if line == "" {
+			continue
+		}
+		strokes = append(strokes, func(modes screen.Modes) []byte {
+			switch {
+			case in.Raw:
+				return []byte(line)
+			case in.Paste:
+				return input.Paste(line, modes)
+			}
+			return input.EncodeText(line, modes)
+		})
+	}
+	for _, key := range in.presses {
+		strokes = append(strokes, key.Encode)
+	}
+	return strokes
+}
+
+// hideSecrets rewrites the arguments for the recording. secret follows the order of strokes.
+func (in *sendKeysIn) hideSecrets(secret []bool) {
+	if !slices.Contains(secret, true) {
+		return
+	}
+	shown := make([]string, len(in.lines))
+	for i, line := range in.lines {
+		if i > 0 {
+			secret = secret[1:]
+		}
+		if line == "" {
+			continue
+		}
+		if shown[i] = line; secret[0] {
+			// Raw or pasted text brings its own line end, which is no secret.
+			shown[i] = record.Hidden + line[len(strings.TrimRight(line, "\r\n")):]
+		}
+		if secret = secret[1:]; !in.Raw && !in.Paste {
+			shown[i] = input.EscapeText(shown[i])
+		}
+	}
+	in.Keys, in.Press = new(strings.Join(shown, "\n")), []string{}
+	for i, key := range in.presses {
+		if !secret[i] || !key.IsText() {
+			in.Press = append(in.Press, key.String())
+		} else if i == 0 || in.Press[len(in.Press)-1] != record.Hidden {
+			in.Press = append(in.Press, record.Hidden)
+		}
+	}
+}
+
+type sendKeysOut struct {
+	sessionStatus
+	settling
+	BytesSent int     `json:"bytes_sent"`
+	Outcome   *string `json:"outcome" enum:"found timeout eof error" doc:"Of the wait for expect; null without it."`
+	Screen    *string `json:"screen" doc:"The screen's text, if capture was set or the wait failed."`
+}
+
+func sendKeys() *Tool {
+	return define(definition[sendKeysIn, sendKeysOut]{
+		Tool: Tool{
+			Name: "send_keys", Title: "Type and press keys", Destructive: true, OpenWorld: true,
+			Description: "Type text (keys), then press named keys (press). Returns once the program has reacted, so the next read " +
+				"is current and no sleep is needed. For slow work, add expect.",
+		},
+		begin: func(in *sendKeysIn, out *sendKeysOut) {
+			if in.Expect != nil {
+				out.Outcome = new(string(session.Aborted))
+			}
+		},
+		run: runSendKeys,
+	})
+}
+
+func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) error {
+	typing := session.Input{
+		Strokes: in.strokes(), Interval: in.Interval.duration(), Delay: in.Delay.duration(), Timeout: in.Timeout.or(c.session.Spec.Timeout),
+	}
+	var expectation *expectation
+	if in.expect != nil {
+		query := session.Query{Pattern: in.expect, Mode: c.session.Spec.Mode, NewOnly: true}
+		typing.Starting = func() { expectation = startExpecting(c, query) }
+	}
+	// Should sending panic, the call is still recorded.
+	keys, press := in.Keys, in.Press
+	in.Keys, in.Press = new(record.Hidden), nil
+	sent, err := c.session.Send(c, typing)
+	in.Keys, in.Press = keys, press
+	in.hideSecrets(sent.Secret)
+	out.Settled, out.BytesSent = sent.Settled, sent.Bytes
+
+	failedWait := false
+	if expectation != nil && err != nil {
+		expectation.finish(time.Now())
+		failedWait = true
+		if outcome, ok := map[fault.Code]session.Outcome{fault.Exited: session.EOF, fault.Timeout: session.TimedOut}[fault.CodeOf(err)]; ok {
+			out.Outcome = new(string(outcome))
+		}
+	} else if expectation != nil {
+		waited := expectation.finish(sent.Deadline)
+		err = waited.explain(c, expectation.query, typing.Timeout)
+		out.Outcome, failedWait = new(string(waited.outcome)), err != nil
+	}
+	if in.Capture || failedWait {
+		out.Screen = new(c.session.Screen().Text())
+	}
+	return err
+}
+
+// expectation is a wait that runs while keys are sent, so that it also sees text that is soon gone again.
+type expectation struct {
+	query  session.Query
+	expire context.CancelFunc
+	result chan textWait
+}
+
+func startExpecting(c *call, query session.Query) *expectation {
+	timeLeft, expire := context.WithCancel(context.Background())
+	e := &expectation{query: query, expire: expire, result: make(chan textWait, 1)}
+	search := c.session.NewSearch(query)
+	go func() {
+		waited := textWait{outcome: session.Aborted}
+		waited.err = guard(func() error {
+			waited = awaitText(c, search, timeLeft.Done())
+			return waited.err
+		})
+		e.result <- waited
+	}()
+	return e
+}
+
+func (e *expectation) finish(deadline time.Time) textWait {
+	defer e.expire()
+	defer time.AfterFunc(time.Until(deadline), e.expire).Stop()
+	return <-e.result
+}
+
+type sendCtrlIn struct {
+	inSession
+	Key string `json:"key" required:"true" doc:"Such as c, d or z."`
+
+	key input.Key
+}
+
+func (in *sendCtrlIn) check() (err error) {
+	if in.key, err = input.Ctrl(in.Key); err != nil {
+		return fault.InvalidArgument.Errorf("key: %w", err)
+	}
+	return nil
+}
+
+type settledOut struct {
+	sessionStatus
+	settling
+}
+
+func sendCtrl() *Tool {
+	return define(definition[sendCtrlIn, settledOut]{
+		Tool: Tool{
+			Name: "send_ctrl", Title: "Press a control key", Destructive: true, OpenWorld: true,
+			Description: "Press Ctrl with one key, and let the program react.",
+		},
+		run: func(c *call, in *sendCtrlIn, out *settledOut) (err error) {
+			out.Settled, err = c.sendOne(in.key.Encode)
+			return err
+		},
+	})
+}
+
+// sendOne is for tools without a timeout of their own, which always have their full second to settle.
+func (c *call) sendOne(stroke session.Stroke) (settled bool, err error) {
+	sent, err := c.session.Send(c, session.Input{Strokes: []session.Stroke{stroke}, Timeout: max(c.session.Spec.Timeout, time.Second)})
+	return sent.Settled, err
+}

@@ -1,0 +1,181 @@
+package tools
+
+import (
+	"cmp"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+const defaultTimeout = 10 * time.Second
+
+type launchIn struct {
+	Command    string            `json:"command" required:"true" doc:"A command line. Pipes and other shell syntax work."`
+	SessionID  string            `json:"session_id" doc:"Default a new UUID. An existing session of this ID is replaced."`
+	Dimensions string            `json:"dimensions" doc:"WIDTHxHEIGHT. Default 80x24."`
+	Mode       string            `json:"mode" enum:"buffer stream" doc:"What searches and captures use by default: the screen (buffer, default) or all output in order."`
+	Timeout    *seconds          `json:"timeout" doc:"Default for this session's waits: 10."`
+	Cwd        string            `json:"cwd" doc:"Working folder."`
+	Env        map[string]string `json:"env" doc:"Variables to add."`
+	Emulator   string            `json:"emulator" enum:"builtin vt10x" doc:"Default builtin."`
+	capturing
+
+	width, height int
+}
+
+func (in *launchIn) sessionID() string { return in.SessionID }
+
+func (in *launchIn) check() error {
+	width, height, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(cmp.Or(in.Dimensions, "80x24")), "×", "x"), "x")
+	in.width, _ = strconv.Atoi(strings.TrimSpace(width))
+	in.height, _ = strconv.Atoi(strings.TrimSpace(height))
+	if in.width < 1 || in.width > screen.MaxWidth || in.height < 1 || in.height > screen.MaxHeight {
+		return fault.InvalidArgument.Errorf("dimensions is %q, but must be WIDTHxHEIGHT, from 1x1 to %dx%d",
+			brief(in.Dimensions), screen.MaxWidth, screen.MaxHeight)
+	}
+	return nil
+}
+
+// capturing is embedded in the arguments of a tool that can return the screen.
+type capturing struct {
+	Capture bool `json:"capture" doc:"Return the screen too."`
+}
+
+// settling is embedded in the result of a tool that lets the program react.
+type settling struct {
+	Settled bool `json:"settled" doc:"The program has read its input and finished reacting. False if it was still busy after 1 s."`
+}
+
+// captured is embedded in the result of a tool that can return the screen.
+type captured struct {
+	Screen *string `json:"screen" doc:"The screen's text, if capture was set."`
+}
+
+func (out *captured) fill(c *call, wanted bool) {
+	if wanted {
+		out.Screen = new(c.session.Screen().Text())
+	}
+}
+
+type launchOut struct {
+	sessionStatus
+	Command string  `json:"command"`
+	Width   *int    `json:"width"`
+	Height  *int    `json:"height"`
+	Mode    *string `json:"mode" enum:"buffer stream"`
+	PID     *int    `json:"pid"`
+	settling
+	captured
+}
+
+func launchTUI() *Tool {
+	return define(definition[launchIn, launchOut]{
+		Tool: Tool{
+			Name: "launch_tui", Title: "Launch a program", Destructive: true, OpenWorld: true, target: newSession,
+			Description: "Start a program in a new terminal session. Returns once it has drawn and is waiting. Close it with close_session.",
+		},
+		begin: func(in *launchIn, out *launchOut) { out.Command = in.Command },
+		run: func(c *call, in *launchIn, out *launchOut) error {
+			spec := session.Spec{
+				ID: cmp.Or(c.id, uuid.NewString()), Command: in.Command, Dir: c.path(in.Cwd), BaseEnv: c.Env, Env: in.Env,
+				Width: in.width, Height: in.height, Emulator: cmp.Or(screen.Kind(in.Emulator), screen.Builtin),
+				Mode: session.Mode(cmp.Or(in.Mode, c.tool.ownMode, string(session.Buffer))), Timeout: in.Timeout.or(defaultTimeout),
+			}
+			if spec.BaseEnv == nil {
+				spec.BaseEnv = os.Environ()
+			}
+			out.Width, out.Height, out.Mode = &spec.Width, &spec.Height, new(string(spec.Mode))
+			s, release, err := c.sessions.Launch(spec)
+			if err != nil {
+				return err
+			}
+			c.hold(s, release)
+			out.PID, out.Settled = new(s.PID()), s.Settle(c)
+			out.fill(c, in.Capture)
+			return nil
+		},
+	})
+}
+
+// ending is embedded in a result that says how a program ended.
+type ending struct {
+	ExitCode *int    `json:"exit_code" doc:"Null while the program runs, and if a signal ended it."`
+	Signal   *string `json:"signal" doc:"The signal that ended it, such as SIGSEGV."`
+}
+
+func endingOf(exit pty.Exit, exited bool) ending {
+	switch {
+	case !exited:
+		return ending{}
+	case exit.Signal != 0:
+		return ending{Signal: new(session.SignalName(exit.Signal))}
+	}
+	return ending{ExitCode: &exit.Code}
+}
+
+type listedSession struct {
+	SessionID string `json:"session_id"`
+	Command   string `json:"command"`
+	Mode      string `json:"mode" enum:"buffer stream"`
+	Cwd       string `json:"cwd"`
+	PID       int    `json:"pid"`
+	Alive     bool   `json:"alive"`
+	ending
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+type listOut struct {
+	status
+	Sessions []listedSession   `json:"sessions" doc:"In launch order."`
+	Reaped   map[string]string `json:"reaped" doc:"Why the server removed each session that it has since the last listing."`
+}
+
+func listSessions() *Tool {
+	return define(definition[struct{}, listOut]{
+		Tool: Tool{
+			Name: "list_sessions", Title: "List sessions", ReadOnly: true, target: noSession,
+			Description: "List the sessions, running or exited, and those that the server removed since the last listing.",
+		},
+		run: func(c *call, _ *struct{}, out *listOut) error {
+			sessions, _ := c.sessions.Sessions()
+			for _, s := range sessions {
+				exit, exited := s.Exit()
+				snapshot := s.Screen()
+				out.Sessions = append(out.Sessions, listedSession{
+					SessionID: s.Spec.ID, Command: s.Spec.Command, Mode: string(s.Spec.Mode), Cwd: s.Spec.Dir, PID: s.PID(),
+					Alive: !exited, ending: endingOf(exit, exited), Width: snapshot.Width, Height: snapshot.Height,
+				})
+			}
+			out.Reaped = c.sessions.TakeReaped()
+			return nil
+		},
+	})
+}
+
+type closeOut struct {
+	sessionStatus
+	ending
+}
+
+func closeSession() *Tool {
+	return define(definition[inSession, closeOut]{
+		Tool: Tool{
+			Name: "close_session", Title: "Close a session", Destructive: true,
+			Description: "End the program and all its child processes, and free the session. Returns how it ended.",
+		},
+		run: func(c *call, _ *inSession, out *closeOut) error {
+			c.sessions.Close(c.session)
+			out.ending = endingOf(c.session.Exit())
+			return nil
+		},
+	})
+}

@@ -1,0 +1,232 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+const (
+	maxTextBytes    = 64 << 10
+	maxExcerptBytes = 8 << 10
+)
+
+// excerpt is the end of the view that was searched.
+func (c *call) excerpt(mode session.Mode, snapshot *screen.Snapshot) *string {
+	if mode == session.Stream {
+		text, _ := c.session.StreamText(maxExcerptBytes)
+		return new(lastBytes(string(text), maxExcerptBytes))
+	}
+	return new(lastBytes(snapshot.Text(), maxExcerptBytes))
+}
+
+// lastBytes gives valid UTF-8, since replacing invalid bytes later could take it past the limit.
+func lastBytes(text string, limit int) string {
+	fromCharacter := func(text string) string {
+		for skipped := 1; skipped < utf8.UTFMax && text != "" && !utf8.RuneStart(text[0]); skipped++ {
+			text = text[1:]
+		}
+		return text
+	}
+	if len(text) >= limit {
+		text = fromCharacter(text[len(text)-limit:])
+	}
+	if text = strings.ToValidUTF8(text, "\uFFFD"); len(text) > limit {
+		text = fromCharacter(text[len(text)-limit:])
+	}
+	return text
+}
+
+func checkPosition(snapshot *screen.Snapshot, prefix string, row, col int) error {
+	if err := checkRange(prefix+"row", row, 0, snapshot.Height-1, snapshot); err != nil {
+		return err
+	}
+	return checkRange(prefix+"col", col, 0, snapshot.Width-1, snapshot)
+}
+
+func checkRange(name string, value, least, most int, snapshot *screen.Snapshot) error {
+	if value < least || value > most {
+		return fault.InvalidArgument.Errorf("%s is %d, but must be from %d to %d on this screen of %dx%d",
+			name, value, least, most, snapshot.Width, snapshot.Height)
+	}
+	return nil
+}
+
+// captureOptions says how capture_screen shows the buffer.
+type captureOptions struct {
+	IncludeANSI bool `json:"include_ansi" doc:"Keep colours as escape sequences."`
+	Scrollback  int  `json:"scrollback" doc:"Lines from above the screen to include."`
+	Numbered    bool `json:"numbered" doc:"Put row numbers in front."`
+	Styles      bool `json:"styles" doc:"Also return spans: every styled run, which shows selection and colour."`
+}
+
+func (in *captureOptions) check() error {
+	if in.Scrollback < 0 {
+		return fault.InvalidArgument.Errorf("scrollback is %d, but counts lines and cannot be negative", in.Scrollback)
+	}
+	return nil
+}
+
+type captureIn struct {
+	inSession
+	viewing
+	captureOptions
+}
+
+type captureOut struct {
+	sessionStatus
+	Mode      *string `json:"mode" enum:"buffer stream" doc:"The view that was read."`
+	Screen    *string `json:"screen"`
+	Truncated bool    `json:"truncated" doc:"Some of what was asked for is past a limit."`
+	Spans     []span  `json:"spans"`
+}
+
+func captureScreen() *Tool {
+	return define(definition[captureIn, captureOut]{
+		Tool: Tool{
+			Name: "capture_screen", Title: "Read the screen", ReadOnly: true,
+			Description: "Return the screen as text. To see which item is highlighted, set styles.",
+		},
+		run: func(c *call, in *captureIn, out *captureOut) error {
+			in.capture(c, c.view(in.UseBuffer), out)
+			return nil
+		},
+	})
+}
+
+func (in *captureOptions) capture(c *call, mode session.Mode, out *captureOut) {
+	history, snapshot, dropped := c.session.Scrollback(in.Scrollback)
+	var text string
+	if mode == session.Buffer {
+		text, out.Truncated = in.layOut(history, snapshot)
+		out.Truncated = out.Truncated || dropped
+	} else {
+		read := c.session.StreamText
+		if in.IncludeANSI {
+			read = c.session.RawOutput
+		}
+		data, truncated := read(maxTextBytes)
+		text, out.Truncated = lastBytes(string(data), maxTextBytes), truncated
+	}
+	out.Mode, out.Screen = new(string(mode)), &text
+	if in.Styles {
+		spans := styledSpans(snapshot)
+		out.Spans, out.Truncated = spans.found, out.Truncated || spans.truncated
+	}
+}
+
+// layOut gives the whole screen, and as much of the history above it as the limit has room for.
+func (in *captureOptions) layOut(history []screen.Line, snapshot *screen.Snapshot) (text string, truncated bool) {
+	lines := slices.Concat(history, snapshot.Rows)
+	numberWidth := max(len(strconv.Itoa(-len(history))), len(strconv.Itoa(snapshot.Height-1)))
+	var rows []string
+	size := 0
+	for i, line := range slices.Backward(lines) {
+		row := strings.TrimRight(line.Text(), " ")
+		if in.IncludeANSI {
+			row = strings.TrimRight(string(render.AppendANSI(nil, line)), " ")
+		}
+		if row == "" && len(rows) == 0 {
+			continue
+		}
+		if in.Numbered {
+			row = strings.TrimRight(fmt.Sprintf("%*d| %s", numberWidth, i-len(history), row), " ")
+		}
+		if size += len(row) + 1; size > maxTextBytes && i < len(history) {
+			truncated = true
+			break
+		}
+		rows = append(rows, row)
+	}
+	slices.Reverse(rows)
+	return strings.Join(rows, "\n"), truncated
+}
+
+type getLineIn struct {
+	inSession
+	Row int `json:"row" required:"true"`
+}
+
+type textOut struct {
+	sessionStatus
+	Text *string `json:"text" doc:"Without trailing blanks."`
+}
+
+func getLine() *Tool {
+	return define(definition[getLineIn, textOut]{
+		Tool: Tool{Name: "get_line", Title: "Read a row", ReadOnly: true, Description: "Return one row of the screen, counting from 0."},
+		run: func(c *call, in *getLineIn, out *textOut) error {
+			snapshot := c.session.Screen()
+			if err := checkPosition(snapshot, "", in.Row, 0); err != nil {
+				return err
+			}
+			out.Text = new(strings.TrimRight(snapshot.Rows[in.Row].Text(), " "))
+			return nil
+		},
+	})
+}
+
+type getRegionIn struct {
+	inSession
+	RowStart int  `json:"row_start" required:"true"`
+	RowEnd   int  `json:"row_end" required:"true"`
+	ColStart int  `json:"col_start"`
+	ColEnd   *int `json:"col_end"`
+}
+
+func getScreenRegion() *Tool {
+	return define(definition[getRegionIn, textOut]{
+		Tool: Tool{
+			Name: "get_screen_region", Title: "Read a region", ReadOnly: true,
+			Description: "Return a rectangle of the screen, such as one pane. Ends are exclusive; columns default to the full width.",
+		},
+		run: func(c *call, in *getRegionIn, out *textOut) error {
+			snapshot := c.session.Screen()
+			colEnd := snapshot.Width
+			if in.ColEnd != nil {
+				colEnd = *in.ColEnd
+			}
+			if err := cmp.Or(
+				checkRange("row_start", in.RowStart, 0, snapshot.Height-1, snapshot),
+				checkRange("row_end", in.RowEnd, in.RowStart, snapshot.Height, snapshot),
+				checkRange("col_start", in.ColStart, 0, snapshot.Width-1, snapshot),
+				checkRange("col_end", colEnd, in.ColStart, snapshot.Width, snapshot),
+			); err != nil {
+				return err
+			}
+			var rows []string
+			for _, line := range snapshot.Rows[in.RowStart:in.RowEnd] {
+				rows = append(rows, strings.TrimRight(screentext.Between(line, in.ColStart, colEnd), " "))
+			}
+			out.Text = new(strings.Join(rows, "\n"))
+			return nil
+		},
+	})
+}
+
+// positionOut is a result that is a cell.
+type positionOut struct {
+	sessionStatus
+	Row *int `json:"row"`
+	Col *int `json:"col"`
+}
+
+func getCursorPosition() *Tool {
+	return define(definition[inSession, positionOut]{
+		Tool: Tool{Name: "get_cursor_position", Title: "Find the cursor", ReadOnly: true, Description: "Return the cursor's row and column."},
+		run: func(c *call, _ *inSession, out *positionOut) error {
+			cursor := c.session.Screen().Cursor
+			out.Row, out.Col = &cursor.Row, &cursor.Col
+			return nil
+		},
+	})
+}

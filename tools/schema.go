@@ -1,0 +1,77 @@
+package tools
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+)
+
+// objectSchema keeps to the forms that every host takes: no type arrays, references or boolean subschemas, and unions
+// only for a result that can be null. Writing it out directly keeps the fields in their order.
+func objectSchema(schema []byte, fields []Field, result bool) []byte {
+	return append(appendProperties(append(schema, `{"type":"object"`...), fields, result), '}')
+}
+
+func appendProperties(schema []byte, fields []Field, result bool) []byte {
+	var required []string
+	schema = append(schema, `,"properties":{`...)
+	for i := range fields {
+		field := &fields[i]
+		if i > 0 {
+			schema = append(schema, ',')
+		}
+		schema = appendFieldSchema(append(appendJSON(schema, field.Name), ':'), field, result)
+		if result || field.Required {
+			required = append(required, field.Name)
+		}
+	}
+	schema = append(schema, '}')
+	if len(required) > 0 {
+		schema = appendJSON(append(schema, `,"required":`...), required)
+	}
+	// Results stay open, so that a client that holds today's schema accepts a later release's fields.
+	if !result {
+		schema = append(schema, `,"additionalProperties":false`...)
+	}
+	return schema
+}
+
+func appendFieldSchema(schema []byte, field *Field, result bool) []byte {
+	nullable := result && field.nullable
+	if nullable {
+		schema = append(schema, `{"anyOf":[`...)
+	}
+	schema = append(append(append(schema, `{"type":"`...), field.Type...), '"')
+	switch {
+	case len(field.Enum) > 0:
+		schema = appendJSON(append(schema, `,"enum":`...), field.Enum)
+	case field.Type == Integer && field.least != field.most:
+		schema = fmt.Appendf(schema, `,"minimum":%.0f,"maximum":%.0f`, field.least, field.most)
+	case field.Type == Array && len(field.Fields) > 0:
+		schema = objectSchema(append(schema, `,"items":`...), field.Fields, result)
+	case field.Type == Array:
+		schema = append(schema, `,"items":{"type":"string"}`...)
+	case len(field.Fields) > 0:
+		schema = appendProperties(schema, field.Fields, result)
+	case field.Type == Object && result:
+		schema = append(schema, `,"additionalProperties":{"type":"string"}`...)
+	}
+	if nullable {
+		schema = append(schema, `},{"type":"null"}]`...)
+	}
+	if field.Description != "" {
+		schema = appendJSON(append(schema, `,"description":`...), field.Description)
+	}
+	return append(schema, '}')
+}
+
+// appendJSON leaves <, > and & as they are, since models read the text. It is given only types that always encode.
+func appendJSON[T any](data []byte, value T) []byte {
+	buffer := bytes.NewBuffer(data)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return buffer.Bytes()[:buffer.Len()-1]
+}

@@ -1,0 +1,48 @@
+package tools
+
+type statusOut struct {
+	sessionStatus
+	Alive bool `json:"alive"`
+	PID   *int `json:"pid"`
+	ending
+	Width         *int              `json:"width"`
+	Height        *int              `json:"height"`
+	CursorRow     *int              `json:"cursor_row"`
+	CursorCol     *int              `json:"cursor_col"`
+	CursorVisible bool              `json:"cursor_visible"`
+	Title         *string           `json:"title"`
+	AltScreen     bool              `json:"alt_screen"`
+	Modes         []string          `json:"modes" doc:"The terminal modes that are on, such as bracketed_paste."`
+	Bells         int               `json:"bells" doc:"How often the bell has rung."`
+	Clipboard     *string           `json:"clipboard" doc:"What the program last copied with OSC 52."`
+	State         map[string]string `json:"state" doc:"What the program has published with OSC 1337 SetUserVar."`
+}
+
+func getStatus() *Tool {
+	return define(definition[inSession, statusOut]{
+		Tool: Tool{
+			Name: "get_status", Title: "Get the status", ReadOnly: true,
+			Description: "Return what is not in the text: whether the program runs, exit status, size, cursor, title, modes, bells, " +
+				"clipboard and published state.",
+		},
+		run: func(c *call, _ *inSession, out *statusOut) error {
+			out.fill(c)
+			return nil
+		},
+	})
+}
+
+func (out *statusOut) fill(c *call) {
+	exit, exited := c.session.Exit()
+	if exited {
+		// The screen must not be older than the exit that is reported with it.
+		<-c.session.Ended()
+	}
+	snapshot := c.session.Screen()
+	*out = statusOut{
+		Alive: !exited, PID: new(c.session.PID()), ending: endingOf(exit, exited), Width: &snapshot.Width, Height: &snapshot.Height,
+		CursorRow: &snapshot.Cursor.Row, CursorCol: &snapshot.Cursor.Col, CursorVisible: snapshot.Cursor.Visible,
+		Title: &snapshot.Title, AltScreen: snapshot.Modes.AltScreen, Modes: snapshot.Modes.Names(),
+		Bells: snapshot.Bells, Clipboard: snapshot.Clipboard, State: snapshot.Vars,
+	}
+}

@@ -1,0 +1,85 @@
+// Package tools is the operation table. Each tool is declared once, with its typed arguments, typed result and
+// handler; MCP registration, the command line, scenarios, the published schemas and the reference all derive from it.
+package tools
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+)
+
+// Tool describes one operation. It must not be changed.
+type Tool struct {
+	Name, Title, Description string
+	// The hints have the meanings that MCP gives its tool annotations.
+	ReadOnly, Destructive, Idempotent, OpenWorld bool
+	Arguments                                    []Field
+	// Results is empty for a tool that returns an image.
+	Results []Field
+
+	target target
+	// ownID is the session that an omitted session_id means, and ownMode an omitted mode.
+	ownID, ownMode string
+	// trimmed says that Results lists fewer fields than the handler fills.
+	trimmed bool
+	// prepare makes a fresh argument struct, and what completes a call from it.
+	prepare func() (arguments reflect.Value, complete func(*call) Result)
+}
+
+// target is what a tool does about sessions.
+type target uint8
+
+const (
+	existingSession target = iota
+	newSession
+	noSession
+)
+
+// definition is how a tool is declared. In is a struct whose tags describe the arguments, and Out one that embeds
+// status; see Field. If *In has a check method, it judges what the tags cannot, before anything changes.
+type definition[In, Out any] struct {
+	Tool
+	// begin fills the result fields that a failure has too. It may be nil.
+	begin func(*In, *Out)
+	run   func(*call, *In, *Out) error
+}
+
+// result is satisfied by embedding status.
+type result[Out any] interface {
+	*Out
+	common() *status
+}
+
+func define[In, Out any, R result[Out]](d definition[In, Out]) *Tool {
+	tool := d.Tool
+	tool.Arguments, tool.Results = fieldsOf(reflect.TypeFor[In]()), fieldsOf(reflect.TypeFor[Out]())
+	tool.prepare = func() (reflect.Value, func(*call) Result) {
+		in, out := new(In), new(Out)
+		return reflect.ValueOf(in).Elem(), func(c *call) Result {
+			if d.begin != nil {
+				d.begin(in, out)
+			}
+			return c.complete(R(out), func() error { return d.run(c, in, out) })
+		}
+	}
+	return &tool
+}
+
+// InputSchema is the JSON Schema of the arguments.
+func (t *Tool) InputSchema() json.RawMessage { return objectSchema(nil, t.Arguments, false) }
+
+// OutputSchema is the JSON Schema of the result, or nil for a tool that returns an image.
+func (t *Tool) OutputSchema() json.RawMessage {
+	if len(t.Results) == 0 {
+		return nil
+	}
+	return objectSchema(nil, t.Results, true)
+}
+
+// keepingResults returns a copy whose results have only the named fields.
+func (t *Tool) keepingResults(names ...string) *Tool {
+	view := *t
+	view.trimmed = true
+	view.Results = slices.DeleteFunc(slices.Clone(t.Results), func(f Field) bool { return !slices.Contains(names, f.Name) })
+	return &view
+}

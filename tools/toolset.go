@@ -1,0 +1,97 @@
+package tools
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+)
+
+// Toolset is a view of the table. It must not be changed.
+type Toolset struct {
+	Name string
+	// Instructions tell a model how the tools work together.
+	Instructions string
+	Tools        []*Tool
+}
+
+// Tool returns the tool of that name, or nil.
+func (t *Toolset) Tool(name string) *Tool {
+	if i := slices.IndexFunc(t.Tools, func(tool *Tool) bool { return tool.Name == name }); i >= 0 {
+		return t.Tools[i]
+	}
+	return nil
+}
+
+// ToolsetNames lists the toolsets, the default first.
+func ToolsetNames() []string { return []string{"full", "classic"} }
+
+// Lookup returns the toolset of that name.
+func Lookup(name string) (*Toolset, error) {
+	switch strings.ToLower(name) {
+	case "full":
+		return Full(), nil
+	case "classic":
+		return classic(), nil
+	}
+	return nil, fmt.Errorf("unknown toolset %q; the toolsets are %s", name, strings.Join(ToolsetNames(), ", "))
+}
+
+// Full returns the default toolset, which has every tool.
+func Full() *Toolset { return full() }
+
+var full = sync.OnceValue(func() *Toolset {
+	return &Toolset{
+		Name: "full",
+		Instructions: "Runs terminal programs in a real pseudo-terminal and shows what a person would see. " +
+			"Start with launch_tui, type with send_keys, end with close_session. Those that start or type return once the program has " +
+			"reacted, so never sleep or poll: pass capture=true to get the screen in the same call. " +
+			"For slower work (network, long timers) wait for its outcome, with expect on send_keys, expect_text, or wait_for " +
+			"(text gone, exit, screen stable). Selection and colour are not in plain text: use find_text with a style, " +
+			"capture_screen with styles=true, or screenshot. Check success in every result, and passed in assertions. " +
+			"Rows and columns count from 0; times are seconds.",
+		Tools: append(coreTools(),
+			waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), findText(), assertSnapshot(), screenshot(), exportSession()),
+	}
+})
+
+func coreTools() []*Tool {
+	return []*Tool{
+		launchTUI(), sendKeys(), sendCtrl(), expectText(), assertContains(), assertAtPosition(),
+		captureScreen(), getLine(), getScreenRegion(), getCursorPosition(), listSessions(), closeSession(),
+	}
+}
+
+var classic = sync.OnceValue(func() *Toolset {
+	const assertion = "passed expected found screen_excerpt"
+	extraFields := map[string]string{
+		"launch_tui": "command width height mode", "capture_screen": "mode screen", "expect_text": "pattern outcome",
+		"assert_contains": assertion, "assert_at_position": assertion, "get_cursor_position": "row col",
+		"get_screen_region": "text", "get_line": "text",
+	}
+	descriptions := map[string]string{"session_id": `Default "default".`, "mode": "What searches and captures use by default. Default stream."}
+	set := &Toolset{
+		Name: "classic",
+		Instructions: "Runs terminal programs in a real pseudo-terminal. Start with launch_tui (mode=buffer for a full-screen program), " +
+			"type with send_keys, read with capture_screen, end with close_session. Input returns once the program has reacted, " +
+			"so never sleep; wait for slower work with expect_text. Check success in every result, and passed in assertions. " +
+			"Rows and columns count from 0; times are seconds.",
+	}
+	for _, tool := range coreTools() {
+		if tool.target == noSession {
+			set.Tools = append(set.Tools, tool.keepingResults("success", "sessions", "reaped"))
+			continue
+		}
+		view := tool.keepingResults(strings.Fields("success session_id error " + extraFields[tool.Name])...)
+		view.ownID, view.ownMode = "default", string(session.Stream)
+		for i, argument := range view.Arguments {
+			if description, differs := descriptions[argument.Name]; differs {
+				view.Arguments[i].Description = description
+			}
+		}
+		set.Tools = append(set.Tools, view)
+	}
+	return set
+})
