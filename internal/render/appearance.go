@@ -14,13 +14,15 @@ const fullCellWidth = 10
 
 func cellOfWidth(width int) metrics { return metrics{width, 2 * width} }
 
-// fitCells shrinks cells, down to leastWidth, until a screen has about maxPixels or fewer.
+// fitCells shrinks cells, down to leastWidth, until a picture has maxPixels or fewer.
 func fitCells(cols, rows, maxPixels, leastWidth int) metrics {
-	m := cellOfWidth(fullCellWidth)
-	for m.width > leastWidth && cols*m.width*rows*m.height > maxPixels {
-		m = cellOfWidth(m.width - 1)
+	const maxSide = 8000 // model providers refuse longer images
+	for m := cellOfWidth(fullCellWidth); ; m = cellOfWidth(m.width - 1) {
+		width, height := m.pictureSize(cols, rows)
+		if m.width == leastWidth || width*height <= maxPixels && max(width, height) <= maxSide {
+			return m
+		}
 	}
-	return m
 }
 
 func (m metrics) baseline() int { return m.height * 3 / 4 }

@@ -19,9 +19,10 @@ var systemFontNames = [...]string{
 	"wqy-microhei.*", "wqy-zenhei.*", "droidsansfallback*", "ipag.*", "ipaexg.*", "nanumgothic.*",
 	"pingfang.*", "hiragino sans gb.*", "applesdgothicneo.*",
 	"dejavusans.*", "notosanssymbols2-regular.*", "notoemoji*", "symbola*", "apple symbols.*", "arial unicode.*",
-	"*nerdfont*-regular.*", colorEmojiName, "unifont.*", "unifont_upper.*",
+	"*nerdfont*-regular.*", "unifont.*", "unifont_upper.*", colorEmojiName,
 }
 
+// colorEmojiName comes first for a wide character, or one that asks to be shown as an emoji.
 const colorEmojiName = "notocoloremoji*"
 
 // typeface is an open font. It is safe for concurrent use.

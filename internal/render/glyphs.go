@@ -88,7 +88,7 @@ func (c *glyphCache) takeMask(left int, opacity float32) glyph {
 	mask := image.NewAlpha(c.pen.Bounds())
 	c.pen.Draw(mask, mask.Rect, image.Opaque, image.Point{})
 	mask.Rect = mask.Rect.Add(image.Pt(left, 0))
-	// With 13 levels, the colours of most screens fit a palette, which makes files smaller and quicker to write.
+	// With 13 levels, the colours of most screens fit a GIF's palette, and a PNG is smaller.
 	const steps = 12
 	for i, alpha := range mask.Pix {
 		mask.Pix[i] = uint8(int(float32(alpha)*opacity*steps/0xff+0.5) * 0xff / steps)

@@ -107,7 +107,7 @@ func (s *shape) mosaic(bits, rows int) {
 }
 
 func (s *shape) block(char rune) {
-	eighths := func(size int, n rune) int { return max(1, size*int(n)/8) }
+	eighths := func(size int, n rune) int { return max(1, (size*int(n)+4)/8) }
 	switch {
 	case char == '▀':
 		s.mosaic(0b0011, 2)

@@ -109,7 +109,7 @@ func sameTextRun(a, b *drawnCell) bool {
 	const firstSymbol = 0x2000
 	charA, shapeA := shapeOf(a.text)
 	charB, shapeB := shapeOf(b.text)
-	return a.fg == b.fg && a.attrs == b.attrs && a.link == b.link && a.width == b.width &&
+	return a.fg == b.fg && a.attrs == b.attrs && a.width == b.width &&
 		shapeA == shapeB && (charA < firstSymbol) == (charB < firstSymbol)
 }
 
@@ -124,18 +124,31 @@ func appendSVGText(dst []byte, cells []drawnCell, m metrics) []byte {
 	dst = fmt.Appendf(dst, `<text y="%d" xml:space="preserve" style="white-space:pre;unicode-bidi:bidi-override">`, m.baseline())
 	for len(cells) > 0 {
 		var run []drawnCell
-		run, cells = cutRun(cells, sameTextRun)
-		dst = appendSVGRun(dst, run, m)
+		run, cells = cutRun(cells, func(a, b *drawnCell) bool { return a.link == b.link })
+		dst = appendSVGLink(dst, run, m)
 	}
 	return append(dst, "</text>"...)
 }
 
+// appendSVGLink appends cells that have the same link, or none.
+func appendSVGLink(dst []byte, cells []drawnCell, m metrics) []byte {
+	live := isWebLink(cells[0].link)
+	if live {
+		dst = append(appendEscaped(append(dst, `<a href="`...), cells[0].link), `" target="_blank" rel="noopener noreferrer">`...)
+	}
+	for len(cells) > 0 {
+		var run []drawnCell
+		run, cells = cutRun(cells, sameTextRun)
+		dst = appendSVGRun(dst, run, m)
+	}
+	if live {
+		dst = append(dst, "</a>"...)
+	}
+	return dst
+}
+
 func appendSVGRun(dst []byte, run []drawnCell, m metrics) []byte {
 	first := &run[0]
-	live := isWebLink(first.link)
-	if live {
-		dst = append(appendEscaped(append(dst, `<a href="`...), first.link), `" target="_blank" rel="noopener noreferrer">`...)
-	}
 	fill := screen.RGBColor(first.fg).String()
 	if _, ok := shapeOf(first.text); ok {
 		// The shape shows; the character is there to be found and copied.
@@ -155,11 +168,7 @@ func appendSVGRun(dst []byte, run []drawnCell, m metrics) []byte {
 	for i := range run {
 		dst = appendEscaped(dst, run[i].text)
 	}
-	dst = append(dst, "</tspan>"...)
-	if live {
-		dst = append(dst, "</a>"...)
-	}
-	return dst
+	return append(dst, "</tspan>"...)
 }
 
 func isWebLink(target string) bool {

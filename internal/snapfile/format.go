@@ -31,6 +31,7 @@ func colorFields(style *screen.Style) [3]colorField {
 	return [...]colorField{{"fg", &style.FG}, {"bg", &style.BG}, {"underline_color", &style.UnderlineColor}}
 }
 
+// format gives the file. It stops early once that is too large, as a long link on many spans can make it.
 func (p *picture) format() []byte {
 	out := fmt.Appendf(nil, "%s %d\nsize %dx%d\n\nscreen\n", magic, version, p.width, p.height)
 	shown := len(p.rows)
@@ -48,7 +49,9 @@ func (p *picture) format() []byte {
 		out = append(out, "\nstyles\n"...)
 		for y, r := range p.rows {
 			for _, s := range r.spans {
-				out = fmt.Appendf(out, "row %d %s\n", y, r.describe(s))
+				if out = fmt.Appendf(out, "row %d %s\n", y, r.describe(s)); len(out) > maxFileSize {
+					return out
+				}
 			}
 		}
 	}
