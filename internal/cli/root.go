@@ -1,0 +1,47 @@
+// Package cli is the command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+)
+
+// Root returns the top command, which is the stdio server, with the given subcommands.
+func Root(subcommands ...*cobra.Command) *cobra.Command {
+	root := &cobra.Command{
+		Use:   version.Name,
+		Short: "Drive and test terminal programs",
+		Long: "Drive and test terminal programs in real pseudo-terminals, with no sleeps and no stale screens.\n\n" +
+			"With no command, this is an MCP server on stdin and stdout: add it to your MCP host's configuration.",
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
+	makeStdioServer(root)
+	root.AddCommand(subcommands...)
+	return root
+}
+
+// Run executes a command with the process's arguments, and returns the exit status.
+func Run(root *cobra.Command) int {
+	err := root.ExecuteContext(context.Background())
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exit.Status](err); ok {
+		return int(status)
+	}
+	fmt.Fprintf(os.Stderr, "%s: %v\n", version.Name, err)
+	return int(exit.Trouble)
+}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+)
+
+func makeStdioServer(command *cobra.Command) {
+	settings := addServerSettings(command.Flags())
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		toolset, config, err := settings.apply()
+		if err != nil {
+			return err
+		}
+		ctx, stop := untilSignal(command.Context())
+		defer stop()
+		// A write to a closed stdout then fails, instead of killing the server.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		if term.IsTerminal(syscall.Stdin) {
+			fmt.Fprintf(os.Stderr, "%s: waiting for an MCP client on stdin; press Ctrl+C to quit, or see --help\n", version.Name)
+		}
+		sessions := session.NewManager(config)
+		return mcpserver.ServeStdio(ctx, mcpserver.New(ctx, toolset, sessions), os.Stdin, os.Stdout, sessions.Shutdown)
+	}
+}
+
+// untilSignal ends when the process is asked to.
+func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+}

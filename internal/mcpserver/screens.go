@@ -1,0 +1,204 @@
+package mcpserver
+
+import (
+	"context"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+const (
+	uriPrefix, uriSuffix = "tui://", "/screen"
+	mimeType             = "text/plain"
+	// Changes that come closer together than this make one notification.
+	updateInterval = 50 * time.Millisecond
+)
+
+func screenURI(id string) string {
+	return uriPrefix + strings.ReplaceAll(url.QueryEscape(id), "+", "%20") + uriSuffix
+}
+
+func sessionIDOf(uri string) (string, error) {
+	rest, hasPrefix := strings.CutPrefix(uri, uriPrefix)
+	escaped, hasSuffix := strings.CutSuffix(rest, uriSuffix)
+	if id, err := url.PathUnescape(escaped); hasPrefix && hasSuffix && id != "" && err == nil {
+		return id, nil
+	}
+	return "", mcp.ResourceNotFoundError(uri)
+}
+
+// screens offers each session's screen as a resource.
+type screens struct {
+	ctx      context.Context
+	sessions *session.Manager
+	server   *mcp.Server
+
+	mutex     sync.Mutex
+	followers map[string]*follower
+	// clients holds those whose end is being waited for.
+	clients map[*mcp.ServerSession]bool
+}
+
+// follower notifies the subscribers of one URI.
+type follower struct {
+	subscribers map[*mcp.ServerSession]bool
+	stop        context.CancelFunc
+}
+
+func newScreens(ctx context.Context, sessions *session.Manager) *screens {
+	return &screens{ctx: ctx, sessions: sessions, followers: map[string]*follower{}, clients: map[*mcp.ServerSession]bool{}}
+}
+
+func (s *screens) serve(server *mcp.Server) {
+	s.server = server
+	s.addTemplate()
+	// Listing on demand is never behind a launch. AddResource would also panic on an escaped ID.
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			result, err := next(ctx, method, request)
+			if listing, ok := result.(*mcp.ListResourcesResult); ok && err == nil {
+				listing.Resources = s.list()
+			}
+			return result, err
+		}
+	})
+	_, changed := s.sessions.Sessions()
+	go s.announceListChanges(changed)
+}
+
+func (s *screens) addTemplate() {
+	s.server.AddResourceTemplate(&mcp.ResourceTemplate{
+		Name: "screen", Title: "Session screen", Description: "A session's screen as text.",
+		URITemplate: uriPrefix + "{session_id}" + uriSuffix, MIMEType: mimeType,
+	}, s.read)
+}
+
+func (s *screens) list() []*mcp.Resource {
+	sessions, _ := s.sessions.Sessions()
+	resources := make([]*mcp.Resource, len(sessions))
+	for i, live := range sessions {
+		resources[i] = &mcp.Resource{URI: screenURI(live.Spec.ID), Name: live.Spec.ID, Description: "The screen of " + live.Spec.Command, MIMEType: mimeType}
+	}
+	return resources
+}
+
+// read leaves the result's lifetime at 0, so that no client caches a screen.
+func (s *screens) read(_ context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+	id, err := sessionIDOf(request.Params.URI)
+	if err != nil {
+		return nil, err
+	}
+	live, release, err := s.sessions.Acquire(id)
+	if err != nil {
+		notFound := mcp.ResourceNotFoundError(request.Params.URI)
+		if wire, ok := notFound.(*jsonrpc.Error); ok { //nolint:errorlint // just made, so not wrapped
+			wire.Message += ": " + err.Error()
+		}
+		return nil, notFound
+	}
+	defer release()
+	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: live.Screen().Text()}}}, nil
+}
+
+func (s *screens) announceListChanges(changed <-chan struct{}) {
+	for awaitAny(s.ctx, changed, nil) && pause(s.ctx) {
+		_, changed = s.sessions.Sessions()
+		// Only a change to its own lists makes the SDK tell clients of every protocol version.
+		s.addTemplate()
+	}
+}
+
+// subscribe also takes an ID that is not launched yet, and follows it through replacements.
+func (s *screens) subscribe(_ context.Context, request *mcp.SubscribeRequest) error {
+	uri, client := request.Params.URI, request.Session
+	id, err := sessionIDOf(uri)
+	if err != nil {
+		return err
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.followers[uri] == nil {
+		ctx, stop := context.WithCancel(s.ctx)
+		s.followers[uri] = &follower{subscribers: map[*mcp.ServerSession]bool{}, stop: stop}
+		shown, _, _ := s.watch(id)
+		go s.follow(ctx, uri, id, shown)
+	}
+	s.followers[uri].subscribers[client] = true
+	if !s.clients[client] {
+		s.clients[client] = true
+		go s.forgetAtEnd(client)
+	}
+	return nil
+}
+
+func (s *screens) unsubscribe(_ context.Context, request *mcp.UnsubscribeRequest) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.drop(request.Params.URI, request.Session)
+	return nil
+}
+
+func (s *screens) forgetAtEnd(client *mcp.ServerSession) {
+	_ = client.Wait()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	delete(s.clients, client)
+	for uri := range s.followers {
+		s.drop(uri, client)
+	}
+}
+
+func (s *screens) drop(uri string, client *mcp.ServerSession) {
+	if f := s.followers[uri]; f != nil {
+		if delete(f.subscribers, client); len(f.subscribers) == 0 {
+			f.stop()
+			delete(s.followers, uri)
+		}
+	}
+}
+
+// watch gives a nil screen if there is no such session.
+func (s *screens) watch(id string) (snapshot *screen.Snapshot, screenChanged, listChanged <-chan struct{}) {
+	_, listChanged = s.sessions.Sessions()
+	if live, err := s.sessions.Peek(id); err == nil {
+		snapshot, screenChanged = live.Watch()
+	}
+	return snapshot, screenChanged, listChanged
+}
+
+func (s *screens) follow(ctx context.Context, uri, id string, shown *screen.Snapshot) {
+	for {
+		snapshot, screenChanged, listChanged := s.watch(id)
+		if (snapshot == nil) != (shown == nil) || snapshot != nil && snapshot.Text() != shown.Text() {
+			_ = s.server.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri})
+		}
+		if shown = snapshot; !awaitAny(ctx, screenChanged, listChanged) || !pause(ctx) {
+			return
+		}
+	}
+}
+
+// awaitAny is false if ctx ended first.
+func awaitAny(ctx context.Context, first, second <-chan struct{}) bool {
+	select {
+	case <-first:
+	case <-second:
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
+
+func pause(ctx context.Context) bool {
+	select {
+	case <-time.After(updateInterval):
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}

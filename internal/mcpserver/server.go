@@ -1,0 +1,116 @@
+// Package mcpserver offers a toolset and the sessions' screens over MCP.
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+// Hosts that give up on a slow call restart their clock on progress.
+const progressInterval = time.Second
+
+// New returns a server for a set of sessions. Its background work ends with ctx.
+func New(ctx context.Context, toolset *tools.Toolset, sessions *session.Manager) *mcp.Server {
+	screens := newScreens(ctx, sessions)
+	server := mcp.NewServer(&mcp.Implementation{Name: version.Name, Version: version.String()}, &mcp.ServerOptions{
+		Instructions: toolset.Instructions,
+		Capabilities: &mcp.ServerCapabilities{
+			Tools:     &mcp.ToolCapabilities{},
+			Resources: &mcp.ResourceCapabilities{ListChanged: true, Subscribe: true},
+		},
+		SubscribeHandler:   screens.subscribe,
+		UnsubscribeHandler: screens.unsubscribe,
+	})
+	screens.serve(server)
+
+	// Registering parses every schema several times, which the handshake need not wait for.
+	register := sync.OnceFunc(func() {
+		for _, tool := range toolset.Tools {
+			server.AddTool(Describe(tool), handler(tool, sessions))
+		}
+	})
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
+			defer containPanic(method, &err)
+			if strings.HasPrefix(method, "tools/") {
+				register()
+			}
+			return next(ctx, method, request)
+		}
+	})
+	return server
+}
+
+func containPanic(method string, err *error) {
+	if cause := recover(); cause != nil {
+		slog.Error("request panicked", "method", method, "cause", cause)
+		*err = fmt.Errorf("internal error in %s: %v", method, cause)
+	}
+}
+
+// Describe gives a tool as tools/list shows it.
+func Describe(tool *tools.Tool) *mcp.Tool {
+	described := &mcp.Tool{
+		Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.InputSchema(),
+		Annotations: &mcp.ToolAnnotations{
+			Title: tool.Title, ReadOnlyHint: tool.ReadOnly, IdempotentHint: tool.Idempotent || tool.ReadOnly,
+			DestructiveHint: new(tool.Destructive), OpenWorldHint: new(tool.OpenWorld),
+		},
+	}
+	if schema := tool.OutputSchema(); schema != nil {
+		described.OutputSchema = schema
+	}
+	return described
+}
+
+func handler(tool *tools.Tool, sessions *session.Manager) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		defer reportProgress(ctx, request)()
+		begun := time.Now()
+		result, err := tool.Call(ctx, sessions, tools.Request{Arguments: request.Params.Arguments})
+		slog.Debug("call", "tool", tool.Name, "session", result.SessionID, "refused", err != nil,
+			"error_code", result.ErrorCode, "took", time.Since(begun))
+		switch {
+		case err != nil:
+			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: err.Error()}}}, nil
+		case result.PNG != nil:
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.ImageContent{MIMEType: "image/png", Data: result.PNG}}}, nil
+		}
+		return &mcp.CallToolResult{StructuredContent: result.JSON, Content: []mcp.Content{&mcp.TextContent{Text: string(result.JSON)}}}, nil
+	}
+}
+
+// reportProgress sends the seconds that have passed, if the caller gave a token. None is sent once stop has returned.
+func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop func()) {
+	token := request.Params.GetProgressToken()
+	if token == nil {
+		return func() {}
+	}
+	finished, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		begun := time.Now()
+		for pause := progressInterval / 4; ; pause = progressInterval {
+			select {
+			case <-finished:
+				return
+			case <-time.After(pause):
+				// A client that has gone cancels the call.
+				_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+					ProgressToken: token, Progress: time.Since(begun).Seconds(), Message: request.Params.Name + " is waiting",
+				})
+			}
+		}
+	}()
+	return func() { close(finished); <-stopped }
+}
