@@ -10,7 +10,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 )
 
-// Cast writes the recording as asciicast v2: https://docs.asciinema.org/manual/asciicast/v2/
+// Cast writes the recording as asciicast v2.
 func Cast(rec *record.Recording) []byte {
 	out := fmt.Appendf(nil, `{"version":2,"width":%d,"height":%d,"timestamp":%d,"command":%s,"env":{"TERM":"xterm-256color"}}`+"\n",
 		rec.Width, rec.Height, rec.Started.Unix(), jsonString([]byte(rec.Command)))
