@@ -76,7 +76,7 @@ func supplemental(b byte) rune {
 	return rune(b) + 0x80
 }
 
-// designate is SCS. National sets other than the British need DECNRCM. A set that is unknown changes nothing.
+// designate is SCS. Without DECNRCM, national sets other than the British are ASCII. An unknown set changes nothing.
 func (t *terminal) designate(s *sequence) {
 	slot, qualifier := byte(s.intermediates), byte(0)
 	if s.intermediates > 0xff {
@@ -95,9 +95,12 @@ func (t *terminal) designate(s *sequence) {
 		t.charsets.g[g] = setASCII
 	case s.final == '0' || s.final == '2':
 		t.charsets.g[g] = setGraphics
-	case s.final == 'A' || t.modes.has(modeNationalSets):
+	default:
 		for i := range nationalSets {
-			if strings.IndexByte(nationalSets[i].finals, s.final) >= 0 {
+			if strings.IndexByte(nationalSets[i].finals, s.final) < 0 {
+				continue
+			}
+			if t.charsets.g[g] = setASCII; s.final == 'A' || t.modes.has(modeNationalSets) {
 				t.charsets.g[g] = firstNationalSet + charset(i)
 			}
 		}

@@ -189,10 +189,6 @@ func (t *terminal) plainCSI(s *sequence) {
 		t.reportStatus(s)
 	case 't':
 		t.windowOperation(s)
-	case 'i': // MC
-		if n == 5 {
-			t.parser.state = inPrinter
-		}
 	}
 }
 

@@ -62,7 +62,9 @@ func (t *terminal) eraseInDisplay(which int, selective bool) {
 	rows, spare := t.active.rows, t.spares(selective)
 	switch {
 	case which == 2, which == 0 && t.position == position{}, which == 1 && t.position == position{t.height - 1, t.width - 1}:
-		t.eraseRows(rows, spare, true)
+		if t.eraseRows(rows, spare, true) && spare {
+			t.protection = unprotected
+		}
 		t.endWrapInto(0)
 		t.moved()
 	case which == 0:
@@ -84,16 +86,20 @@ func (t *terminal) clearScreen() {
 	t.moved()
 }
 
-// eraseRows blanks whole rows. With renew they become new lines.
-func (t *terminal) eraseRows(rows []*row, spare, renew bool) {
+// eraseRows blanks whole rows, and reports whether it left no cell out. With renew they become new lines.
+func (t *terminal) eraseRows(rows []*row, spare, renew bool) bool {
+	whole := true
 	for _, r := range rows {
 		if renew {
 			r.id, r.packed = t.newID(), false
 		}
 		if !spare || t.eraseCells(r, 0, t.width, true) {
 			r.reset(r.id, t.pen.bg)
+		} else {
+			whole = false
 		}
 	}
+	return whole
 }
 
 // alignmentTest is DECALN.

@@ -22,12 +22,8 @@ const (
 	esc = 0x1b
 	del = 0x7f
 
-	lastC1 = 0x9f
-	// c1Lead and c1ST are the string terminator U+009C in UTF-8.
-	c1Lead, c1ST = 0xc2, 0x9c
-
-	stringEnd  = "\x1b\\"
-	printerOff = "\x1b[4i"
+	lastC1    = 0x9f
+	stringEnd = "\x1b\\"
 )
 
 // handler acts on what the parser finds. Its arguments are valid only during the call.
@@ -79,6 +75,30 @@ func (s *sequence) addIntermediate(b byte) {
 	s.intermediates = s.intermediates<<8 | uint16(b)
 }
 
+// readNumbers takes the digits, colons and semicolons at the start of data, and returns how many there were.
+func (s *sequence) readNumbers(data []byte) int {
+	last := max(s.count, 1) - 1
+	value, n := s.params[last], 0
+	for {
+		if n < len(data) && data[n]-'0' < 10 {
+			value = max(value, 0)
+			for ; n < len(data) && data[n]-'0' < 10; n++ {
+				if value = value*10 + int32(data[n]-'0'); value > maxParam {
+					value = maxParam
+				}
+			}
+		}
+		s.params[last] = value
+		if n == len(data) || data[n]-':' > 1 {
+			s.count = last + 1
+			return n
+		}
+		last, value = min(last+1, maxParams), omitted
+		s.colons |= uint64(';'-data[n]) << (last & 63)
+		n++
+	}
+}
+
 type parserState uint8
 
 const (
@@ -88,19 +108,16 @@ const (
 	inDCSHead
 	inString
 	inStringEscape
-	inPrinter
 )
 
-// parser cuts output into text and sequences, after DEC STD 070. The output is UTF-8, so C1 controls
-// count only as the characters U+0080 to U+009F.
+// parser cuts output into text and sequences, after DEC STD 070. As in xterm in UTF-8, there are no 8-bit
+// controls, and the characters U+0080 to U+009F are ignored.
 type parser struct {
 	state   parserState
 	seq     sequence
 	opener  byte // what followed ESC to open the string
 	discard bool // the string is of no use, or too long
 	data    []byte
-	last    byte   // the string's latest byte
-	matched int    // how much of printerOff has been seen
 	partial []byte // the start of a character whose rest is still to come
 	runes   [64]rune
 	rest    []byte // what follows the control sequence being handled, in this call of feed
@@ -127,8 +144,6 @@ func (p *parser) feed(h handler, data []byte) {
 			} else {
 				p.startEscape()
 			}
-		case inPrinter:
-			data = p.skipPrinted(data)
 		}
 	}
 	p.rest = nil
@@ -170,9 +185,7 @@ func (p *parser) ground(h handler, data []byte) []byte {
 				return data
 			}
 		case b >= utf8.RuneSelf:
-			if data = p.decode(h, data); p.state != inGround {
-				return data
-			}
+			data = p.decode(h, data)
 		default:
 			p.control(h, b)
 			data = data[1:]
@@ -185,6 +198,12 @@ func (p *parser) ground(h handler, data []byte) []byte {
 func (p *parser) decode(h handler, data []byte) []byte {
 	n := 0
 	for n < len(p.runes) && len(data) > 0 && data[0] >= utf8.RuneSelf {
+		// Three bytes that cannot be an overlong form or a surrogate are the common case.
+		if len(data) >= 3 && data[0]-0xe1 < 0x0c && data[1]&0xc0 == 0x80 && data[2]&0xc0 == 0x80 {
+			p.runes[n], data = rune(data[0]&0x0f)<<12|rune(data[1]&0x3f)<<6|rune(data[2]&0x3f), data[3:]
+			n++
+			continue
+		}
 		char, size := utf8.DecodeRune(data)
 		if size == 1 {
 			if !utf8.FullRune(data) {
@@ -193,13 +212,9 @@ func (p *parser) decode(h handler, data []byte) []byte {
 			}
 			size = brokenPrefix(data)
 		}
-		if data = data[size:]; char <= lastC1 {
-			h.printRunes(p.runes[:n])
-			p.c1(h, char)
-			return data
+		if p.runes[n], data = char, data[size:]; char > lastC1 {
+			n++
 		}
-		p.runes[n] = char
-		n++
 	}
 	h.printRunes(p.runes[:n])
 	return data
@@ -220,9 +235,7 @@ func (p *parser) finishRune(h handler, data []byte) []byte {
 			continue
 		}
 		char, size := utf8.DecodeRune(p.partial)
-		if p.runes[0], p.partial = char, p.partial[:0]; char <= lastC1 {
-			p.c1(h, char)
-		} else {
+		if p.runes[0], p.partial = char, p.partial[:0]; char > lastC1 {
 			h.printRunes(p.runes[:1])
 		}
 		if size == 1 {
@@ -231,12 +244,6 @@ func (p *parser) finishRune(h handler, data []byte) []byte {
 		return data[i+1:]
 	}
 	return nil
-}
-
-// c1 handles a control as the escape sequence that it stands for.
-func (p *parser) c1(h handler, char rune) {
-	p.startEscape()
-	p.escape(h, []byte{byte(char - 0x40)})
 }
 
 func (p *parser) startEscape() {
@@ -285,20 +292,9 @@ func (p *parser) parameters(h handler, data []byte) []byte {
 	s := &p.seq
 	for i := 0; i < len(data); i++ {
 		switch b := data[i]; {
-		case b-'0' < 10:
-			s.count = max(s.count, 1)
-			value := min(max(s.params[s.count-1], 0)*10+int32(b-'0'), maxParam)
-			for ; i+1 < len(data) && data[i+1]-'0' < 10; i++ {
-				value = min(value*10+int32(data[i+1]-'0'), maxParam)
-			}
-			s.params[s.count-1] = value
+		case b-'0' <= ';'-'0':
 			s.malformed = s.malformed || s.intermediates != 0
-		case b == ';' || b == ':':
-			s.count = min(max(s.count, 1)+1, len(s.params))
-			if s.params[s.count-1] = omitted; b == ':' {
-				s.colons |= 1 << (s.count - 1)
-			}
-			s.malformed = s.malformed || s.intermediates != 0
+			i += s.readNumbers(data[i:]) - 1
 		case b >= '@' && b < del:
 			s.final, s.count = b, min(s.count, maxParams)
 			if p.state == inDCSHead {
@@ -328,28 +324,22 @@ func (p *parser) parameters(h handler, data []byte) []byte {
 }
 
 func (p *parser) startString(opener byte, discard bool) {
-	p.state, p.opener, p.discard, p.data, p.last = inString, opener, discard, p.data[:0], 0
+	p.state, p.opener, p.discard, p.data = inString, opener, discard, p.data[:0]
 }
 
 // collect reads a string up to its next control character.
 func (p *parser) collect(h handler, data []byte) []byte {
-	n, last := 0, p.last
-	for n < len(data) && data[n] >= ' ' && (data[n] != c1ST || last != c1Lead) {
-		last = data[n]
+	n := 0
+	for n < len(data) && data[n] >= ' ' {
 		n++
 	}
-	p.last = last
 	if p.discard = p.discard || len(p.data)+n > maxStringBytes; !p.discard {
 		p.data = append(p.data, data[:n]...)
 	}
 	if n == len(data) {
 		return nil
 	}
-	p.last = 0
 	switch b := data[n]; {
-	case b == c1ST:
-		p.data = p.data[:max(len(p.data)-1, 0)]
-		p.endString(h, stringEnd)
 	case b == esc:
 		p.state = inStringEscape
 	case b == can || b == sub:
@@ -372,21 +362,4 @@ func (p *parser) endString(h handler, terminator string) {
 	if cap(p.data) > keptStringBytes {
 		p.data = nil
 	}
-}
-
-// skipPrinted drops what printer controller mode would send to a printer.
-func (p *parser) skipPrinted(data []byte) []byte {
-	for i, b := range data {
-		if b != printerOff[p.matched] {
-			p.matched = 0
-		}
-		if b == printerOff[p.matched] {
-			p.matched++
-		}
-		if p.matched == len(printerOff) {
-			p.state, p.matched = inGround, 0
-			return data[i+1:]
-		}
-	}
-	return nil
 }

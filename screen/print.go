@@ -34,20 +34,48 @@ func (t *terminal) writeASCII(text []byte) {
 }
 
 func (t *terminal) printRunes(text []rune) {
-	for _, char := range text {
+	for len(text) > 0 {
 		t.charsets.single = 0
-		t.printRune(char)
+		t.printRune(text[0])
+		text = t.writeSimple(text[1:])
 	}
 }
 
-func (t *terminal) printRune(char rune) {
-	width := plainWidth(char)
-	if width == 0 {
-		if width = runeWidth(char); t.joinCluster(char, width) {
-			return
-		}
+// writeSimple is the fast path: it writes characters for as long as each makes a cell of its own short of the right
+// edge, and returns the rest.
+func (t *terminal) writeSimple(text []rune) []rune {
+	if len(text) == 0 || t.pendingWrap || t.modes.has(modeInsert) {
+		return text
 	}
-	t.putRune(char, width)
+	r, x, right, clusters := t.currentRow(), t.col, t.rightEdge(), t.modes.has(modeGraphemes)
+	r.needRunes()
+	if r.text[x] == cellTail {
+		return text
+	}
+	n, last, widths := 0, x, basicWidths()
+	for _, char := range text {
+		if char >= rune(len(widths)) || widths[char] == 0 || x+int(widths[char]) > right || clusters && !startsCluster(char) {
+			break
+		}
+		last, r.runes[x] = x, char
+		r.mark(x, cellRune, int(widths[char]))
+		x += int(widths[char])
+		n++
+	}
+	if n > 0 {
+		if r.text[x] == cellTail {
+			r.text[x] = ' '
+		}
+		r.paint(t.col, x, &t.pen)
+		t.col, t.lastCol, t.lastChar = x, last, text[n-1]
+	}
+	return text[n:]
+}
+
+func (t *terminal) printRune(char rune) {
+	if width := runeWidth(char); !t.joinCluster(char, width) {
+		t.putRune(char, width)
+	}
 }
 
 func (t *terminal) putRune(char rune, width int) {
@@ -67,6 +95,8 @@ func (t *terminal) makeRoom(width int) (fitted, right int) {
 		switch {
 		case t.width == 1:
 			width = 1
+		case !t.modes.has(modeAutowrap) && t.currentRow().text[t.col] == cellTail:
+			t.col--
 		case !t.modes.has(modeAutowrap):
 			t.lastCol = -1
 			return 0, right
@@ -119,7 +149,7 @@ func (t *terminal) wrap() {
 // characters without width. In mode 2027 it is any that goes on with the cell's grapheme cluster.
 func (t *terminal) joinCluster(char rune, width int) bool {
 	clusters := t.modes.has(modeGraphemes)
-	if width > 0 && (!clusters || t.lastCol < 0) {
+	if width > 0 && (!clusters || t.lastCol < 0 || startsCluster(char)) {
 		return false
 	}
 	r, x := t.currentRow(), t.lastCol

@@ -9,8 +9,8 @@ const rectangularExtent = 2
 func (t *terminal) area(s *sequence, first int) (area rectangle, ok bool) {
 	page := t.page()
 	area = rectangle{
-		top:    min(page.top+s.arg(first, 1)-1, page.bottom),
-		left:   min(page.left+s.arg(first+1, 1)-1, page.right),
+		top:    page.top + s.arg(first, 1) - 1,
+		left:   page.left + s.arg(first+1, 1) - 1,
 		bottom: min(page.top+s.arg(first+2, t.height)-1, page.bottom),
 		right:  min(page.left+s.arg(first+3, t.width)-1, page.right),
 	}
@@ -55,7 +55,7 @@ func (t *terminal) eraseArea(s *sequence, selective bool) {
 func (t *terminal) copyArea(s *sequence) {
 	from, area := t.areaRows(s, 0)
 	page := t.page()
-	top, left := min(page.top+s.arg(5, 1)-1, page.bottom), min(page.left+s.arg(6, 1)-1, page.right)
+	top, left := page.top+s.arg(5, 1)-1, page.left+s.arg(6, 1)-1
 	height, width := min(len(from), t.height-top), min(area.right-area.left+1, t.width-left)
 	for i := range height {
 		if top > area.top {
@@ -73,10 +73,10 @@ func (t *terminal) restyleArea(s *sequence, toggle bool) {
 		from, to := area.left, area.right+1
 		if t.attrExtent != rectangularExtent {
 			if i > 0 {
-				from = 0
+				from = t.page().left
 			}
 			if i < len(rows)-1 {
-				to = t.width
+				to = t.page().right + 1
 			}
 		}
 		r.needPens()

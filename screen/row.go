@@ -171,9 +171,9 @@ func (r *row) paint(from, to int, p *pen) {
 		}
 		r.needPens()
 	}
-	pens, value := r.pens[from:to], *p
+	pens := r.pens[from:to]
 	for i := range pens {
-		pens[i] = value
+		pens[i] = *p
 	}
 }
 

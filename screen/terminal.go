@@ -118,10 +118,6 @@ func (t *terminal) feed(h handler, output []byte) {
 	}
 	t.snapshot = nil
 	t.parser.feed(h, output)
-	if t.frame.open && t.frame.before == nil {
-		// The end that openFrame saw went to the printer.
-		t.frame.before = t.capture()
-	}
 }
 
 func (t *terminal) TakeReplies() []byte {
@@ -154,7 +150,8 @@ func (t *terminal) openFrame() {
 	}
 	t.frame.serial++
 	t.frame.open = true
-	// Nobody can look in the middle of a Feed, so a frame that ends within this one needs no snapshot.
+	// Nobody can look in the middle of a Feed, so a frame that ends within this one needs no snapshot. ESC starts
+	// a sequence whatever came before it, so these bytes are always the end.
 	if !bytes.Contains(t.parser.rest, []byte("\x1b[?2026l")) {
 		t.frame.before = t.capture()
 	}

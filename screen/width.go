@@ -1,36 +1,57 @@
 package screen
 
 import (
+	"sync"
+	"unicode"
+
 	"github.com/clipperhouse/displaywidth"
 	"github.com/clipperhouse/uax29/v2/graphemes"
 )
 
-// plainWidth is a short cut for the commonest characters, none of which goes on with a cluster. It is 0 for the rest.
-func plainWidth(char rune) int {
-	switch {
-	case char < 0x300:
-		return 1
-	case char >= 0x4e00 && char <= 0x9fff, char >= 0x3041 && char <= 0x3096, char >= 0x30a0 && char <= 0x30ff:
-		return 2 // ideographs and kana
-	case char >= 0x2500 && char <= 0x259f:
-		return 1 // boxes and blocks
-	}
-	return 0
+// startsCluster is a short cut for common characters that never go on with a cluster: Latin, boxes and ideographs.
+func startsCluster(char rune) bool {
+	return char < 0x300 || char >= 0x2500 && char <= 0x259f || char >= 0x4e00 && char <= 0x9fff
 }
 
-// runeWidth is the width of a character by itself. Programs place their text by wcwidth, so where the library, which
-// measures whole clusters, differs from that, wcwidth decides.
+var widthCache struct {
+	once   sync.Once
+	widths [0x10000]uint8
+}
+
+// basicWidths has the widths of the Basic Multilingual Plane, which are several times faster to read than to look up.
+func basicWidths() *[0x10000]uint8 {
+	widthCache.once.Do(func() {
+		for char := range widthCache.widths {
+			widthCache.widths[char] = uint8(lookUpWidth(rune(char)))
+		}
+	})
+	return &widthCache.widths
+}
+
+// runeWidth is the width of a character by itself.
 func runeWidth(char rune) int {
-	if width := plainWidth(char); width > 0 {
-		return width
+	if char >= 0x300 && char <= 0xffff {
+		return int(basicWidths()[char])
 	}
+	return lookUpWidth(char)
+}
+
+// lookUpWidth asks the library, which measures whole clusters. Programs place their text by wcwidth, so where the two
+// differ for a character by itself, wcwidth decides.
+func lookUpWidth(char rune) int {
 	switch {
+	case char < 0x300:
+		return 1 // even the soft hyphen
 	case char >= 0x1f1e6 && char <= 0x1f1ff:
 		return 1 // half of a flag
 	case char >= 0x1160 && char <= 0x11ff, char >= 0xd7b0 && char <= 0xd7ff:
 		return 0 // the vowel or final of a Hangul syllable
 	}
-	return displaywidth.Rune(char)
+	width := displaywidth.Rune(char)
+	if width == 0 && unicode.Is(unicode.Prepended_Concatenation_Mark, char) {
+		return 1
+	}
+	return width
 }
 
 func isOneCluster(text []byte) bool {
