@@ -215,7 +215,9 @@ func (t *terminal) privateCSI(s *sequence) {
 	case "?n":
 		t.reportPrivateStatus(s)
 	case "?S": // XTSMGRAPHICS: there are no graphics
-		t.reply("\x1b[?%d;3;0S", s.arg(0, 0))
+		if action := s.raw(1); action == 1 || action == 4 {
+			t.reply("\x1b[?%d;3;0S", s.arg(0, 0))
+		}
 	case ">c", "=c":
 		t.reportAttributes(s)
 	case ">q":

@@ -22,7 +22,9 @@ func (t *terminal) kittyKeyboard(s *sequence) {
 	b, flags := t.active, uint8(s.arg(0, 0)&kittyFlagsKnown)
 	switch s.private {
 	case '?':
-		t.reply("\x1b[?%du", b.kittyFlags())
+		if s.count == 0 { // else it is an answer that was echoed
+			t.reply("\x1b[?%du", b.kittyFlags())
+		}
 	case '>':
 		if len(b.kitty) == maxKittyStack {
 			b.kitty = slices.Delete(b.kitty, 0, 1)

@@ -223,7 +223,7 @@ func (p *parser) decode(h handler, data []byte) []byte {
 // brokenPrefix counts the bytes that one U+FFFD replaces: the longest start of a character, as Unicode recommends.
 func brokenPrefix(data []byte) int {
 	size := 1
-	for !utf8.FullRune(data[:size+1]) {
+	for size < len(data) && !utf8.FullRune(data[:size+1]) {
 		size++
 	}
 	return size

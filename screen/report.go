@@ -67,7 +67,7 @@ func (t *terminal) reportPrivateStatus(s *sequence) {
 		t.reply("\x1b[?21n")
 	case 26: // a North American keyboard, ready
 		t.reply("\x1b[?27;1;0;0n")
-	case 53, 55: // no locator
+	case 55: // no locator
 		t.reply("\x1b[?53n")
 	case 56:
 		t.reply("\x1b[?57;0n")
