@@ -180,10 +180,14 @@ func guard(run func() error) (err error) {
 }
 
 func (c *call) findSession() error {
-	if c.tool.target != existingSession {
-		return nil
+	if err := c.sessions.Refusal(); err != nil || c.tool.target == newSession || c.tool.target == noSession {
+		return err
 	}
-	s, release, err := c.sessions.Acquire(c.id)
+	acquire := c.sessions.Acquire
+	if c.tool.target == controlSession {
+		acquire = c.sessions.AcquireControl
+	}
+	s, release, err := acquire(c.id)
 	if err == nil {
 		c.hold(s, release)
 	}

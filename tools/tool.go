@@ -33,6 +33,8 @@ const (
 	existingSession target = iota
 	newSession
 	noSession
+	// controlSession is an existing session that a person runs in their own terminal.
+	controlSession
 )
 
 // definition is how a tool is declared. In is a struct whose tags describe the arguments, and Out one that embeds

@@ -26,7 +26,7 @@ func (t *Toolset) Tool(name string) *Tool {
 }
 
 // ToolsetNames lists the toolsets, the default first.
-func ToolsetNames() []string { return []string{"full", "classic"} }
+func ToolsetNames() []string { return []string{"full", "classic", "control"} }
 
 // Lookup returns the toolset of that name.
 func Lookup(name string) (*Toolset, error) {
@@ -35,6 +35,8 @@ func Lookup(name string) (*Toolset, error) {
 		return Full(), nil
 	case "classic":
 		return classic(), nil
+	case "control":
+		return control(), nil
 	}
 	return nil, fmt.Errorf("unknown toolset %q; the toolsets are %s", name, strings.Join(ToolsetNames(), ", "))
 }

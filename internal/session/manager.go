@@ -32,7 +32,8 @@ type Config struct {
 
 // Manager is a set of sessions. Its methods are safe for concurrent use.
 type Manager struct {
-	config Config
+	config  Config
+	refusal error
 	// launching is held from the check of the cap until the new session is listed.
 	launching sync.Mutex
 	closing   sync.WaitGroup

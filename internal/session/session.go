@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -56,6 +57,7 @@ type Session struct {
 	endLife context.CancelCauseFunc
 	// onPanic has the manager remove a session whose emulator can no longer be trusted.
 	onPanic func(*Session, error)
+	control atomic.Bool
 
 	// inputTurn is held for all of one call's input, and guards lineLength.
 	inputTurn  chan struct{}

@@ -1,0 +1,157 @@
+package tools
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+)
+
+var control = sync.OnceValue(func() *Toolset {
+	set := &Toolset{
+		Name: "control",
+		Instructions: "Drives the terminal program that a person is running and watching; they see every key land, and may type too. " +
+			"Begin with tui_status. Input returns once the program has reacted, so never sleep or poll: read with tui_screen, " +
+			"and wait for slower work with tui_wait_for. Check success in every result. Times are seconds.",
+		Tools: []*Tool{tuiStatus(), tuiScreen(), tuiSendKeys(), tuiSendText(), tuiWaitFor(), tuiResize()},
+	}
+	for _, tool := range set.Tools {
+		tool.target = controlSession
+		// Each embeds inSession first.
+		tool.Arguments[0].Description = "Omit for the newest program under control."
+	}
+	return set
+})
+
+type tuiStatusOut struct {
+	statusOut
+	Running bool `json:"running" doc:"False once the program has quit, and if there is none."`
+}
+
+func tuiStatus() *Tool {
+	return define(definition[inSession, tuiStatusOut]{
+		Tool: Tool{
+			Name: "tui_status", Title: "Get the status", ReadOnly: true,
+			Description: "Return whether the person's program is running, with its size, cursor, title, modes and published state.",
+		},
+		run: func(c *call, _ *inSession, out *tuiStatusOut) error {
+			out.fill(c)
+			out.Running = out.Alive
+			return nil
+		},
+	})
+}
+
+type tuiScreenIn struct {
+	inSession
+	captureOptions
+}
+
+func tuiScreen() *Tool {
+	return define(definition[tuiScreenIn, captureOut]{
+		Tool: Tool{
+			Name: "tui_screen", Title: "Read the screen", ReadOnly: true,
+			Description: "Return what the person sees, as text. To see which item is highlighted, set styles.",
+		},
+		run: func(c *call, in *tuiScreenIn, out *captureOut) error {
+			in.capture(c, session.Buffer, out)
+			return nil
+		},
+	})
+}
+
+type tuiSendKeysIn struct {
+	inSession
+	Keys []string `json:"keys" required:"true" doc:"Key names: enter, esc, tab, backspace, up, pgdown, f1, ctrl+c, a character; down*3 repeats."`
+	capturing
+
+	presses []input.Key
+}
+
+func (in *tuiSendKeysIn) check() (err error) {
+	if len(in.Keys) == 0 {
+		return fault.InvalidArgument.Errorf("keys is empty; give at least one key name")
+	}
+	if in.presses, err = input.ParseKeys(in.Keys); err != nil {
+		return fault.InvalidArgument.Errorf("keys: %w", err)
+	}
+	return nil
+}
+
+func tuiSendKeys() *Tool {
+	return define(definition[tuiSendKeysIn, sendKeysOut]{
+		Tool: Tool{
+			Name: "tui_send_keys", Title: "Press keys", Destructive: true, OpenWorld: true,
+			Description: "Press named keys. Returns once the program has reacted. To type text, use tui_send_text.",
+		},
+		run: func(c *call, in *tuiSendKeysIn, out *sendKeysOut) error {
+			typing := sendKeysIn{Press: in.Keys, presses: in.presses, capturing: in.capturing}
+			// The call is recorded with any password hidden.
+			defer func() { in.Keys = typing.Press }()
+			return runSendKeys(c, &typing, out)
+		},
+	})
+}
+
+type tuiSendTextIn struct {
+	inSession
+	Text string `json:"text" required:"true" doc:"Typed as it is. A newline is Enter."`
+	capturing
+}
+
+func (in *tuiSendTextIn) check() error {
+	if len(in.Text) > maxKeysBytes {
+		return fault.InvalidArgument.Errorf("text is %d bytes long; the limit is 1 MiB", len(in.Text))
+	}
+	if count := strings.Count(in.Text, "\n"); count > input.MaxPresses {
+		return fault.InvalidArgument.Errorf("text has %d newlines; the limit is %d", count, input.MaxPresses)
+	}
+	return nil
+}
+
+func tuiSendText() *Tool {
+	return define(definition[tuiSendTextIn, sendKeysOut]{
+		Tool: Tool{
+			Name: "tui_send_text", Title: "Type text", Destructive: true, OpenWorld: true,
+			Description: "Type text, as a person would. Returns once the program has reacted.",
+		},
+		run: func(c *call, in *tuiSendTextIn, out *sendKeysOut) error {
+			text := in.Text
+			typing := sendKeysIn{Keys: &text, lines: strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), capturing: in.capturing}
+			in.Text = record.Hidden
+			err := runSendKeys(c, &typing, out)
+			// The call is recorded with any password hidden.
+			in.Text = *typing.Keys
+			return err
+		},
+	})
+}
+
+func tuiWaitFor() *Tool {
+	tool := waitFor()
+	tool.Name = "tui_wait_for"
+	return tool
+}
+
+type tuiResizeIn struct {
+	inSession
+	Cols int `json:"cols" required:"true" range:"1 1000"`
+	Rows int `json:"rows" required:"true" range:"1 500"`
+	capturing
+}
+
+func tuiResize() *Tool {
+	return define(definition[tuiResizeIn, resizeOut]{
+		Tool: Tool{
+			Name: "tui_resize", Title: "Resize the program", Idempotent: true,
+			Description: "Lay the program out at another size. The person's window stays as it is, and shows what fits. " +
+				"Returns once the program has redrawn.",
+		},
+		run: func(c *call, in *tuiResizeIn, out *resizeOut) error {
+			return runResize(c, &resizeIn{Width: in.Cols, Height: in.Rows, capturing: in.capturing}, out)
+		},
+	})
+}
