@@ -1,0 +1,152 @@
+// Package cli is the inspector without a screen: one connection, one request, and an exit status.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+)
+
+// A run is one command's connection and output. All that it prints goes through plain.
+type run struct {
+	*Settings
+	ctx            context.Context
+	session        *client.Session
+	stdout, stderr io.Writer
+	mu             sync.Mutex // guards stderr, which notifications write to from other goroutines
+	writeErr       error
+}
+
+// Interruptible returns a context that ends at a signal, so that the server is stopped before the process is.
+func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// connected makes a command's body of an action that needs a session.
+func (s *Settings) connected(action func(r *run, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		ctx, stop := Interruptible(cmd.Context())
+		defer stop()
+		r := &run{Settings: s, ctx: ctx, stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
+		if err := r.connect(); err != nil {
+			return r.conclude(err)
+		}
+		defer r.session.Close()
+		return r.conclude(action(r, args))
+	}
+}
+
+func (r *run) connect() (err error) {
+	if r.Target.Address() == "" {
+		return errors.New("name the server with --cmd 'COMMAND LINE' or --url URL")
+	}
+	options := r.Options()
+	options.Journal = client.NewJournal(r.notify)
+	if r.watch {
+		// The journal reports the changes; this only subscribes to them.
+		options.ListChanged = func(client.Kind) {}
+	}
+	if elicit := options.Elicit; elicit != nil {
+		options.Elicit = func(ctx context.Context, request *client.Elicitation) (*client.ElicitationReply, error) {
+			reply, err := elicit(ctx, request)
+			if err == nil && request.IsURL() {
+				r.showPage(request, reply)
+			}
+			return reply, err
+		}
+	}
+	ctx, cancel := r.step()
+	defer cancel()
+	if r.session, err = client.Connect(ctx, r.Target, options); err != nil {
+		return err
+	}
+	if asked, got := r.Target.Protocol, r.session.Server.Protocol; asked != "" && asked != got {
+		r.remark("warning: asked for protocol %s, and the server chose %s", asked, got)
+	}
+	return nil
+}
+
+func (r *run) step() (context.Context, context.CancelFunc) {
+	return client.WithTimeout(r.ctx, r.Timeout)
+}
+
+// conclude gives status 1 to what the server got wrong or refused. Other errors are main's to print, with status 2.
+func (r *run) conclude(err error) error {
+	refusal, refused := errors.AsType[*client.Refusal](err)
+	_, said := errors.AsType[exit.Status](err)
+	switch {
+	case r.writeErr != nil:
+		return r.writeErr
+	case err == nil || said:
+		return err
+	case refused && r.json:
+		raw, _ := json.Marshal(refusal)
+		r.printJSON(rawjson.Object{{Name: "error", Value: raw}}.Raw())
+		fallthrough
+	case refused || errors.Is(err, client.ErrMalformed):
+		r.remark("%v", err)
+		if refused && refusal.LacksCapability() {
+			r.remark(stubAdvice)
+		}
+		return exit.Failed
+	}
+	return errors.New(plain.Text(err.Error()))
+}
+
+const stubAdvice = "sampling is answered by --sampling-stub, and elicitation by --elicit-stub"
+
+func (r *run) notify(entry *client.Entry) {
+	switch {
+	case entry.Source == client.Stray && r.watch:
+		r.remark("server stdout: %s", entry.Text)
+	case !entry.IsNotification():
+	case entry.Topic() == client.Logging && (r.watch || (r.logLevel != "" && !r.json)):
+		r.remark("server log %s", entry.Text)
+	case r.watch:
+		r.remark("notification %s: %s", entry.Topic(), entry.Text)
+	}
+}
+
+func (r *run) showPage(request *client.Elicitation, reply *client.ElicitationReply) {
+	host, warnings := present.Host(request.URL)
+	r.remark("the server asks you to open a page: %s", request.Message)
+	r.remark("  URL:   %s", request.URL)
+	r.remark("  host:  %s", host)
+	for _, warning := range warnings {
+		r.remark("  warning: %s", warning)
+	}
+	r.remark("  reply: %s (the page was not opened)", reply.Action)
+}
+
+// remark prints one line to stderr.
+func (r *run) remark(format string, args ...any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	fmt.Fprintln(r.stderr, plain.Line(fmt.Sprintf(format, args...)))
+}
+
+// print writes text to stdout, and ends its last line.
+func (r *run) print(text string) {
+	if text != "" && text[len(text)-1] != '\n' {
+		text += "\n"
+	}
+	if _, err := io.WriteString(r.stdout, plain.Text(text)); err != nil {
+		r.writeErr = err
+	}
+}
+
+func (r *run) printJSON(raw json.RawMessage) { r.print(plain.JSON(rawjson.Indent(raw))) }

@@ -1,0 +1,143 @@
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+)
+
+const maxErrorBody = 64 << 10
+
+// httpTransport returns a transport whose sockets all close when life ends.
+func httpTransport(life context.Context, target Target, tap *tap) (mcp.Transport, error) {
+	endpoint, err := url.Parse(target.URL)
+	if err != nil {
+		return nil, err
+	}
+	base := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
+	base.DialContext = func(_ context.Context, network, address string) (net.Conn, error) {
+		conn, err := (&net.Dialer{}).DialContext(life, network, address)
+		if err == nil {
+			context.AfterFunc(life, func() { _ = conn.Close() })
+		}
+		return conn, err
+	}
+	headers := http.Header{}
+	for _, header := range target.Headers {
+		name, value, _ := strings.Cut(header, ":")
+		headers.Add(name, strings.TrimSpace(value))
+	}
+	client := &http.Client{Transport: &roundTripper{base: base, origin: originOf(endpoint), headers: headers, tap: tap}}
+	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: target.URL, HTTPClient: client, MaxEventSize: maxMessageBytes}
+	if target.Transport == SSE {
+		transport = &mcp.SSEClientTransport{Endpoint: target.URL, HTTPClient: client, MaxEventSize: maxMessageBytes}
+	}
+	// The SDK tells its connection the negotiated version through an unexported method, which only its own wrapper
+	// passes on. That wrapper reports a write after the fact, so writes are tapped in the round tripper.
+	return &mcp.LoggingTransport{Transport: transport, Writer: readLog{tap}}, nil
+}
+
+// readLog takes the received messages from the log of an mcp.LoggingTransport, which writes one at a time.
+type readLog struct{ tap *tap }
+
+func (l readLog) Write(line []byte) (int, error) {
+	if raw, ok := bytes.CutPrefix(line, []byte("read: ")); ok {
+		raw = bytes.Clone(bytes.TrimSpace(raw))
+		if message, err := jsonrpc.DecodeMessage(raw); err == nil {
+			l.tap.received(message, raw)
+		}
+	}
+	return len(line), nil
+}
+
+type roundTripper struct {
+	base    http.RoundTripper
+	origin  string
+	headers http.Header
+	tap     *tap
+}
+
+func originOf(u *url.URL) string {
+	port := "80"
+	if u.Scheme == "https" {
+		port = "443"
+	}
+	return u.Scheme + "://" + net.JoinHostPort(strings.ToLower(u.Hostname()), cmp.Or(u.Port(), port))
+}
+
+func (rt *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := rt.send(request)
+	if err != nil {
+		if request.Context().Err() == nil {
+			rt.fail(request, err)
+		}
+		return nil, err
+	}
+	if response.StatusCode >= http.StatusBadRequest {
+		rt.readFailure(request, response)
+	} else if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		response.Body = http.MaxBytesReader(nil, response.Body, maxMessageBytes)
+	}
+	return response, nil
+}
+
+func (rt *roundTripper) send(request *http.Request) (*http.Response, error) {
+	// A redirect, or the endpoint that an SSE server names, must not carry the headers to another host.
+	if origin := originOf(request.URL); origin != rt.origin {
+		return nil, fmt.Errorf("the server points to another origin, %s: connect to that directly if you trust it", origin)
+	}
+	request = request.Clone(request.Context())
+	request.Header.Set("User-Agent", version.Name+"/"+version.Number)
+	for name, values := range rt.headers {
+		request.Header[name] = values
+	}
+	request.Host = cmp.Or(rt.headers.Get("Host"), request.Host)
+	if request.GetBody != nil {
+		if body, err := request.GetBody(); err == nil {
+			raw, _ := io.ReadAll(body)
+			if message, err := jsonrpc.DecodeMessage(raw); err == nil {
+				rt.tap.sent(request.Context(), message, raw)
+			}
+		}
+	}
+	return rt.base.RoundTrip(request)
+}
+
+// readFailure records the status and body of a refusal, of which the SDK keeps only the status text.
+func (rt *roundTripper) readFailure(request *http.Request, response *http.Response) {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
+	_ = response.Body.Close()
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	if message, err := jsonrpc.DecodeMessage(body); err == nil {
+		rt.tap.received(message, body)
+	}
+	text := "HTTP " + response.Status
+	if excerpt := plain.Summary(string(body), 300); excerpt != "" && !strings.HasPrefix(excerpt, "<") {
+		text += ": " + excerpt
+	}
+	switch response.StatusCode {
+	case http.StatusUnauthorized, http.StatusForbidden:
+		text += " (pass credentials in a header; OAuth is not supported)"
+	case http.StatusNotFound, http.StatusMethodNotAllowed:
+		text += " (check the URL's path, and whether the transport is http or sse)"
+	}
+	rt.fail(request, errors.New(text))
+}
+
+func (rt *roundTripper) fail(request *http.Request, err error) {
+	exchangeOf(request.Context()).failHTTP(err)
+	rt.tap.journal.note("%s %s: %v", request.Method, request.URL.EscapedPath(), err)
+}

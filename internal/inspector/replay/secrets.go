@@ -1,0 +1,314 @@
+// Package replay writes calls as command lines, and a session as a trace and a script. All leave credentials out.
+package replay
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
+)
+
+const (
+	redacted = "[redacted]"
+	// A value shorter than minEcho is hidden where it was given, but not looked for in other text:
+	// DEBUG=1 must not blank every 1.
+	minEcho = 6
+)
+
+var wordBoundary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z0-9])([A-Z])`) })
+
+// upperWords splits apiKey, api_key and --api-key alike.
+func upperWords(name string) []string {
+	return strings.FieldsFunc(strings.ToUpper(wordBoundary().ReplaceAllString(name, "$1 $2")), func(r rune) bool {
+		return r > unicode.MaxASCII || (!unicode.IsLetter(r) && !unicode.IsDigit(r))
+	})
+}
+
+// secretArgument reports whether a name in JSON suggests a credential. A bare "key" there rarely is one.
+func secretArgument(name string) bool {
+	words := upperWords(name)
+	if len(words) == 0 {
+		return false
+	}
+	last, whole := words[len(words)-1], strings.Join(words, "")
+	endsIn := func(endings ...string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(whole, ending) })
+	}
+	if endsIn("TOKEN") {
+		return !endsIn("PAGETOKEN", "PROGRESSTOKEN", "NEXTTOKEN", "CONTINUATIONTOKEN")
+	}
+	return slices.Contains([]string{"AUTH", "PAT", "JWT", "PASS", "BEARER"}, last) || endsIn("PASSWORD", "PASSWD",
+		"PASSPHRASE", "SECRET", "CREDENTIAL", "CREDENTIALS", "AUTHORIZATION", "COOKIE", "APIKEY", "ACCESSKEY", "SECRETKEY", "PRIVATEKEY")
+}
+
+// secretSetting is secretArgument for the name of a flag, a variable or a query parameter.
+func secretSetting(name string) bool {
+	words := upperWords(name)
+	return secretArgument(name) || (len(words) > 0 && slices.Contains([]string{"KEY", "SIG", "SIGNATURE"}, words[len(words)-1]))
+}
+
+// secrets replaces credentials by marks, which then become variables in a command or [redacted] in a trace.
+type secrets struct {
+	// nonce keeps a server's text from passing for a mark.
+	nonce     string
+	variables map[string]string // by value
+	used      []string
+	echoes    *strings.Replacer
+}
+
+func newSecrets() *secrets {
+	s := &secrets{nonce: rand.Text(), variables: map[string]string{}}
+	// A stdio server inherits these, and may repeat them.
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); secretSetting(name) && len(value) >= minEcho {
+			s.hide(name, value)
+		}
+	}
+	return s
+}
+
+// hide returns the mark for a value, and gives it a variable named after name.
+func (s *secrets) hide(name, value string) string {
+	if value == "" || strings.Contains(value, s.nonce) {
+		return value
+	}
+	if s.variables[value] == "" {
+		base := "MCP_" + cmp.Or(strings.Join(upperWords(name), "_"), "SECRET")
+		variable, taken := base, slices.Collect(maps.Values(s.variables))
+		for n := 2; slices.Contains(taken, variable); n++ {
+			variable = fmt.Sprintf("%s_%d", base, n)
+		}
+		s.variables[value], s.echoes = variable, nil
+	}
+	return s.mark(s.variables[value])
+}
+
+// mark has characters that force quoting, and none that JSON escapes.
+func (s *secrets) mark(variable string) string { return "(" + s.nonce + variable + ")" }
+
+// expand replaces each mark in text by what use makes of its variable.
+func (s *secrets) expand(text string, use func(variable string) string) string {
+	parts := strings.Split(text, "("+s.nonce)
+	for i := 1; i < len(parts); i++ {
+		variable, rest, _ := strings.Cut(parts[i], ")")
+		parts[i] = use(variable) + rest
+	}
+	return strings.Join(parts, "")
+}
+
+// quote makes a shell word of text, with variables for its marks.
+func (s *secrets) quote(text string) string {
+	word := s.expand(shellword.Quote(text), func(variable string) string {
+		if !slices.Contains(s.used, variable) {
+			s.used = append(s.used, variable)
+		}
+		return `'"${` + variable + `:?}"'`
+	})
+	if strings.HasSuffix(word, `:?}"''`) {
+		word = strings.TrimSuffix(word, "''")
+	}
+	return word
+}
+
+func (s *secrets) blank(text string) string {
+	return s.expand(text, func(string) string { return redacted })
+}
+
+// hideEchoes hides the known credentials wherever text repeats them, plainly or inside a JSON string.
+func (s *secrets) hideEchoes(text string) string {
+	if s.echoes == nil {
+		// A mark is left as it is, although a value may occur in its name.
+		var pairs []string
+		for _, variable := range s.variables {
+			pairs = append(pairs, s.mark(variable), s.mark(variable))
+		}
+		for _, value := range slices.SortedFunc(maps.Keys(s.variables), func(a, b string) int { return len(b) - len(a) }) {
+			if len(value) >= minEcho {
+				escaped := rawjson.String(value)
+				pairs = append(pairs, value, s.mark(s.variables[value]), string(escaped[1:len(escaped)-1]), s.mark(s.variables[value]))
+			}
+		}
+		s.echoes = strings.NewReplacer(pairs...)
+	}
+	return s.echoes.Replace(text)
+}
+
+// hideInJSON hides strings that stand under a secret name or repeat a known credential.
+func (s *secrets) hideInJSON(raw json.RawMessage) json.RawMessage {
+	if rawjson.TooDeep(raw) {
+		return rawjson.String("[nested too deeply to search for credentials]")
+	}
+	return s.hideUnder("", raw)
+}
+
+func (s *secrets) hideUnder(name string, raw json.RawMessage) json.RawMessage {
+	switch rawjson.TypeOf(raw) {
+	case "string":
+		text, _ := rawjson.AsString(raw)
+		if secretArgument(name) {
+			return rawjson.String(s.hide(name, text))
+		}
+		// Tools repeat their structured result as text.
+		if inner := json.RawMessage(text); rawjson.TypeOf(inner) == "object" && json.Valid(inner) && !rawjson.TooDeep(inner) {
+			if hidden := string(s.hideUnder("", inner)); strings.Contains(hidden, s.nonce) {
+				text = hidden
+			}
+		}
+		return rawjson.String(s.hideEchoes(s.hideInURL(text)))
+	case "object":
+		members, _ := rawjson.AsObject(raw)
+		for i, member := range members {
+			// The parts of a credential are secret whatever they are called, but a schema's are not credentials.
+			if secretArgument(name) && members.Get("type") == nil && !secretArgument(member.Name) {
+				member.Name += " " + name
+			}
+			members[i].Value = s.hideUnder(member.Name, member.Value)
+		}
+		return members.Raw()
+	case "array":
+		elements, _ := rawjson.AsArray(raw)
+		for i, element := range elements {
+			elements[i] = s.hideUnder(name, element)
+		}
+		return rawjson.Array(elements)
+	}
+	return raw
+}
+
+// hideInURL hides the user information and the secret query values of text, if that is a URL.
+func (s *secrets) hideInURL(text string) string {
+	if !strings.Contains(text, "://") || strings.ContainsAny(text, " \n") {
+		return text
+	}
+	scheme, rest, _ := strings.Cut(text, "://")
+	authority := rest
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		authority = rest[:end]
+	}
+	if at := strings.LastIndex(authority, "@"); at >= 0 {
+		if _, password, ok := strings.Cut(rest[:at], ":"); ok {
+			s.hideEncoded("password", password)
+		}
+		rest = s.hide("userinfo", rest[:at]) + rest[at:]
+	}
+	if path, query, ok := strings.Cut(rest, "?"); ok {
+		pairs := strings.Split(query, "&")
+		for i, pair := range pairs {
+			if name, value, ok := strings.Cut(pair, "="); ok && secretSetting(name) {
+				pairs[i] = name + "=" + s.hideEncoded(name, value)
+			}
+		}
+		rest = path + "?" + strings.Join(pairs, "&")
+	}
+	return scheme + "://" + rest
+}
+
+// hideEncoded is hide for a part of a URL, which a server would repeat decoded.
+func (s *secrets) hideEncoded(name, value string) string {
+	mark := s.hide(name, value)
+	if decoded, err := url.QueryUnescape(value); err == nil {
+		s.hide(name, decoded)
+	}
+	return mark
+}
+
+func (s *secrets) hideHeader(header string) string {
+	name, value, _ := strings.Cut(header, ":")
+	value = strings.TrimSpace(value)
+	if scheme, credential, ok := strings.Cut(value, " "); ok && slices.Contains([]string{"bearer", "basic", "token"}, strings.ToLower(scheme)) {
+		return name + ": " + scheme + " " + s.hide(name, credential)
+	}
+	return name + ": " + s.hide(name, value)
+}
+
+// hideInTarget hides every header and environment value, and what looks secret in the URL or the command line.
+func (s *secrets) hideInTarget(target client.Target) client.Target {
+	target.Headers, target.Env = slices.Clone(target.Headers), slices.Clone(target.Env)
+	for i, header := range target.Headers {
+		target.Headers[i] = s.hideHeader(header)
+	}
+	for i, entry := range target.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		target.Env[i] = name + "=" + s.hide(name, value)
+		s.hideInURL(value)
+	}
+	target.URL = s.hideEchoes(s.hideInURL(target.URL))
+	target.Command = s.hideInCommand(target.Command)
+	return target
+}
+
+// hideInCommand returns a command line that reads its credentials from the environment.
+func (s *secrets) hideInCommand(command string) string {
+	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return s.hide("command", command)
+	}
+	var out strings.Builder
+	var copied uint
+	replace := func(word *syntax.Word, hide func(string) string) string {
+		text, ok := shellword.Literal(word)
+		if !ok || word.Pos().Offset() < copied {
+			return text
+		}
+		if hidden := s.hideEchoes(hide(text)); hidden != text {
+			out.WriteString(command[copied:word.Pos().Offset()] + s.quote(hidden))
+			copied = word.End().Offset()
+		}
+		return text
+	}
+	previous := ""
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Assign:
+			if node.Name != nil && node.Value != nil && secretSetting(node.Name.Value) {
+				replace(node.Value, func(value string) string { return s.hide(node.Name.Value, value) })
+			}
+		case *syntax.Word:
+			previous = replace(node, func(word string) string { return s.hideInWord(previous, word) })
+		}
+		return true
+	})
+	return out.String() + command[copied:]
+}
+
+func (s *secrets) hideInWord(previous, word string) string {
+	name, value, assigns := strings.Cut(word, "=")
+	header, _, _ := strings.Cut(word, ":")
+	switch {
+	case strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && secretSetting(previous) && !strings.HasPrefix(word, "--"):
+		return s.hide(previous, word)
+	case header != word && !strings.ContainsAny(header, " {") && (previous == "--header" || secretSetting(header)):
+		return s.hideHeader(word)
+	case assigns && !strings.ContainsAny(name, " /{") && secretSetting(name):
+		return name + "=" + s.hide(name, value)
+	case rawjson.TypeOf([]byte(word)) == "object" && json.Valid([]byte(word)):
+		if hidden := string(s.hideInJSON([]byte(word))); strings.Contains(hidden, s.nonce) {
+			return hidden
+		}
+	case previous == "-c":
+		return s.hideInCommand(word)
+	}
+	return s.hideInURL(word)
+}
+
+// Masked returns a setting for display: "NAME=value" or "Name: value", without a value that looks secret.
+func Masked(setting string) string {
+	if end := strings.IndexAny(setting, "=:"); end >= 0 && secretSetting(setting[:end]) {
+		return setting[:end+1] + "••••••"
+	}
+	return setting
+}

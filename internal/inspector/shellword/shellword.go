@@ -1,0 +1,95 @@
+// Package shellword writes and reads words as a POSIX shell does.
+package shellword
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+)
+
+// Quote returns text as one word that means the same to every POSIX shell, and is safe to paste into a terminal.
+// The syntax package's Quote refuses control characters in POSIX mode.
+func Quote(text string) string {
+	special := func(r rune) bool {
+		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@=", r)
+	}
+	// zsh expands a word that starts with =.
+	if text != "" && text[0] != '=' && !strings.ContainsFunc(text, special) {
+		return text
+	}
+	var out strings.Builder
+	out.WriteByte('\'')
+	for _, r := range text {
+		switch {
+		case r == '\'':
+			out.WriteString(`'\''`)
+		case r != '\n' && plain.Unsafe(r):
+			out.WriteString(`'"$(printf '`)
+			for _, b := range []byte(string(r)) {
+				fmt.Fprintf(&out, `\%03o`, b)
+			}
+			out.WriteString(`')"'`)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String() + "'"
+}
+
+// Join quotes each word, and puts spaces between.
+func Join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = Quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+// Split undoes the quoting of a list of words. Nothing is expanded.
+func Split(text string) ([]string, error) {
+	var words []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(text)) {
+		if err != nil {
+			return nil, err
+		}
+		value, ok := Literal(word)
+		if !ok {
+			return nil, errors.New("nothing is expanded here: put $ and ` in single quotes")
+		}
+		words = append(words, value)
+	}
+	return words, nil
+}
+
+// Literal returns a word without its quotes, if it has no expansion in it.
+func Literal(word *syntax.Word) (string, bool) { return literal(word.Parts, false) }
+
+func literal(parts []syntax.WordPart, quoted bool) (string, bool) {
+	var out strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			for i, text := 0, part.Value; i < len(text); i++ {
+				if text[i] == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
+					i++
+				}
+				out.WriteByte(text[i])
+			}
+		case *syntax.SglQuoted:
+			out.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			inner, ok := literal(part.Parts, true)
+			if !ok {
+				return "", false
+			}
+			out.WriteString(inner)
+		default:
+			return "", false
+		}
+	}
+	return out.String(), true
+}

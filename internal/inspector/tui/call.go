@@ -1,0 +1,238 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/invoke"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/replay"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/form"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
+)
+
+// callScreen uses one tool, resource or prompt: its form, and a panel for the result.
+type callScreen struct {
+	app     *app
+	session *client.Session
+	item    *client.Item
+	form    *form.Form
+	about   []ui.Line
+
+	panel   ui.Pager
+	result  *result
+	cancel  context.CancelCauseFunc // set while a call runs
+	started time.Time
+}
+
+func newCallScreen(a *app, session *client.Session, item *client.Item) *callScreen {
+	s := &callScreen{app: a, session: session, item: item, about: ui.Lines(ui.Dim, plain.Clip(item.Description, 20_000))}
+	verb := "Read"
+	switch item.Kind {
+	case client.Tool:
+		verb = "Run"
+	case client.Prompt:
+		verb = "Get"
+	}
+	arguments := invoke.SchemaOf(item)
+	s.form = form.New(arguments, form.NamesAndTypes,
+		form.Button{Name: verb, Press: func() { s.start(false) }},
+		form.Button{Name: "CLI command", Press: s.showCommand},
+		form.Button{Name: "Back", Press: func() { a.remove(s) }})
+	s.showResult()
+	needsInput := slices.ContainsFunc(arguments.Properties(), func(field *schema.Field) bool { return field.Required })
+	if item.Kind == client.Resource || (item.Kind == client.Prompt && !needsInput) {
+		s.start(false)
+	}
+	return s
+}
+
+// arguments returns what the form holds, or shows why that cannot be sent.
+func (s *callScreen) arguments(anyway bool) (rawjson.Object, bool) {
+	arguments, err := s.form.Value()
+	if _, mismatch := errors.AsType[*schema.Mismatch](err); err != nil && (!mismatch || !anyway) {
+		s.refuse(err)
+		return nil, false
+	}
+	return arguments, true
+}
+
+func (s *callScreen) refuse(err error) {
+	s.form.Refuse(err)
+	_, mismatch := errors.AsType[*schema.Mismatch](err)
+	if _, violation := errors.AsType[*schema.Violation](err); violation || mismatch {
+		s.app.status = ui.Text(ui.Caution, "Not sent. Ctrl+O sends it anyway.")
+	}
+}
+
+func (s *callScreen) start(anyway bool) {
+	arguments, ok := s.arguments(anyway)
+	if !ok || s.cancel != nil {
+		return
+	}
+	ctx, cancel := context.WithCancelCause(s.app.ctx)
+	s.cancel, s.started = cancel, time.Now()
+	s.refresh()
+	s.app.background(func() update {
+		defer cancel(nil)
+		report, err := invoke.Run(ctx, s.session, s.item, arguments, anyway)
+		var fresh *result
+		if err == nil {
+			fresh = newResult(report)
+		}
+		return func() {
+			if s.cancel = nil; err != nil {
+				s.refuse(err)
+			} else {
+				s.result = fresh
+			}
+			s.showResult()
+		}
+	})
+}
+
+func (s *callScreen) showResult() {
+	if s.result != nil {
+		s.panel.Set(s.result.lines)
+	} else {
+		s.panel.Set(ui.Lines(ui.Dim, "The result will appear here."))
+	}
+}
+
+func (s *callScreen) refresh() {
+	if s.cancel == nil {
+		return
+	}
+	lines := ui.Lines(ui.Dim, "Waiting for the server. Esc cancels.")
+	if progress := latestProgress(s.session.Journal, s.started); progress != "" {
+		lines = append(lines, ui.Text(ui.Good, "Progress: "+progress))
+	}
+	s.panel.Set(lines)
+}
+
+func (s *callScreen) close() {
+	if s.cancel != nil {
+		s.cancel(errCancelled)
+	}
+}
+
+func (s *callScreen) showCommand() {
+	arguments, ok := s.arguments(true)
+	if !ok {
+		return
+	}
+	request, err := invoke.RequestFor(s.item, arguments)
+	if err != nil {
+		s.refuse(err)
+		return
+	}
+	call := client.Call{Request: request, Roots: s.session.Roots()}
+	// If the form still holds the last call, the command also gives the answers that it got.
+	if s.result != nil && s.result.report.Name == request.Name && rawjson.Equal(s.result.report.Arguments.Raw(), arguments.Raw()) {
+		call = s.result.report.Call
+	}
+	command, variables := replay.Command(s.session.Target, s.session.LogLevel(), call)
+	lines := ui.Lines(ui.Plain, command)
+	if len(variables) > 0 {
+		lines = append(lines, nil, ui.Text(ui.Caution, "Credentials are left out. Export first: "+strings.Join(variables, ", ")))
+	}
+	s.app.push(newReader(s.app, "CLI command", s.item.Key(), command, lines))
+	s.app.copy("command", command)
+}
+
+func (s *callScreen) pickField() {
+	report := s.result.report
+	s.app.background(func() update {
+		values := present.Values(report.Kind, report.Result)
+		return func() {
+			if len(values) == 0 {
+				s.app.complain("The result has no fields")
+			} else if s.app.top() == s {
+				s.app.push(&pickerScreen{app: s.app, values: values})
+			}
+		}
+	})
+}
+
+func (s *callScreen) title() ui.Line {
+	return ui.Text(ui.Dim, string(s.item.Kind)+" ").Join(nameWithMarkers(s.item))
+}
+
+func (s *callScreen) view(width, height int) []ui.Line {
+	heading := ui.Text(ui.Bold, "Result")
+	if s.cancel != nil {
+		heading = ui.Text(ui.Caution, "Running…")
+	} else if s.result != nil {
+		heading = s.result.heading
+	}
+	if width+2 >= wideScreen {
+		left := max(56, width*9/20)
+		rows, panel := ui.Fill(s.formView(left, height, height), height), s.panel.Box(heading, width-left-2, height)
+		for i := range rows {
+			rows[i] = rows[i].Fit(left + 2).Join(panel[i])
+		}
+		return rows
+	}
+	// The form gives way to a result that needs the room, down to about half of the screen.
+	reserved := max(3, min(s.panel.Rows(width)+2, height/2))
+	rows := s.formView(width, height-reserved, max(2, height/6))
+	return append(rows, s.panel.Box(heading, width, height-len(rows))...)
+}
+
+// formView is the form and, after its buttons, up to aboutRows of the description.
+func (s *callScreen) formView(width, height, aboutRows int) []ui.Line {
+	rows := s.form.View(width, height-min(len(s.about), 1))
+	if len(s.about) > 0 && height-len(rows) > 3 {
+		rows = append(rows, nil)
+	}
+	return append(rows, ui.Indent(2, ui.Excerpt(s.about, width-2, min(aboutRows, height-len(rows))))...)
+}
+
+func (s *callScreen) help() []ui.Key {
+	if s.cancel != nil {
+		return keys("Esc", "cancel the call", "Ctrl+D", "debug", "Ctrl+Q", "quit")
+	}
+	help := append(s.form.Help(), keys("Esc", "back")...)
+	if s.result != nil {
+		help = append(help, keys("Ctrl+C", "copy", "PgUp/PgDn", "scroll")...)
+	}
+	if s.form.Typing() {
+		return append(help, keys("Ctrl+O", "send anyway", "Ctrl+D", "debug", "F1", "help")...)
+	}
+	if s.result != nil {
+		help = append(help, keys("v", "copy a field")...)
+	}
+	return append(help, keys("c", "CLI command", "Ctrl+D", "debug", "?", "help", "q", "quit")...)
+}
+
+func (s *callScreen) key(key tea.KeyPressMsg) bool {
+	switch name := key.String(); {
+	case s.cancel != nil && (name == "esc" || name == "ctrl+c"):
+		s.cancel(errCancelled)
+	case s.panel.Scroll(name), s.form.Key(key):
+	case name == "ctrl+o":
+		s.start(true)
+	case name == "ctrl+c" && s.result != nil:
+		s.app.copy("result", s.result.text)
+	case name == "c":
+		s.showCommand()
+	case name == "v" && s.result != nil:
+		s.pickField()
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *callScreen) paste(text string) { s.form.Paste(text) }
+
+func (s *callScreen) hint() string { return s.form.Hint() }

@@ -1,0 +1,288 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/invoke"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
+)
+
+// A catalog is the tab of one kind of item.
+type catalog struct {
+	app     *app
+	session *client.Session
+	kind    client.Kind
+
+	items, shown []*client.Item
+	served       string
+	err          error
+	cancel       context.CancelCauseFunc // set while the list is being fetched
+	findings     map[*client.Item][]invoke.Finding
+	subscribed   map[string]bool
+
+	list      ui.List
+	filter    ui.Editor
+	filtering bool
+	// detail is kept for the item that it describes.
+	detail   []ui.Line
+	detailOf *client.Item
+}
+
+func (c *catalog) load() {
+	if c.cancel != nil {
+		return
+	}
+	ctx, cancel := context.WithCancelCause(c.app.ctx)
+	c.cancel = cancel
+	c.app.background(func() update {
+		defer cancel(nil)
+		list, templates, err := c.session.ListWithTemplates(ctx, c.kind)
+		return func() {
+			c.app.wake()
+			if c.cancel, c.err = nil, err; err != nil {
+				return
+			}
+			c.items, c.served = slices.Concat(list.Items, templates.Items), list.Served
+			c.applyFilter()
+			if len(list.Excluded) > 0 {
+				c.app.complain(fmt.Sprintf("Left out %s: %s", strings.Join(list.Excluded, ", "), client.WhyExcluded))
+			}
+			if c.kind == client.Tool {
+				c.lint(list.Items)
+			}
+		}
+	})
+}
+
+func (c *catalog) lint(tools []*client.Item) {
+	c.app.background(func() update {
+		findings := map[*client.Item][]invoke.Finding{}
+		for _, tool := range tools {
+			findings[tool] = invoke.Findings(tool)
+		}
+		return func() {
+			if slices.Equal(tools, c.items) {
+				c.findings, c.detailOf = findings, nil
+			}
+		}
+	})
+}
+
+// applyFilter chooses the items to show, and keeps the cursor on its item if that is among them.
+func (c *catalog) applyFilter() {
+	selected, wanted := c.selected(), strings.ToLower(c.filter.Text())
+	c.shown = slices.DeleteFunc(slices.Clone(c.items), func(item *client.Item) bool {
+		return !strings.Contains(strings.ToLower(item.Key()+" "+item.Name+" "+item.Title), wanted)
+	})
+	c.list.Cursor = max(0, slices.IndexFunc(c.shown, func(item *client.Item) bool { return selected != nil && item.Key() == selected.Key() }))
+}
+
+func (c *catalog) selected() *client.Item {
+	if len(c.shown) == 0 {
+		return nil
+	}
+	return c.shown[c.list.Cursor]
+}
+
+func (c *catalog) view(width, height int) []ui.Line {
+	var state ui.Line
+	switch {
+	case c.cancel != nil:
+		state = ui.Text(ui.Caution, "loading… Esc cancels")
+	case c.err != nil:
+		state = ui.Text(ui.Bad, "not refreshed: "+plain.Summary(c.err.Error(), 200))
+	default:
+		state = ui.Text(ui.Dim, c.served)
+	}
+	place := c.list.Position(len(c.shown))
+	if c.filtering || c.filter.Text() != "" {
+		place = ui.Text(ui.Accent, "/").Join(c.filter.Row(20, c.filtering)).Add(ui.Plain, " ").Join(place)
+	}
+	rule := []ui.Line{ui.Rule(state, place, width)}
+	switch {
+	case len(c.shown) > 0:
+		return append(rule, withDetail(width, height-1, 5, c.listView, c.detailView)...)
+	case c.cancel != nil:
+		return rule
+	case c.err != nil:
+		return append([]ui.Line{ui.Rule(nil, nil, width)}, ui.Excerpt(errorLines(c.err), width, height-1)...)
+	case len(c.items) > 0:
+		return append(rule, ui.Text(ui.Dim, "Nothing matches the filter."))
+	}
+	return append(rule, ui.Text(ui.Dim, fmt.Sprintf("The server has no %ss.", c.kind)))
+}
+
+func (c *catalog) listView(width, height int) []ui.Line {
+	if c.kind != client.Tool {
+		return c.list.View(len(c.shown), width, height, true, c.row)
+	}
+	var legend ui.Line
+	for _, hint := range present.AllHints() {
+		legend = legend.Add(hintStyle(hint), hint.Marker).Add(ui.Dim, " "+hint.Name+"  ")
+	}
+	foot := ui.Indent(2, legend.Wrap(width-2))
+	return append(c.list.View(len(c.shown), width, height-len(foot), true, c.row), foot...)
+}
+
+func hintStyle(hint present.Hint) ui.Style {
+	return [...]ui.Style{ui.Bad, ui.Good, ui.Accent, ui.Caution}[slices.Index(present.AllHints(), hint)]
+}
+
+func nameWithMarkers(item *client.Item) ui.Line {
+	line := ui.Text(ui.Bold, plain.Clip(item.Key(), 500))
+	for i, hint := range present.Hints(item.Annotations) {
+		if i == 0 {
+			line = line.Add(ui.Plain, " ")
+		}
+		line = line.Add(hintStyle(hint), hint.Marker)
+	}
+	return line
+}
+
+// summaryColumn is where a row's description starts, unless its name is longer.
+const summaryColumn = 30
+
+func (c *catalog) row(i int) ui.Line {
+	item := c.shown[i]
+	row := nameWithMarkers(item)
+	if findings := c.findings[item]; len(findings) > 0 && findings[0].Severity == schema.Invalid {
+		row = row.Add(ui.Bad, " ✗ schema")
+	}
+	if c.subscribed[item.URI] {
+		row = row.Add(ui.Good, " subscribed")
+	}
+	return row.Fit(max(summaryColumn, row.Width()+2)).Add(ui.Dim, plain.Summary(cmp.Or(item.Description, item.Title), 200))
+}
+
+func (c *catalog) detailView(width, height int) []ui.Line {
+	if item := c.selected(); item != c.detailOf {
+		c.detail, c.detailOf = c.describe(item), item
+	}
+	lines := c.detail
+	if height < 10 {
+		lines = slices.DeleteFunc(slices.Clone(lines), func(line ui.Line) bool { return len(line) == 0 })
+	}
+	return ui.Excerpt(lines, width, height)
+}
+
+func (c *catalog) describe(item *client.Item) []ui.Line {
+	about := present.Join(" · ", cmp.Or(item.Title, item.Annotations.Title), item.MIMEType)
+	if item.Kind == client.Template {
+		about = present.Join(" · ", about, "template")
+	}
+	lines := []ui.Line{ui.Text(ui.Heading, plain.Clip(item.Name, 500)).Add(ui.Dim, "  "+plain.Clip(about, 500))}
+	lines = append(lines, ui.Lines(ui.Plain, present.Annotations(item.Annotations))...)
+	if findings := c.findings[item]; len(findings) > 0 {
+		lines = append(lines, ui.Text(findingStyle(findings[0]), plain.Count(len(findings), "schema problem")+": press e"))
+	}
+	lines = slices.Concat(lines, []ui.Line{nil}, ui.Lines(ui.Plain, plain.Clip(item.Description, 20_000)))
+	for i, field := range invoke.SchemaOf(item).Properties() {
+		if i == 0 {
+			lines = append(lines, nil, ui.Text(ui.Bold, "Arguments"))
+		}
+		line := ui.Text(ui.Accent, "  "+field.Name)
+		if field.Required {
+			line = line.Add(ui.Bad, "*")
+		}
+		lines = append(lines, line.Add(ui.Dim, " ["+field.Label("")+"]  ").Add(ui.Plain, plain.Summary(field.Description, 300)))
+	}
+	return lines
+}
+
+func findingStyle(finding invoke.Finding) ui.Style {
+	if finding.Severity == schema.Risky {
+		return ui.Caution
+	}
+	return ui.Bad
+}
+
+func (c *catalog) help() []ui.Key {
+	own := keys("Enter", "open", "↑↓", "select", "/", "filter", "r", "refresh", "i", "JSON")
+	if c.kind == client.Tool {
+		return append(own, keys("e", "schema errors")...)
+	} else if c.canSubscribe() {
+		return append(own, keys("s", "subscribe")...)
+	}
+	return own
+}
+
+func (c *catalog) canSubscribe() bool {
+	return c.session.Server.Subscriptions && c.selected() != nil && c.selected().Kind == client.Resource
+}
+
+func (c *catalog) key(key tea.KeyPressMsg) bool {
+	switch name, item := key.String(), c.selected(); {
+	case name == "esc" && (c.filtering || c.filter.Text() != ""):
+		c.filtering = false
+		c.filter.Set("")
+		c.applyFilter()
+	case name == "esc" && c.cancel != nil:
+		c.cancel(errCancelled)
+	case c.filtering && (name == "enter" || name == "tab"):
+		c.filtering = false
+	case c.filtering && c.filter.Key(key):
+		c.applyFilter()
+	case name == "/":
+		c.filtering = true
+	case name == "r":
+		c.load()
+	case item == nil:
+		return false
+	case name == "enter":
+		c.app.push(newCallScreen(c.app, c.session, item))
+	case name == "i":
+		c.app.readJSON("Definition", item.Key(), item.Raw)
+	case name == "e" && c.kind == client.Tool:
+		c.showFindings(item)
+	case name == "s" && c.canSubscribe():
+		c.toggleSubscription(item.URI)
+	default:
+		return c.list.Key(name, len(c.shown))
+	}
+	return true
+}
+
+func (c *catalog) showFindings(tool *client.Item) {
+	c.app.background(func() update {
+		var lines []ui.Line
+		var text strings.Builder
+		for _, finding := range invoke.Findings(tool) {
+			verdict := [...]string{"risky", "hosts reject", "invalid"}[finding.Severity]
+			lines = append(lines, ui.Text(findingStyle(finding), verdict+": ").Add(ui.Plain, finding.String()))
+			fmt.Fprintf(&text, "%s: %v\n", verdict, finding)
+		}
+		return func() {
+			if len(lines) == 0 {
+				c.app.say("No schema errors in " + tool.Name)
+			} else {
+				c.app.push(newReader(c.app, "Schema errors", tool.Name, text.String(), lines))
+			}
+		}
+	})
+}
+
+func (c *catalog) toggleSubscription(uri string) {
+	on := !c.subscribed[uri]
+	c.app.background(func() update {
+		ctx, cancel := client.WithTimeout(c.app.ctx, c.app.config.Timeout)
+		defer cancel()
+		err := c.session.Subscribe(ctx, uri, on)
+		return func() {
+			if err != nil {
+				c.app.complain(err.Error())
+			} else {
+				c.subscribed[uri] = on
+			}
+		}
+	})
+}

@@ -1,0 +1,71 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/invoke"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/form"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
+)
+
+// elicitationScreen shows a server's form, or the page that it wants visited. It never opens the page.
+type elicitationScreen struct {
+	question[client.ElicitationReply]
+	schema *schema.Schema
+}
+
+func newElicitationScreen(q question[client.ElicitationReply], request *client.Elicitation) *elicitationScreen {
+	s := &elicitationScreen{q, schema.New(request.Schema)}
+	s.name, s.round = "Elicitation", request.Round
+	plainly := func(name string, action client.Action) form.Button {
+		return form.Button{Name: name, Press: func() { s.answer(&client.ElicitationReply{Action: action}) }}
+	}
+	buttons := []form.Button{{Name: "Accept", Press: s.submit}, plainly("Decline", client.Decline), plainly("Cancel", client.Cancel)}
+	words := ui.Lines(ui.Plain, plain.Clip(request.Message, maxShownBytes))
+	if request.IsURL() {
+		s.name, s.schema, buttons[0] = "Elicitation: open a page", schema.OfStrings(nil), plainly("Accept", client.Accept)
+		words = pageLines(request, words)
+		buttons = slices.Insert(buttons, 3, form.Button{Name: "Copy URL", Press: func() { s.app.copy("URL", request.URL) }})
+	}
+	s.words.Set(words)
+	s.form = form.New(s.schema, form.TitlesAndTypes, buttons...)
+	s.form.Load(s.schema.WithDefaults(nil))
+	return s
+}
+
+// pageLines puts the host and the warnings first, where a long message cannot push them out of sight.
+func pageLines(request *client.Elicitation, message []ui.Line) []ui.Line {
+	host, warnings := present.Host(request.URL)
+	lines := []ui.Line{ui.Text(ui.Dim, "Host: ").Add(ui.Bold, host)}
+	for _, warning := range warnings {
+		lines = append(lines, ui.Text(ui.Bad, "Warning: "+warning))
+	}
+	lines = append(lines, ui.Text(ui.Dim, "URL:  ").Add(ui.Accent, plain.Clip(request.URL, maxShownBytes)), nil)
+	return slices.Concat(lines, message, []ui.Line{nil, ui.Text(ui.Dim, "The inspector never opens the page. Accept tells the server that you will.")})
+}
+
+func (s *elicitationScreen) submit() {
+	content, err := s.form.Value()
+	if err != nil {
+		s.form.Refuse(err)
+		return
+	}
+	s.app.background(func() update {
+		reply, err := invoke.Accept(s.app.ctx, s.schema, content)
+		return func() {
+			if err != nil {
+				s.form.Refuse(err)
+			} else {
+				s.answer(reply)
+			}
+		}
+	})
+}
+
+func (s *elicitationScreen) help() []ui.Key {
+	return append(s.form.Help(), keys("PgUp/PgDn", "scroll", "Esc", "cancel")...)
+}

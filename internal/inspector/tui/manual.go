@@ -1,0 +1,72 @@
+package tui
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/form"
+)
+
+// manualForm is a target typed by hand.
+type manualForm struct{ *form.Form }
+
+func newManualForm(connect func(client.Target)) *manualForm {
+	var protocols []json.RawMessage
+	for _, protocol := range client.Protocols() {
+		protocols = append(protocols, rawjson.String(protocol))
+	}
+	fields := schema.New(fmt.Appendf(nil, `{"properties": {
+		"command": {"type": "string", "title": "Command", "description": "A command line that starts a stdio server, as for --cmd."},
+		"url": {"type": "string", "title": "URL", "description": "In place of a command, the address of a server: http://localhost:3000/mcp"},
+		"transport": {"type": "string", "title": "Transport", "enum": ["stdio", "http", "sse"], "description": "Not set, it follows from the command or URL."},
+		"headers": {"type": "string", "title": "Headers", "description": "For a URL, each in quotes: 'Authorization: Bearer abc' 'X-Team: red'"},
+		"env": {"type": "string", "title": "Environment", "description": "For a command: NAME=value OTHER='two words'"},
+		"cwd": {"type": "string", "title": "Folder", "description": "Where the command runs."},
+		"protocol": {"type": "string", "title": "Protocol", "enum": %s, "description": "Not set, it is the newest that the server has."},
+		"name": {"type": "string", "title": "Save as", "description": "Its name in the Saved tab. Left empty, it is the server's own."}
+	}}`, rawjson.Array(protocols)))
+	m := &manualForm{}
+	m.Form = form.New(fields, form.TitlesOnly, form.Button{Name: "Connect", Press: func() {
+		if target, err := m.target(); err != nil {
+			m.Refuse(err)
+		} else {
+			connect(target)
+		}
+	}})
+	return m
+}
+
+func (m *manualForm) load(t client.Target) {
+	m.Load(form.Strings("command", t.Command, "url", t.URL, "transport", string(t.Transport), "headers", shellword.Join(t.Headers),
+		"env", shellword.Join(t.Env), "cwd", t.Dir, "protocol", t.Protocol, "name", t.Name))
+}
+
+func (m *manualForm) target() (client.Target, error) {
+	values, err := m.Value()
+	if err != nil {
+		return client.Target{}, err
+	}
+	text := func(name string) string { return strings.TrimSpace(values.Text(name)) }
+	target := client.Target{
+		Name: text("name"), Command: text("command"), URL: text("url"), Dir: text("cwd"),
+		Transport: client.Transport(text("transport")), Protocol: text("protocol"),
+	}
+	if target.URL == "" && (strings.HasPrefix(target.Command, "http://") || strings.HasPrefix(target.Command, "https://")) {
+		target.Command, target.URL = "", target.Command
+	}
+	if target.Env, err = shellword.Split(text("env")); err != nil {
+		return target, &schema.Mismatch{Argument: "env", Err: err}
+	}
+	// One header needs no quotes.
+	if headers := text("headers"); headers != "" && headers[0] != '\'' && headers[0] != '"' {
+		target.Headers = []string{headers}
+	} else if target.Headers, err = shellword.Split(headers); err != nil {
+		return target, &schema.Mismatch{Argument: "headers", Err: err}
+	}
+	return target.Checked()
+}

@@ -1,0 +1,111 @@
+package tui
+
+import (
+	"encoding/json"
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
+)
+
+// maxShownBytes bounds the text that is laid out for the screen. A copy has all of it.
+const maxShownBytes = 1 << 20
+
+// A reader shows a text, and copies it.
+type reader struct {
+	app        *app
+	name, text string
+	heading    ui.Line
+	pager      ui.Pager
+}
+
+func newReader(a *app, name, heading, text string, lines []ui.Line) *reader {
+	r := &reader{app: a, name: name, text: text, heading: ui.Text(ui.Bold, heading)}
+	r.pager.Set(lines)
+	return r
+}
+
+// readJSON opens a reader on a value, once that is laid out.
+func (a *app) readJSON(name, heading string, raw json.RawMessage) {
+	a.background(func() update {
+		sections := indented([]present.Section{{Text: string(raw)}})
+		r := newReader(a, name, heading, sections[0].Text, sectionLines(sections))
+		return func() { a.push(r) }
+	})
+}
+
+// indented lays out the sections that are JSON.
+func indented(sections []present.Section) []present.Section {
+	for i, section := range sections {
+		if section.IsJSON() {
+			sections[i].Text = plain.JSON(rawjson.Indent([]byte(section.Text)))
+		}
+	}
+	return sections
+}
+
+func sectionLines(sections []present.Section) []ui.Line {
+	var lines []ui.Line
+	room := maxShownBytes
+	for _, section := range sections {
+		if section.Heading != "" {
+			lines = append(lines, ui.Text(ui.Dim, "── ").Add(ui.Heading, plain.Clip(section.Heading, 500)).Add(ui.Dim, " ──"))
+		}
+		if text := plain.Clip(section.Text, room); section.IsJSON() {
+			lines = append(lines, ui.JSON(text)...)
+		} else {
+			lines = append(lines, ui.Lines(ui.Plain, text)...)
+		}
+		if room -= len(section.Heading) + len(section.Text); room < 0 {
+			return append(lines, ui.Text(ui.Caution, fmt.Sprintf("Only the first %d MiB is shown. A copy has all of it.", maxShownBytes>>20)))
+		}
+	}
+	return lines
+}
+
+func (r *reader) title() ui.Line { return ui.Text(ui.Bold, r.name) }
+
+func (r *reader) view(width, height int) []ui.Line { return r.pager.Box(r.heading, width, height) }
+
+func (r *reader) help() []ui.Key {
+	if r.text == "" {
+		return keys("↑↓", "scroll", "Esc", "back", "q", "quit")
+	}
+	return keys("↑↓", "scroll", "c", "copy", "Esc", "back", "q", "quit")
+}
+
+func (r *reader) key(key tea.KeyPressMsg) bool {
+	switch name := key.String(); {
+	case (name == "c" || name == "ctrl+c") && r.text != "":
+		r.app.copy("text", r.text)
+	case name == "enter":
+		r.app.remove(r)
+	default:
+		return r.pager.Key(name)
+	}
+	return true
+}
+
+func keysReader(a *app) *reader {
+	var lines []ui.Line
+	section := func(name string, entries []ui.Key) {
+		lines = append(lines, ui.Text(ui.Bold, name))
+		for _, entry := range entries {
+			lines = append(lines, ui.Text(ui.Accent, "  "+entry.Name).Fit(24).Add(ui.Plain, entry.Action))
+		}
+		lines = append(lines, nil)
+	}
+	section("Here", a.top().help())
+	section("Everywhere (letters only outside a field)", keys(
+		"Esc  b  Alt+←", "back", "R", "edit the roots", "Ctrl+E", "export a trace and a replay script",
+		"Ctrl+D  Ctrl+L  F12", "debug screen", "q  Ctrl+Q", "quit"))
+	section("Lists", keys("↑↓  j k", "move", "PgUp  PgDn  Home  End", "move further", "1-9", "select one of the first nine"))
+	section("Fields", keys(`""`, "the empty string; an empty field is left out", "Ctrl+J", "new line", "Ctrl+V", "paste",
+		"Ctrl+U  Ctrl+W", "clear the field, or a word"))
+	section("Result", keys("PgUp  PgDn  Shift+↑↓", "scroll", "Ctrl+Home  Ctrl+End", "start, end"))
+	return newReader(a, "Help", "Keys", "", lines)
+}

@@ -1,0 +1,113 @@
+package tui
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/invoke"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
+)
+
+// A result is a report laid out for the panel. That can take a while, and is done off the interface's goroutine.
+type result struct {
+	report  *invoke.Report
+	heading ui.Line
+	lines   []ui.Line
+	// text is what a copy holds.
+	text string
+}
+
+func newResult(report *invoke.Report) *result {
+	sections := indented(present.Result(report.Kind, report.Result))
+	r := &result{report: report, heading: verdict(report), text: present.Text(sections)}
+	for _, warning := range report.Warnings {
+		r.lines = append(r.lines, ui.Text(ui.Caution, "! "+warning))
+	}
+	for _, round := range present.Rounds(report.Outcome) {
+		r.lines = append(r.lines, ui.Text(ui.Literal, plain.Clip(round, 1000)))
+	}
+	if report.BadOutput != nil {
+		r.lines = append(r.lines, errorLines(report.BadOutput)...)
+	}
+	if report.Err != nil {
+		r.lines, r.text = append(r.lines, errorLines(report.Err)...), present.Join("\n", report.Err.Error(), r.text)
+	} else if r.text == "" {
+		r.lines = append(r.lines, ui.Text(ui.Dim, "The result is empty."))
+	}
+	r.lines = append(r.lines, sectionLines(sections)...)
+	return r
+}
+
+func verdict(report *invoke.Report) ui.Line {
+	heading := ui.Text(ui.Good, "✓ Result")
+	switch {
+	case errors.Is(report.Err, errCancelled):
+		heading = ui.Text(ui.Caution, "Cancelled")
+	case report.ToolError:
+		heading = ui.Text(ui.Bad, "✗ Tool error")
+	case report.Failed():
+		heading = ui.Text(ui.Bad, "✗ Failed")
+	}
+	facts := report.Elapsed.Round(100 * time.Microsecond).String()
+	if report.Elapsed >= time.Second {
+		facts = report.Elapsed.Round(100 * time.Millisecond).String()
+	}
+	if report.Cached {
+		facts = "cached"
+	}
+	if report.Rounds > 1 {
+		facts += " · " + plain.Count(report.Rounds, "round")
+	}
+	return heading.Add(ui.Dim, " · "+facts)
+}
+
+// latestProgress returns the last progress that the server reported after a moment, or "".
+func latestProgress(journal *client.Journal, since time.Time) string {
+	entries, _ := journal.Entries(client.Notifications)
+	for _, entry := range slices.Backward(entries) {
+		if entry.Time.Before(since) {
+			break
+		}
+		if entry.Topic() == client.Progress {
+			return entry.Text
+		}
+	}
+	return ""
+}
+
+// pickerScreen copies one field of a result.
+type pickerScreen struct {
+	app    *app
+	values []present.Value
+	list   ui.List
+}
+
+func (s *pickerScreen) title() ui.Line { return ui.Text(ui.Bold, "Copy a field of the result") }
+
+func (s *pickerScreen) view(width, height int) []ui.Line {
+	return append([]ui.Line{ui.Rule(nil, s.list.Position(len(s.values)), width)},
+		s.list.View(len(s.values), width, height-1, true, func(i int) ui.Line {
+			path := ui.Text(ui.Accent, plain.Clip(s.values[i].Path, 200))
+			return path.Fit(max(20, path.Width()+2)).Add(ui.Plain, plain.Clip(s.values[i].Text, 4*width))
+		})...)
+}
+
+func (s *pickerScreen) help() []ui.Key {
+	return keys("Enter", "copy", "↑↓", "select", "Esc", "back", "q", "quit")
+}
+
+func (s *pickerScreen) key(key tea.KeyPressMsg) bool {
+	if name := key.String(); name != "enter" && name != "c" && name != "ctrl+c" {
+		return s.list.Key(name, len(s.values))
+	}
+	value := s.values[s.list.Cursor]
+	s.app.remove(s)
+	s.app.copy(plain.Clip(value.Path, 60), value.Text)
+	return true
+}

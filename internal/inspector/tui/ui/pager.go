@@ -1,0 +1,80 @@
+package ui
+
+import "fmt"
+
+// A Pager scrolls through lines, which it wraps to the width that it is drawn at.
+type Pager struct {
+	lines, rows        []Line
+	width, height, top int
+}
+
+// Set replaces the content, and goes to its start.
+func (p *Pager) Set(lines []Line) { *p = Pager{lines: lines, height: p.height} }
+
+// Scroll acts on the keys that scroll wherever the cursor is.
+func (p *Pager) Scroll(key string) bool {
+	switch key {
+	case "pgup":
+		p.top -= max(1, p.height-1)
+	case "pgdown":
+		p.top += max(1, p.height-1)
+	case "shift+up":
+		p.top--
+	case "shift+down":
+		p.top++
+	case "ctrl+home":
+		p.top = 0
+	case "ctrl+end":
+		p.top = len(p.rows)
+	default:
+		return false
+	}
+	return true
+}
+
+// Key is Scroll for a pager that has the keyboard to itself.
+func (p *Pager) Key(key string) bool {
+	switch key {
+	case "up", "k":
+		key = "shift+up"
+	case "down", "j":
+		key = "shift+down"
+	case "home", "g":
+		key = "ctrl+home"
+	case "end", "G":
+		key = "ctrl+end"
+	case "space":
+		key = "pgdown"
+	}
+	return p.Scroll(key)
+}
+
+// Rows is the height that the content needs in a box of this width.
+func (p *Pager) Rows(boxWidth int) int {
+	if width := boxWidth - 4; width != p.width || p.rows == nil {
+		p.width, p.rows = width, nil
+		for _, line := range p.lines {
+			p.rows = append(p.rows, line.Wrap(width)...)
+		}
+	}
+	return len(p.rows)
+}
+
+// Box draws the content in a border that says which lines are in view.
+func (p *Pager) Box(title Line, width, height int) []Line {
+	total := p.Rows(width)
+	p.height = max(height-2, 0)
+	p.top = max(0, min(p.top, total-p.height))
+	end := min(total, p.top+p.height)
+	var note Line
+	if total > p.height {
+		note = Text(Dim, fmt.Sprintf("lines %d–%d of %d", p.top+1, end, total))
+		if p.top > 0 {
+			note = note.Add(Accent, "  PgUp ▲")
+		}
+		if end < total {
+			note = note.Add(Accent, "  PgDn ▼")
+		}
+	}
+	return Box(title, note, p.rows[p.top:end], width, height)
+}
