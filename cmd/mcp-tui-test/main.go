@@ -5,8 +5,9 @@ import (
 	"os"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/cli"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 )
 
 func main() {
-	os.Exit(cli.Run(cli.Root()))
+	os.Exit(cli.Run(cli.Root(inspector.Command())))
 }
