@@ -151,7 +151,9 @@ func assertSnapshot() *Tool {
 			Description: "Compare the whole screen with a saved snapshot file, and get a diff by row. Create it with update.",
 		},
 		run: func(c *call, in *assertSnapshotIn, out *assertSnapshotOut) error {
-			outcome, err := snapfile.Check(c.path(in.Path), c.session.Screen(), snapfile.Options{Styles: in.Styles, Masks: in.masks, Update: in.Update})
+			// The recording needs the whole path, since each call may come from another folder.
+			in.Path = c.path(in.Path)
+			outcome, err := snapfile.Check(in.Path, c.session.Screen(), snapfile.Options{Styles: in.Styles, Masks: in.masks, Update: in.Update})
 			if err != nil {
 				return fault.IOError.Errorf("%w", err)
 			}

@@ -6,7 +6,9 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 )
 
 func screenshot() *Tool {
@@ -35,7 +37,7 @@ func checkPath(path string) error {
 type exportIn struct {
 	inSession
 	Path   string `json:"path" required:"true" doc:"The file to write."`
-	Format string `json:"format" enum:"png svg html gif cast" doc:"Default from the extension."`
+	Format string `json:"format" enum:"png svg html gif cast scenario" doc:"Default from the extension."`
 }
 
 func (in *exportIn) check() error {
@@ -47,8 +49,10 @@ func (in *exportIn) check() error {
 		in.Format = extension[1:]
 	case ".htm":
 		in.Format = "html"
+	case ".yaml", ".yml":
+		in.Format = "scenario"
 	default:
-		return fault.InvalidArgument.Errorf("the format cannot be told from path %q; end it in .png, .svg, .html, .gif or .cast, or give format", brief(in.Path))
+		return fault.InvalidArgument.Errorf("the format cannot be told from path %q; end it in .png, .svg, .html, .gif, .cast or .yaml, or give format", brief(in.Path))
 	}
 	return nil
 }
@@ -65,11 +69,12 @@ func exportSession() *Tool {
 	return define(definition[exportIn, exportOut]{
 		Tool: Tool{
 			Name: "export_session", Title: "Export a session", Destructive: true, Idempotent: true,
-			Description: "Write the screen (png, svg) or the session so far to a file: an html trace of every call, a gif or an asciicast.",
+			Description: "Write the screen (png, svg) or the session so far to a file: an html trace of every call, a gif, an asciicast, " +
+				"or a scenario (.yaml) that `mcp-tui-test test` replays in CI.",
 		},
 		run: func(c *call, in *exportIn, out *exportOut) error {
 			out.Path, out.Format = new(c.path(in.Path)), &in.Format
-			data, truncated, err := export(c, in.Format)
+			data, truncated, err := export(c, in.Format, *out.Path)
 			if err != nil {
 				return err
 			}
@@ -82,7 +87,7 @@ func exportSession() *Tool {
 	})
 }
 
-func export(c *call, format string) (data []byte, truncated bool, err error) {
+func export(c *call, format, path string) (data []byte, truncated bool, err error) {
 	switch format {
 	case "png":
 		data, err = render.PNG(c.session.Screen())
@@ -100,6 +105,24 @@ func export(c *call, format string) (data []byte, truncated bool, err error) {
 		}
 	case "cast":
 		data = render.Cast(recording)
+	case "scenario":
+		data, err = exportScenario(c, recording, path)
+		return data, false, err
 	}
 	return data, recording.Truncated, err
+}
+
+func exportScenario(c *call, recording *record.Recording, path string) ([]byte, error) {
+	source := scenariofile.Session{Recording: recording, Dir: c.session.Spec.Dir, Timeout: c.session.Spec.Timeout}
+	switch end := endingOf(c.session.Exit()); {
+	case end.ExitCode != nil:
+		source.Ending = scenariofile.Fields{scenariofile.NewField("exit_code", end.ExitCode)}
+	case end.Signal != nil:
+		source.Ending = scenariofile.Fields{scenariofile.NewField("signal", end.Signal)}
+	}
+	data, err := scenariofile.FromSession(source, path)
+	if err != nil {
+		return nil, fault.Unsupported.Errorf("%w", err)
+	}
+	return data, nil
 }

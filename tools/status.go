@@ -1,5 +1,7 @@
 package tools
 
+import "github.com/mcp-tui-test/mcp-tui-test/pty"
+
 type statusOut struct {
 	sessionStatus
 	Alive bool `json:"alive"`
@@ -13,6 +15,8 @@ type statusOut struct {
 	Title         *string           `json:"title"`
 	AltScreen     bool              `json:"alt_screen"`
 	Modes         []string          `json:"modes" doc:"The terminal modes that are on, such as bracketed_paste."`
+	Canonical     *bool             `json:"canonical" doc:"Input is read by the line; false in raw mode."`
+	Echo          *bool             `json:"echo" doc:"The terminal echoes input."`
 	Bells         int               `json:"bells" doc:"How often the bell has rung."`
 	Clipboard     *string           `json:"clipboard" doc:"What the program last copied with OSC 52."`
 	State         map[string]string `json:"state" doc:"What the program has published with OSC 1337 SetUserVar."`
@@ -44,5 +48,8 @@ func (out *statusOut) fill(c *call) {
 		CursorRow: &snapshot.Cursor.Row, CursorCol: &snapshot.Cursor.Col, CursorVisible: snapshot.Cursor.Visible,
 		Title: &snapshot.Title, AltScreen: snapshot.Modes.AltScreen, Modes: snapshot.Modes.Names(),
 		Bells: snapshot.Bells, Clipboard: snapshot.Clipboard, State: snapshot.Vars,
+	}
+	if discipline := c.session.Discipline(); discipline != (pty.Discipline{}) {
+		out.Canonical, out.Echo = &discipline.Canonical, &discipline.Echo
 	}
 }
