@@ -1,0 +1,42 @@
+/* Counts keys, after the kind of work that its argument names. */
+#include <poll.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
+#include <termios.h>
+#include <time.h>
+#include <unistd.h>
+
+static void wait_on_futex(long nanoseconds) {
+  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+  struct timespec end;
+  clock_gettime(CLOCK_REALTIME, &end);
+  end.tv_sec += (end.tv_nsec + nanoseconds) / 1000000000;
+  end.tv_nsec = (end.tv_nsec + nanoseconds) % 1000000000;
+  pthread_mutex_lock(&mutex);
+  pthread_cond_timedwait(&never, &mutex, &end);
+  pthread_mutex_unlock(&mutex);
+}
+
+static void work(const char *kind) {
+  if (!strcmp(kind, "poll")) poll(NULL, 0, 55);
+  if (!strcmp(kind, "select")) select(0, NULL, NULL, NULL, &(struct timeval){0, 20000});
+  if (!strcmp(kind, "nanosleep")) usleep(20000);
+  if (!strcmp(kind, "futex")) wait_on_futex(20000000);
+  if (!strcmp(kind, "epoll")) epoll_wait(epoll_create1(0), &(struct epoll_event){0}, 1, 20);
+  if (!strcmp(kind, "chain")) for (int i = 0; i < 3; i++) usleep(25000);
+  if (!strcmp(kind, "compute")) for (clock_t begun = clock(); clock() - begun < CLOCKS_PER_SEC / 25;) {}
+}
+
+int main(int argc, char **argv) {
+  struct termios settings;
+  tcgetattr(0, &settings);
+  cfmakeraw(&settings);
+  tcsetattr(0, TCSANOW, &settings);
+  char key;
+  for (int n = 0; dprintf(1, "\rn=%d.", n) > 0 && read(0, &key, 1) == 1; n++) work(argc > 1 ? argv[1] : "");
+  return 0;
+}
