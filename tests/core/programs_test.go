@@ -74,8 +74,8 @@ func TestThePythonREPLComputesAndIsInterrupted(t *testing.T) {
 	s.OK("send_keys", args{"keys": "6 * 7\n", "expect": "^42$"})
 	s.OK("send_keys", args{"keys": "print('wait' + 'ing'); input()\n", "expect": "^waiting$"})
 	s.OK("send_keys", args{"press": "ctrl+c", "expect": "KeyboardInterrupt\n>>> "})
-	s.Press("ctrl+d")
-	s.Has(s.OK("wait_for", args{"exit": true}), args{"exit_code": 0})
+	s.Type("raise SystemExit(3)\n")
+	s.Has(s.OK("wait_for", args{"exit": true}), args{"exit_code": 3})
 }
 
 func TestFzfPicksALine(t *testing.T) {

@@ -70,7 +70,7 @@ func TestEveryToolHasTheSameFieldsOnSuccessAndFailure(t *testing.T) {
 					continue
 				}
 				s.Script(`printf '\033[?1000hx'; cat`)
-				s.Sees("x")
+				s.OK("expect_text", args{"session_id": "s", "pattern": "x"})
 				for _, id := range []string{"absent", "s"} {
 					arguments := maps.Clone(calls[name])
 					arguments["session_id"] = id
