@@ -99,7 +99,12 @@ func dump(e Emulator) string {
 	var out strings.Builder
 	s := *e.Snapshot()
 	for _, line := range slices.Concat(allHistory(e), s.Rows, s.Covered) {
-		fmt.Fprintf(&out, "%d %t %q %q\n", line.ID(), line.Wrapped(), line.Text(), line.data[len(line.Text()):])
+		fmt.Fprintf(&out, "%d %t %q\n", line.ID(), line.Wrapped(), line.Text())
+		for cell := range line.Cells() {
+			if cell.Width > 1 || len(cell.Text) > 1 || cell.Style != (Style{}) {
+				fmt.Fprintln(&out, cell)
+			}
+		}
 	}
 	if s.Clipboard != nil {
 		out.WriteString(*s.Clipboard)

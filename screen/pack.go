@@ -30,17 +30,18 @@ func (p *packer) pack(r *row) (Line, []byte) {
 func (p *packer) packCells(r *row, end int) (data []byte, textBytes int) {
 	text, runs := p.text[:0], p.runs[:0]
 	var last pen
-	linkBytes := 0
+	linkBytes, penEnd := 0, 0
 	for x := 0; x < end; {
 		start, next := len(text), 0
-		text, next = appendAlike(text, r, x, end)
-		head, count := 0, next-x
+		if x >= penEnd {
+			penEnd = r.penEnd(x, end)
+		}
+		text, next = appendAlike(text, r, x, penEnd)
+		head, count := uint32(0), uint32(next-x)
 		if isWideHead(r.text[x]) {
 			head, count = runWide, count/2
 		}
-		if size := len(text) - start; size != count {
-			head |= (int(uint32(size)/uint32(count)) - 1) << runSizeShift
-		}
+		head |= (uint32(len(text)-start)/count - 1) << runSizeShift
 		if !r.styled || r.pens[x] == last {
 			runs = append(runs, byte(head), byte(count), byte(count>>8))
 		} else {
@@ -59,33 +60,44 @@ func (p *packer) packCells(r *row, end int) (data []byte, textBytes int) {
 	return p.text, len(text)
 }
 
-// appendAlike appends the text of the cell at x and of those after it that have its style, width and size in bytes.
-// It returns the column after them.
+// appendAlike appends the text of the cell at x and of those after it, up to end, that have its width and its size in
+// bytes. It returns the column after them.
 func appendAlike(text []byte, r *row, x, end int) ([]byte, int) {
-	mark, first, step := r.text[x], x, 1
+	marks := r.text[:end]
+	mark, first, step := marks[x], x, 1
 	if isWideHead(mark) {
 		step = 2
 	}
-	samePen := func(x int) bool { return !r.styled || r.pens[x] == r.pens[first] }
-	switch {
-	case mark < utf8.RuneSelf:
-		for x++; x < end && r.text[x] < utf8.RuneSelf && samePen(x); {
-			x++
-		}
-		return append(text, r.text[first:x]...), x
-	case mark&markRune != 0 && takesThreeBytes(r.runes[x]):
-		for ; x < end && r.text[x] == mark && takesThreeBytes(r.runes[x]) && samePen(x); x += step {
-			char := r.runes[x]
-			text = append(text, 0xe0|byte(char>>12), 0x80|byte(char>>6)&0x3f, 0x80|byte(char)&0x3f)
-		}
-		return text, x
-	case mark&markRune != 0:
-		for size := utf8.RuneLen(r.runes[x]); x < end && r.text[x] == mark && utf8.RuneLen(r.runes[x]) == size && samePen(x); x += step {
-			text = utf8.AppendRune(text, r.runes[x])
-		}
+	if mark < utf8.RuneSelf {
+		x += printableRun(marks[x:])
+		return append(text, marks[first:x]...), x
+	}
+	if mark&markRune == 0 {
+		return r.appendCell(text, x), x + step
+	}
+	runes := r.runes[:len(marks)]
+	for ; x < len(marks) && marks[x] == mark && takesThreeBytes(runes[x]); x += step {
+		text = append(text, 0xe0|byte(runes[x]>>12), 0x80|byte(runes[x]>>6)&0x3f, 0x80|byte(runes[x])&0x3f)
+	}
+	if x > first {
 		return text, x
 	}
-	return r.appendCell(text, x), x + step
+	for size := utf8.RuneLen(runes[x]); x < len(marks) && marks[x] == mark && utf8.RuneLen(runes[x]) == size; x += step {
+		text = utf8.AppendRune(text, runes[x])
+	}
+	return text, x
+}
+
+// penEnd returns the first column after x, up to end, that has another pen.
+func (r *row) penEnd(x, end int) int {
+	if !r.styled {
+		return end
+	}
+	pens, first := r.pens[:end], &r.pens[x]
+	for x++; x < len(pens) && pens[x] == *first; {
+		x++
+	}
+	return x
 }
 
 // takesThreeBytes is true of CJK and box drawing, which are most of what is not ASCII.

@@ -79,24 +79,21 @@ func (s *sequence) addIntermediate(b byte) {
 func (s *sequence) readNumbers(data []byte) int {
 	last := max(s.count, 1) - 1
 	value, n := s.params[last], 0
-	for {
-		if n < len(data) && data[n]-'0' < 10 {
-			value = max(value, 0)
-			for ; n < len(data) && data[n]-'0' < 10; n++ {
-				if value = value*10 + int32(data[n]-'0'); value > maxParam {
-					value = maxParam
-				}
-			}
+	for ; n < len(data); n++ {
+		if digit := int32(data[n] - '0'); digit < 10 {
+			value = min(value&^(value>>31)*10+digit, maxParam) // the mask makes omitted 0
+			continue
+		}
+		if data[n] == ':' {
+			s.colons |= 1 << min(last+1, maxParams)
+		} else if data[n] != ';' {
+			break
 		}
 		s.params[last] = value
-		if n == len(data) || data[n]-':' > 1 {
-			s.count = last + 1
-			return n
-		}
 		last, value = min(last+1, maxParams), omitted
-		s.colons |= uint64(';'-data[n]) << (last & 63)
-		n++
 	}
+	s.params[last], s.count = value, last+1
+	return n
 }
 
 type parserState uint8
@@ -180,8 +177,7 @@ func (p *parser) ground(h handler, data []byte) []byte {
 			if len(data) < 2 || data[1] != '[' {
 				return data[1:]
 			}
-			p.state = inCSI
-			if data = p.parameters(h, data[2:]); p.state != inGround {
+			if data = p.controlSequence(h, data[2:]); p.state != inGround {
 				return data
 			}
 		case b >= utf8.RuneSelf:
@@ -196,13 +192,17 @@ func (p *parser) ground(h handler, data []byte) []byte {
 
 // decode prints the characters beyond ASCII at the start of data.
 func (p *parser) decode(h handler, data []byte) []byte {
-	n := 0
-	for n < len(p.runes) && len(data) > 0 && data[0] >= utf8.RuneSelf {
-		// Three bytes that cannot be an overlong form or a surrogate are the common case.
-		if len(data) >= 3 && data[0]-0xe1 < 0x0c && data[1]&0xc0 == 0x80 && data[2]&0xc0 == 0x80 {
-			p.runes[n], data = rune(data[0]&0x0f)<<12|rune(data[1]&0x3f)<<6|rune(data[2]&0x3f), data[3:]
-			n++
-			continue
+	n, runes := 0, &p.runes
+	for n < len(runes) && len(data) > 0 && data[0] >= utf8.RuneSelf {
+		if len(data) >= 4 {
+			// Three bytes that are neither an overlong form nor a surrogate are the common case.
+			word := binary.LittleEndian.Uint32(data)
+			char := rune(word&0x0f<<12 | word>>2&0xfc0 | word>>16&0x3f)
+			if word&0xc0c0f0 == 0x8080e0 && uint32(char-0x800) < 0xd800-0x800 {
+				runes[n], data = char, data[3:]
+				n++
+				continue
+			}
 		}
 		char, size := utf8.DecodeRune(data)
 		if size == 1 {
@@ -285,6 +285,21 @@ func (p *parser) escape(h handler, data []byte) []byte {
 		}
 	}
 	return data[1:]
+}
+
+// controlSequence reads what follows CSI, with a short cut for the usual form: numbers and then the final byte.
+func (p *parser) controlSequence(h handler, data []byte) []byte {
+	s := &p.seq
+	if len(data) > 0 && data[0]-'0' < 10 {
+		data = data[s.readNumbers(data):]
+		if len(data) > 0 && data[0]-'@' < del-'@' {
+			p.state, s.final, s.count, p.rest = inGround, data[0], min(s.count, maxParams), data[1:]
+			h.csi(s)
+			return data[1:]
+		}
+	}
+	p.state = inCSI
+	return p.parameters(h, data)
 }
 
 // parameters reads a control sequence, or the head of a device control string, through its final byte.

@@ -52,15 +52,20 @@ func (t *terminal) writeSimple(text []rune) []rune {
 	if r.text[x] == cellTail {
 		return text
 	}
-	n, last, widths := 0, x, basicWidths()
-	for _, char := range text {
-		if char >= rune(len(widths)) || widths[char] == 0 || x+int(widths[char]) > right || clusters && !startsCluster(char) {
+	n, last, widths, marks, runes := 0, x, basicWidths(), r.text[:right+1], r.runes
+	for ; n < len(text); n++ {
+		char := text[n]
+		if char > 0xffff || clusters && !startsCluster(char) {
 			break
 		}
-		last, r.runes[x] = x, char
-		r.mark(x, cellRune, int(widths[char]))
-		x += int(widths[char])
-		n++
+		width := int(widths[uint16(char)])
+		if width == 0 || x+width >= len(marks) {
+			break
+		}
+		// For a narrow character the second of these overwrites the first.
+		marks[x+width-1] = cellTail
+		marks[x], runes[x] = cellRune|byte(width-1)*markWide, char
+		last, x = x, x+width
 	}
 	if n > 0 {
 		if r.text[x] == cellTail {

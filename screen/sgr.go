@@ -19,7 +19,7 @@ var attrCodes = [...]struct {
 func (t *terminal) selectRendition(s *sequence) {
 	p := &t.pen
 	for i := 0; i < max(s.count, 1); i++ {
-		switch code := s.arg(i, 0); {
+		switch code := max(int(s.params[i]), 0); {
 		case code == 38:
 			i = readColor(s, i, &p.fg)
 		case code == 48:
@@ -50,6 +50,8 @@ func (p *pen) apply(code int) {
 		p.fg = IndexedColor(uint8(code - 90 + 8))
 	case code >= 100 && code <= 107:
 		p.bg = IndexedColor(uint8(code - 100 + 8))
+	case code == 1:
+		p.attrs |= Bold
 	case code == 39:
 		p.fg = 0
 	case code == 49:
@@ -86,6 +88,17 @@ func lastSubparameter(s *sequence, i int) int {
 // readColor reads the colour after SGR 38, 48 or 58 at i, and returns the last parameter that is part of it. It takes
 // 5;N and 2;R;G;B with semicolons or colons, and 2:SPACE:R:G:B. A colour that is cut short or out of range changes nothing.
 func readColor(s *sequence, i int, color *Color) int {
+	if rest := s.params[i+1 : s.count]; s.colons == 0 && len(rest) >= 2 {
+		// A short cut for the usual forms. An omitted parameter is negative, and so not a byte.
+		if rest[0] == 5 && uint32(rest[1]) <= 0xff {
+			*color = IndexedColor(uint8(rest[1]))
+			return i + 2
+		}
+		if rest[0] == 2 && len(rest) >= 4 && uint32(rest[1]|rest[2]|rest[3]) <= 0xff {
+			*color = colorDirect | Color(rest[1]<<16|rest[2]<<8|rest[3])
+			return i + 4
+		}
+	}
 	kind, first, size := s.raw(i+1), i+2, 0
 	switch kind {
 	case 5:
