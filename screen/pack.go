@@ -32,10 +32,11 @@ func (p *packer) packCells(r *row, end int) (data []byte, textBytes int) {
 	var last pen
 	linkBytes, penEnd := 0, 0
 	for x := 0; x < end; {
-		start, next := len(text), 0
+		start := len(text)
 		if x >= penEnd {
 			penEnd = r.penEnd(x, end)
 		}
+		var next int
 		text, next = appendAlike(text, r, x, penEnd)
 		head, count := uint32(0), uint32(next-x)
 		if isWideHead(r.text[x]) {

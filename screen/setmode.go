@@ -225,8 +225,12 @@ func (t *terminal) privateModeState(number int) (on, known bool) {
 		return t.mouseEncoding == mode.encoding, true
 	case switchesScreen(number):
 		return t.active == &t.alt, true
+	case number == synchronizedOutput:
+		return t.frame.open, true
+	case number == savedCursor:
+		return true, true
 	}
-	return number == savedCursor || number == synchronizedOutput && t.frame.open, number == savedCursor || number == synchronizedOutput
+	return false, false
 }
 
 // saveModes is XTSAVE.

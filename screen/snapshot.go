@@ -13,7 +13,7 @@ type Snapshot struct {
 	Title         string
 	Bells         int               // how often the bell has rung
 	Clipboard     *string           // nil until OSC 52 sets it
-	Vars          map[string]string // what the program published with OSC 1337 SetUserVar
+	Vars          map[string]string // what the program published with OSC 1337 SetUserVar; nil if nothing
 	Palette       *Palette          // never nil
 }
 

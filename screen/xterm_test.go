@@ -44,9 +44,10 @@ func TestAgreesWithXterm(t *testing.T) {
 }
 
 func randomEdits(random *rand.Rand) string {
-	// Each % stands for a number.
+	// Each % stands for a number. CUF comes before EL 1 because whether xterm ends a pending wrap there depends on
+	// what it has drawn so far.
 	edits := strings.Split("\r,\n,\b,\t,^D,^E,^M,^H,^6,^7,^8,^9,^[%;%H,^[%;%H,^[%A,^[%B,^[%C,^[%D,^[%E,^[%F,^[%G,^[%a,^[%d,^[%e,"+
-		"^[%I,^[%Z,^[g,^[3g,^[%@,^[%P,^[%L,^[%M,^[%S,^[%T,^[%X,x^[%b,^[J,^[1J,^[2J,^[K,^[1K,^[2K,^[%;%r,^[?69h^[%;%s,^[?69l,"+
+		"^[%I,^[%Z,^[g,^[3g,^[%@,^[%P,^[%L,^[%M,^[%S,^[%T,^[%X,x^[%b,^[J,^[1J,^[2J,^[K,^[C^[1K,^[2K,^[%;%r,^[?69h^[%;%s,^[?69l,"+
 		"^[% @,^[% A,^[%'},^[%'~,^[?6h,^[?6l,^[?7h,^[?7l,^[4h,^[4l,^[20h,^[20l,^[1m,^[4;7m,^[m,^[?47h,^[?47l,^[?1047h,^[?1047l,"+
 		"^[?1049h,^[?1049l,^l,^m", ",")
 	var output string
@@ -65,8 +66,7 @@ func randomEdits(random *rand.Rand) string {
 func xtermReplies(t *testing.T, width, height int, script []byte) string {
 	dir := t.TempDir()
 	equal(t, "writing", os.WriteFile(filepath.Join(dir, "script"), script, 0o600), nil)
-	// With jump scrolling, which +j turns off, whether EL ends a pending wrap depends on what xterm has drawn so far.
-	xterm := exec.Command(testenv.Program(t, "xvfb-run"), "-a", testenv.Program(t, "xterm"), "-ti", "vt420", "+j",
+	xterm := exec.Command(testenv.Program(t, "xvfb-run"), "-a", testenv.Program(t, "xterm"), "-ti", "vt420",
 		"-geometry", fmt.Sprintf("%dx%d", width, height), "-xrm", "*allowWindowOps: true",
 		"-e", "sh", "-c", "stty raw -echo min 0 time 20; cat script & cat >replies")
 	xterm.Dir, xterm.Env, xterm.Stderr = dir, append(os.Environ(), "LC_ALL=C.UTF-8"), os.Stderr
