@@ -13,7 +13,9 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 )
 
-// Root returns the top command, which is the stdio server, with the given subcommands.
+const sharedGroup = "shared"
+
+// Root returns the top command, which is the stdio server, with the commands for shared sessions and the given ones.
 func Root(subcommands ...*cobra.Command) *cobra.Command {
 	root := &cobra.Command{
 		Use:   version.Name,
@@ -29,6 +31,14 @@ func Root(subcommands ...*cobra.Command) *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
 	makeStdioServer(root)
+	root.AddGroup(&cobra.Group{ID: sharedGroup, Title: "Shared sessions:"})
+	for _, command := range []*cobra.Command{
+		createCommand(), sendCommand(), outputCommand(), expectCommand(), statusCommand(), listCommand(), closeCommand(),
+		callCommand(), controlCommand(), attachCommand(), serveCommand(), stopCommand(),
+	} {
+		command.GroupID = sharedGroup
+		root.AddCommand(command)
+	}
 	root.AddCommand(subcommands...)
 	return root
 }

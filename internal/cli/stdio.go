@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
@@ -17,6 +19,8 @@ import (
 
 func makeStdioServer(command *cobra.Command) {
 	settings := addServerSettings(command.Flags())
+	shared := command.Flags().Bool("shared", false, "act on the daemon's sessions, which outlive this server and which people can watch")
+	settings.bind("shared", "MCP_TUI_SHARED")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		toolset, config, err := settings.apply()
 		if err != nil {
@@ -29,8 +33,17 @@ func makeStdioServer(command *cobra.Command) {
 		if term.IsTerminal(syscall.Stdin) {
 			fmt.Fprintf(os.Stderr, "%s: waiting for an MCP client on stdin; press Ctrl+C to quit, or see --help\n", version.Name)
 		}
-		sessions := session.NewManager(config)
-		return mcpserver.ServeStdio(ctx, mcpserver.New(ctx, toolset, sessions), os.Stdin, os.Stdout, sessions.Shutdown)
+		if !*shared && toolset.Name != mcpserver.ControlToolset {
+			sessions := session.NewManager(config)
+			return mcpserver.ServeStdio(ctx, mcpserver.New(ctx, toolset, mcpserver.Local{Sessions: sessions}), os.Stdin, os.Stdout, sessions.Shutdown)
+		}
+		home, err := discovery.FindHome()
+		if err != nil {
+			return err
+		}
+		calls, endCalls := context.WithCancel(ctx)
+		backend := client.Backend{Home: home, Toolset: toolset.Name, ServeFlags: settings.daemonFlags(), Life: calls}
+		return mcpserver.ServeStdio(ctx, mcpserver.New(calls, toolset, backend), os.Stdin, os.Stdout, endCalls)
 	}
 }
 

@@ -146,10 +146,7 @@ func (f *lineFilter) count(change int) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	f.unanswered = max(f.unanswered+change, 0)
-	select {
-	case f.answered <- struct{}{}:
-	default:
-	}
+	Signal(f.answered)
 }
 
 func (f *lineFilter) awaitReplies(ctx context.Context, grace time.Duration) {

@@ -5,20 +5,14 @@ import (
 	"net/url"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
-	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 const (
 	uriPrefix, uriSuffix = "tui://", "/screen"
 	mimeType             = "text/plain"
-	// Changes that come closer together than this make one notification.
-	updateInterval = 50 * time.Millisecond
 )
 
 func screenURI(id string) string {
@@ -36,9 +30,9 @@ func sessionIDOf(uri string) (string, error) {
 
 // screens offers each session's screen as a resource.
 type screens struct {
-	ctx      context.Context
-	sessions *session.Manager
-	server   *mcp.Server
+	ctx     context.Context
+	backend Backend
+	server  *mcp.Server
 
 	mutex     sync.Mutex
 	followers map[string]*follower
@@ -52,8 +46,8 @@ type follower struct {
 	stop        context.CancelFunc
 }
 
-func newScreens(ctx context.Context, sessions *session.Manager) *screens {
-	return &screens{ctx: ctx, sessions: sessions, followers: map[string]*follower{}, clients: map[*mcp.ServerSession]bool{}}
+func newScreens(ctx context.Context, backend Backend) *screens {
+	return &screens{ctx: ctx, backend: backend, followers: map[string]*follower{}, clients: map[*mcp.ServerSession]bool{}}
 }
 
 func (s *screens) serve(server *mcp.Server) {
@@ -64,13 +58,12 @@ func (s *screens) serve(server *mcp.Server) {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			result, err := next(ctx, method, request)
 			if listing, ok := result.(*mcp.ListResourcesResult); ok && err == nil {
-				listing.Resources = s.list()
+				listing.Resources, err = s.list(ctx)
 			}
 			return result, err
 		}
 	})
-	_, changed := s.sessions.Sessions()
-	go s.announceListChanges(changed)
+	go s.announceListChanges(s.backend.Changes(s.ctx, ""))
 }
 
 func (s *screens) addTemplate() {
@@ -80,22 +73,22 @@ func (s *screens) addTemplate() {
 	}, s.read)
 }
 
-func (s *screens) list() []*mcp.Resource {
-	sessions, _ := s.sessions.Sessions()
+func (s *screens) list(ctx context.Context) ([]*mcp.Resource, error) {
+	sessions, err := s.backend.List(ctx)
 	resources := make([]*mcp.Resource, len(sessions))
 	for i, live := range sessions {
-		resources[i] = &mcp.Resource{URI: screenURI(live.Spec.ID), Name: live.Spec.ID, Description: "The screen of " + live.Spec.Command, MIMEType: mimeType}
+		resources[i] = &mcp.Resource{URI: screenURI(live.ID), Name: live.ID, Description: "The screen of " + live.Command, MIMEType: mimeType}
 	}
-	return resources
+	return resources, err
 }
 
 // read leaves the result's lifetime at 0, so that no client caches a screen.
-func (s *screens) read(_ context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+func (s *screens) read(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 	id, err := sessionIDOf(request.Params.URI)
 	if err != nil {
 		return nil, err
 	}
-	live, release, err := s.sessions.Acquire(id)
+	text, err := s.backend.Screen(ctx, id)
 	if err != nil {
 		notFound := mcp.ResourceNotFoundError(request.Params.URI)
 		if wire, ok := notFound.(*jsonrpc.Error); ok { //nolint:errorlint // just made, so not wrapped
@@ -103,13 +96,11 @@ func (s *screens) read(_ context.Context, request *mcp.ReadResourceRequest) (*mc
 		}
 		return nil, notFound
 	}
-	defer release()
-	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: live.Screen().Text()}}}, nil
+	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: text}}}, nil
 }
 
-func (s *screens) announceListChanges(changed <-chan struct{}) {
-	for awaitAny(s.ctx, changed, nil) && pause(s.ctx) {
-		_, changed = s.sessions.Sessions()
+func (s *screens) announceListChanges(changes <-chan struct{}) {
+	for range changes {
 		// Only a change to its own lists makes the SDK tell clients of every protocol version.
 		s.addTemplate()
 	}
@@ -127,8 +118,7 @@ func (s *screens) subscribe(_ context.Context, request *mcp.SubscribeRequest) er
 	if s.followers[uri] == nil {
 		ctx, stop := context.WithCancel(s.ctx)
 		s.followers[uri] = &follower{subscribers: map[*mcp.ServerSession]bool{}, stop: stop}
-		shown, _, _ := s.watch(id)
-		go s.follow(ctx, uri, id, shown)
+		go s.follow(ctx, uri, s.backend.Changes(ctx, id))
 	}
 	s.followers[uri].subscribers[client] = true
 	if !s.clients[client] {
@@ -164,41 +154,8 @@ func (s *screens) drop(uri string, client *mcp.ServerSession) {
 	}
 }
 
-// watch gives a nil screen if there is no such session.
-func (s *screens) watch(id string) (snapshot *screen.Snapshot, screenChanged, listChanged <-chan struct{}) {
-	_, listChanged = s.sessions.Sessions()
-	if live, err := s.sessions.Peek(id); err == nil {
-		snapshot, screenChanged = live.Watch()
+func (s *screens) follow(ctx context.Context, uri string, changes <-chan struct{}) {
+	for range changes {
+		_ = s.server.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri})
 	}
-	return snapshot, screenChanged, listChanged
-}
-
-func (s *screens) follow(ctx context.Context, uri, id string, shown *screen.Snapshot) {
-	for {
-		snapshot, screenChanged, listChanged := s.watch(id)
-		if (snapshot == nil) != (shown == nil) || snapshot != nil && snapshot.Text() != shown.Text() {
-			_ = s.server.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri})
-		}
-		if shown = snapshot; !awaitAny(ctx, screenChanged, listChanged) || !pause(ctx) {
-			return
-		}
-	}
-}
-
-// awaitAny is false if ctx ended first.
-func awaitAny(ctx context.Context, first, second <-chan struct{}) bool {
-	select {
-	case <-first:
-	case <-second:
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
-}
-
-func pause(ctx context.Context) bool {
-	select {
-	case <-time.After(updateInterval):
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
 }

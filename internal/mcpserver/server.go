@@ -11,7 +11,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -19,24 +18,28 @@ import (
 // Hosts that give up on a slow call restart their clock on progress.
 const progressInterval = time.Second
 
+// ControlToolset names the toolset that reaches only what a person runs under control.
+const ControlToolset = "control"
+
 // New returns a server for a set of sessions. Its background work ends with ctx.
-func New(ctx context.Context, toolset *tools.Toolset, sessions *session.Manager) *mcp.Server {
-	screens := newScreens(ctx, sessions)
-	server := mcp.NewServer(&mcp.Implementation{Name: version.Name, Version: version.String()}, &mcp.ServerOptions{
-		Instructions: toolset.Instructions,
-		Capabilities: &mcp.ServerCapabilities{
-			Tools:     &mcp.ToolCapabilities{},
-			Resources: &mcp.ResourceCapabilities{ListChanged: true, Subscribe: true},
-		},
-		SubscribeHandler:   screens.subscribe,
-		UnsubscribeHandler: screens.unsubscribe,
-	})
-	screens.serve(server)
+func New(ctx context.Context, toolset *tools.Toolset, backend Backend) *mcp.Server {
+	options := &mcp.ServerOptions{Instructions: toolset.Instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	var resources *screens
+	// Resources would show the control toolset the screens of other sessions.
+	if toolset.Name != ControlToolset {
+		resources = newScreens(ctx, backend)
+		options.Capabilities.Resources = &mcp.ResourceCapabilities{ListChanged: true, Subscribe: true}
+		options.SubscribeHandler, options.UnsubscribeHandler = resources.subscribe, resources.unsubscribe
+	}
+	server := mcp.NewServer(&mcp.Implementation{Name: version.Name, Version: version.String()}, options)
+	if resources != nil {
+		resources.serve(server)
+	}
 
 	// Registering parses every schema several times, which the handshake need not wait for.
 	register := sync.OnceFunc(func() {
 		for _, tool := range toolset.Tools {
-			server.AddTool(Describe(tool), handler(tool, sessions))
+			server.AddTool(Describe(tool), handler(tool, backend))
 		}
 	})
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
@@ -73,11 +76,11 @@ func Describe(tool *tools.Tool) *mcp.Tool {
 	return described
 }
 
-func handler(tool *tools.Tool, sessions *session.Manager) mcp.ToolHandler {
+func handler(tool *tools.Tool, backend Backend) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		defer reportProgress(ctx, request)()
 		begun := time.Now()
-		result, err := tool.Call(ctx, sessions, tools.Request{Arguments: request.Params.Arguments})
+		result, err := backend.Call(ctx, tool, request.Params.Arguments)
 		slog.Debug("call", "tool", tool.Name, "session", result.SessionID, "refused", err != nil,
 			"error_code", result.ErrorCode, "took", time.Since(begun))
 		switch {

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+func callCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "call TOOL", Short: "Call any tool, with its arguments as flags",
+		Long: "Call any tool on the shared sessions, with its arguments as flags. See call TOOL --help.\n" +
+			"It exits with 1 if an assertion or a wait did not hold.",
+		Example:            "  mcp-tui-test call resize --session-id $id --width 120 --height 40\n  mcp-tui-test call wait_for --exit --timeout 30",
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(command *cobra.Command, args []string) error {
+			var names []string
+			for _, tool := range tools.Full().Tools {
+				names = append(names, tool.Name)
+			}
+			if len(args) == 0 {
+				return fmt.Errorf("name a tool: %s", strings.Join(names, ", "))
+			}
+			return fmt.Errorf("there is no tool %q; did you mean %s? See %s --help", args[0], suggest.Nearest(args[0], names), command.CommandPath())
+		},
+	}
+	// Every other command would pay for building the table and these flags.
+	if slices.Contains(os.Args[1:], "call") {
+		for _, tool := range tools.Full().Tools {
+			command.AddCommand(toolCommand(tool))
+		}
+	}
+	return command
+}
+
+func toolCommand(tool *tools.Tool) *cobra.Command {
+	command := &cobra.Command{
+		Use: tool.Name, Short: tool.Title, Long: tool.Description, ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	if dashed := flagName(tool.Name); dashed != tool.Name {
+		command.Aliases = []string{dashed}
+	}
+	arguments, r := addToolFlags(command, tool), newRemote(command)
+	var imagePath *string
+	if len(tool.Results) == 0 {
+		imagePath = command.Flags().StringP("output", "o", "", "write the image to this `file` (default stdout)")
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		call, err := arguments.call(args)
+		if err != nil {
+			return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+		}
+		if imagePath != nil && *imagePath == "" && (r.json || term.IsTerminal(syscall.Stdout)) {
+			return errors.New("the result is a PNG image; give --output FILE, or redirect stdout and leave out --json")
+		}
+		result, err := r.call(call)
+		switch {
+		case err != nil:
+			return err
+		case result.PNG == nil:
+			return r.report(result, func(wire.Fields) { printFields(result.JSON, "success", "error", "error_code") })
+		case *imagePath == "":
+			_, err = os.Stdout.Write(result.PNG)
+			return err
+		}
+		if err := atomicfile.Write(*imagePath, result.PNG, 0o666); err != nil {
+			return err
+		}
+		return r.report(result, nil)
+	}
+	return command
+}
+
+// printFields shows a JSON object for a person, in its own order and without what is null.
+func printFields(object json.RawMessage, omit ...string) {
+	members := json.NewDecoder(bytes.NewReader(object))
+	for _, err := members.Token(); err == nil && members.More(); {
+		var value json.RawMessage
+		name, _ := members.Token()
+		if err = members.Decode(&value); err != nil || string(value) == "null" || slices.Contains(omit, fmt.Sprint(name)) {
+			continue
+		}
+		text := string(value)
+		if json.Unmarshal(value, &text) == nil && strings.Contains(text, "\n") {
+			fmt.Printf("%s:\n  %s\n", name, strings.ReplaceAll(text, "\n", "\n  "))
+		} else {
+			fmt.Printf("%s: %s\n", name, text)
+		}
+	}
+}

@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+const createAdvice = "start one with: " + version.Name + " create COMMAND"
+
+// finder is a way to get a daemon.
+type finder func(context.Context, discovery.Home) (*client.Client, error)
+
+func connect(ctx context.Context, find finder) (*client.Client, error) {
+	home, err := discovery.FindHome()
+	if err != nil {
+		return nil, err
+	}
+	return find(ctx, home)
+}
+
+func findOrStart(ctx context.Context, home discovery.Home) (*client.Client, error) {
+	return client.FindOrStart(ctx, home)
+}
+
+// remote is the part of a command that calls tools in the daemon and reports their results.
+type remote struct {
+	command *cobra.Command
+	json    bool
+	daemon  *client.Client
+}
+
+func newRemote(command *cobra.Command) *remote {
+	r := &remote{command: command}
+	command.Flags().BoolVar(&r.json, "json", false, "print the structured result")
+	return r
+}
+
+// call gives a result even without a daemon. The error is a call that does not fit the tool.
+func (r *remote) call(call wire.Call) (result tools.Result, err error) {
+	ctx := r.command.Context()
+	if r.daemon == nil {
+		find := client.Find
+		// The other tools need a session, which a new daemon would not have.
+		if call.Tool == "launch_tui" || call.Tool == "list_sessions" {
+			find = findOrStart
+		}
+		r.daemon, err = connect(ctx, find)
+	}
+	if err == nil {
+		result, err = r.daemon.Call(ctx, call)
+	}
+	if problem := new(wire.Problem); err == nil || errors.As(err, &problem) {
+		return result, err
+	}
+	return client.Fail(tools.Full().Tool(call.Tool), call.Arguments, err, createAdvice)
+}
+
+// run makes a call and reports it. show prints a success for a person.
+func (r *remote) run(call wire.Call, show func(wire.Fields)) error {
+	result, err := r.call(call)
+	if err != nil {
+		return err
+	}
+	return r.report(result, show)
+}
+
+// report prints a result, and gives the exit status for it.
+func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
+	fields := wire.FieldsOf(result)
+	switch {
+	case r.json:
+		fmt.Printf("%s\n", result.JSON)
+	case result.ErrorCode != "":
+		complain(result.Error)
+		if seen := fields.ScreenExcerpt + fields.Screen; seen != "" {
+			fmt.Fprintf(os.Stderr, "--- screen ---\n%s\n", seen)
+		}
+	case show != nil:
+		show(fields)
+	}
+	switch outcome := session.Outcome(fields.Outcome); {
+	case result.Held:
+		return nil
+	case result.ErrorCode == "" || outcome == session.TimedOut || outcome == session.EOF:
+		return exit.Failed
+	}
+	return exit.Trouble
+}
+
+func complain(message string) { fmt.Fprintf(os.Stderr, "%s: %s\n", version.Name, message) }
+
+// takes checks the number of arguments, with most < 0 for any number.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		problem := "an argument is missing"
+		if most >= 0 && len(args) > most {
+			problem = fmt.Sprintf("the argument %q is one too many", args[most])
+		} else if len(args) >= least {
+			return nil
+		}
+		return fmt.Errorf("%s; usage: %s", problem, command.UseLine())
+	}
+}
+
+// errEmptyID keeps an unset variable from meaning the only session.
+var errEmptyID = errors.New("the session ID is empty")
+
+// takesID is takes for a command whose first argument is a session.
+func takesID(least, most int) cobra.PositionalArgs {
+	return cobra.MatchAll(takes(least, most), func(_ *cobra.Command, args []string) error {
+		if len(args) > 0 && args[0] == "" {
+			return errEmptyID
+		}
+		return nil
+	})
+}
+
+// completeID offers the sessions as a first argument. It starts no daemon.
+func completeID(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var ids []cobra.Completion
+	if running, err := connect(command.Context(), client.Find); err == nil && len(args) == 0 {
+		sessions, _ := running.List(command.Context())
+		for _, listed := range sessions {
+			if strings.HasPrefix(listed.ID, prefix) {
+				ids = append(ids, cobra.CompletionWithDesc(listed.ID, oneLine(listed.Command)))
+			}
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
+}
+
+// commandLine takes one argument as a command line, and several as a program and its arguments.
+func commandLine(args []string) string {
+	if len(args) == 1 {
+		return args[0]
+	}
+	words := make([]string, len(args))
+	for i, arg := range args {
+		if quoted, err := syntax.Quote(arg, syntax.LangPOSIX); err == nil && quoted == arg {
+			words[i] = arg
+		} else {
+			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// oneLine keeps a caller's text from breaking a listing, or from reaching the terminal as a command.
+func oneLine(text string) string {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+// withField returns a result in which one field is replaced.
+func withField[T any](result tools.Result, name string, value T) tools.Result {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(result.JSON, &fields) == nil {
+		fields[name] = wire.Encode(value)
+		result.JSON = wire.Encode(fields)
+	}
+	return result
+}

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
+)
+
+func createCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "create COMMAND", Short: "Start a program in a new session, and print its ID", Args: takes(1, -1),
+		Long: "Start a program with this shell's folder and environment, and print the session's ID once it has drawn.\n" +
+			"One argument is a command line, with shell syntax if need be. Several are a program and its arguments.",
+		Example: "  id=$(mcp-tui-test create 'vim notes.txt')\n  mcp-tui-test create --size 120x40 -- htop -d 5",
+	}
+	r, launch := newRemote(command), wire.Launch{}
+	command.Flags().StringVar(&launch.Cwd, "cwd", "", "the working `folder` (default this one)")
+	command.Flags().StringVar(&launch.Dimensions, "size", "", "the terminal's `WIDTHxHEIGHT` (default 80x24)")
+	_ = command.MarkFlagDirname("cwd")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		launch.Command = commandLine(args)
+		return r.run(launch.Call(), func(fields wire.Fields) { fmt.Println(fields.SessionID) })
+	}
+	return command
+}
+
+func outputCommand() *cobra.Command {
+	command := &cobra.Command{Use: "output ID", Short: "Print a session's screen", Args: takesID(1, 1), ValidArgsFunction: completeID}
+	r, capture := newRemote(command), wire.Capture{UseBuffer: true}
+	command.Flags().BoolVar(&capture.IncludeANSI, "ansi", false, "keep colours as escape sequences")
+	command.Flags().IntVar(&capture.Scrollback, "scrollback", 0, "include this many `lines` from above the screen")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		return r.run(wire.NewCall("capture_screen", args[0], capture), func(fields wire.Fields) { fmt.Println(fields.Screen) })
+	}
+	return command
+}
+
+type expectArguments struct {
+	Pattern    string   `json:"pattern"`
+	Timeout    *float64 `json:"timeout,omitempty"`
+	Literal    bool     `json:"literal,omitempty"`
+	IgnoreCase bool     `json:"ignore_case,omitempty"`
+	NewOnly    bool     `json:"new_only,omitempty"`
+}
+
+func expectCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "expect ID PATTERN", Short: "Wait for text, and print the match", Args: takesID(2, 2), ValidArgsFunction: completeID,
+		Long: "Wait for an RE2 pattern, and print what matched. If it does not come, show the screen and exit with 1.\n" +
+			"Put -- before a pattern that starts with a dash.",
+	}
+	r, expect := newRemote(command), expectArguments{}
+	flags := command.Flags()
+	flags.Var(secondsFlag{&expect.Timeout}, "timeout", "how long to wait; 0 looks once (default the session's, 10)")
+	flags.BoolVar(&expect.Literal, "literal", false, "the pattern is plain text")
+	flags.BoolVar(&expect.IgnoreCase, "ignore-case", false, "match in any letter case")
+	flags.BoolVar(&expect.NewOnly, "new-only", false, "ignore text from before the last input")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		expect.Pattern = args[1]
+		return r.run(wire.NewCall("expect_text", args[0], expect), func(fields wire.Fields) { fmt.Println(fields.Match) })
+	}
+	return command
+}
+
+func describeState(listed wire.Listed) string {
+	switch {
+	case listed.Signal != nil:
+		return "exited (" + *listed.Signal + ")"
+	case listed.ExitCode != nil:
+		return fmt.Sprintf("exited (%d)", *listed.ExitCode)
+	}
+	return "running"
+}
+
+func statusCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "status [ID]", Short: "Say whether a session's program, or the daemon, is running", Args: takesID(0, 1), ValidArgsFunction: completeID,
+		Long: "Print \"running\", or \"exited\" with the program's status or signal.\n" +
+			"Without an ID, print the daemon's address and control file, or exit with 1 if there is no daemon.",
+	}
+	r := newRemote(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return showDaemon(command, r.json)
+		}
+		return r.run(wire.Call{Tool: "get_status", Session: args[0]}, func(fields wire.Fields) { fmt.Println(describeState(fields.Listed)) })
+	}
+	return command
+}
+
+type daemonStatus struct {
+	wire.Status
+	URL         string `json:"url"`
+	ControlFile string `json:"control_file"`
+}
+
+func showDaemon(command *cobra.Command, asJSON bool) error {
+	home, err := discovery.FindHome()
+	if err != nil {
+		return err
+	}
+	running, err := client.FindAnyVersion(command.Context(), home)
+	if client.IsAbsent(err) {
+		complain(err.Error())
+		return exit.Failed
+	} else if err != nil {
+		return err
+	}
+	if status := wire.Encode(daemonStatus{running.Status, running.URL(), home.ControlFile()}); asJSON {
+		fmt.Printf("%s\n", status)
+	} else {
+		printFields(status)
+	}
+	return nil
+}
+
+func listCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "list", Short: "List the sessions", Args: takes(0, 0), ValidArgsFunction: cobra.NoFileCompletions,
+		Long: "Print a line for each session, in launch order: its ID, state, size, command and folder.",
+	}
+	r := newRemote(command)
+	command.RunE = func(*cobra.Command, []string) error {
+		return r.run(wire.Call{Tool: "list_sessions"}, func(fields wire.Fields) {
+			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+			for _, s := range fields.Sessions {
+				fmt.Fprintf(table, "%s\t%s\t%dx%d\t%s (%s)\n", s.SessionID, describeState(s), s.Width, s.Height, oneLine(s.Command), oneLine(s.Cwd))
+			}
+			_ = table.Flush()
+			for _, id := range slices.Sorted(maps.Keys(fields.Reaped)) {
+				complain(id + " was reaped because " + fields.Reaped[id])
+			}
+		})
+	}
+	return command
+}
+
+func closeCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "close ID", Short: "End a session's program and all its child processes", Args: takesID(1, 1), ValidArgsFunction: completeID,
+	}
+	r := newRemote(command)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		return r.run(wire.Call{Tool: "close_session", Session: args[0]}, nil)
+	}
+	return command
+}

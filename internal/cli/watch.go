@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/viewer"
+)
+
+func controlCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "control -- COMMAND", Short: "Run a program in this terminal, where an agent can drive it too", Args: takes(1, -1),
+		Long: "Run a program in this terminal as a shared session, and exit with its status. Use it as usual; an agent on\n" +
+			"mcp-tui-test --toolset control reads the same screen, and you see its keys land.",
+		Example: "  mcp-tui-test control -- vim notes.txt",
+		RunE: func(command *cobra.Command, args []string) error {
+			hello := wire.Hello{Command: commandLine(args), Caller: wire.Here()}
+			if hello.Command == "" {
+				return errors.New("the command is empty; give a program to run")
+			}
+			end, err := view(command.Context(), findOrStart, hello, nil)
+			if end == nil {
+				return err
+			}
+			if end.Closed {
+				complain(end.Reason)
+			}
+			return exit.Status(end.Status)
+		},
+	}
+	command.Flags().SetInterspersed(false)
+	return command
+}
+
+func attachCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "attach ID", Short: "Watch a session live, and type in it", Args: takesID(1, 1), ValidArgsFunction: completeID,
+		Long: "Show a session in this terminal until you press the detach key, which leaves it running.\n" +
+			"The session takes this terminal's size, unless you are read-only.",
+	}
+	readOnly := command.Flags().Bool("read-only", false, "only watch; Ctrl+C detaches too")
+	detachKey := command.Flags().String("detach-key", "ctrl+]", "the `key` that detaches")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		names := []string{*detachKey}
+		if *readOnly {
+			names = append(names, "ctrl+c")
+		}
+		keys, err := viewer.NewDetachKeys(names...)
+		if err != nil {
+			return fmt.Errorf("--detach-key: %w", err)
+		}
+		switch end, err := view(command.Context(), client.Find, wire.Hello{Session: args[0], ReadOnly: *readOnly}, keys); {
+		case client.IsAbsent(err):
+			return fmt.Errorf("no active session: %w; %s", err, createAdvice)
+		case err != nil:
+			return err
+		case end == nil:
+			complain("detached; the session goes on")
+		default:
+			complain(end.Reason)
+		}
+		return nil
+	}
+	return command
+}
+
+// view gives neither an end nor an error after a detach.
+func view(ctx context.Context, find finder, hello wire.Hello, detach viewer.DetachKeys) (*wire.End, error) {
+	if err := viewer.CheckTerminal(); err != nil {
+		return nil, err
+	}
+	running, err := connect(ctx, find)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := running.Attach(ctx)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := viewer.View(ctx, conn, hello, detach)
+	if outcome.Signal != 0 {
+		return nil, exit.Status(128 + outcome.Signal)
+	}
+	return outcome.End, err
+}

@@ -1,0 +1,178 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/viewer"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+const (
+	// Frames go out no closer together than this, so that a flood costs a viewer little.
+	frameInterval = 8 * time.Millisecond
+	// This many reads of the person's terminal can wait for a program that is not reading.
+	maxQueuedInputs = 1024
+)
+
+// attachment is one person's terminal on one session.
+type attachment struct {
+	conn     *websocket.Conn
+	session  *session.Session
+	readOnly bool
+	drawn    chan struct{}
+	// sizes holds the newest size that has not been drawn for.
+	sizes chan wire.Size
+}
+
+func (d *daemon) serveAttach(w http.ResponseWriter, r *http.Request) {
+	conn, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return
+	}
+	defer d.holdStream()()
+	defer conn.Close(websocket.StatusNormalClosure, "")
+	conn.SetReadLimit(wire.MaxBodyBytes)
+	ctx, disconnect := context.WithCancel(r.Context())
+	defer disconnect()
+	var hello wire.Hello
+	if wsjson.Read(ctx, conn, &hello) != nil {
+		return
+	}
+	hello.Size = withinLimits(hello.Size)
+	s, release, err := d.join(ctx, hello)
+	if err != nil {
+		_ = wsjson.Write(ctx, conn, wire.Frame{End: &wire.End{Error: err.Error()}})
+		return
+	}
+	defer release()
+
+	a := attachment{conn: conn, session: s, readOnly: hello.ReadOnly, drawn: make(chan struct{}, 1), sizes: make(chan wire.Size, 1)}
+	go func() {
+		defer disconnect()
+		// Ending a read would drop the connection before the last frame has been taken.
+		a.receive(r.Context())
+	}()
+	owner := hello.Command != ""
+	a.show(ctx, hello.Size, owner)
+	// As in any terminal that goes away, the program is hung up on.
+	if _, exited := s.Exit(); owner && !exited {
+		d.sessions.Close(s)
+	}
+}
+
+func withinLimits(size wire.Size) wire.Size {
+	return wire.Size{Width: min(max(size.Width, 1), screen.MaxWidth), Height: min(max(size.Height, 1), screen.MaxHeight)}
+}
+
+func (d *daemon) join(ctx context.Context, hello wire.Hello) (s *session.Session, release func(), err error) {
+	if hello.Command == "" {
+		return d.watch(hello.Session)
+	}
+	call := wire.Launch{Command: hello.Command, Dimensions: fmt.Sprintf("%dx%d", hello.Size.Width, hello.Size.Height)}.Call()
+	call.Caller = hello.Caller
+	// A launch that is cancelled does not wait for the program to settle. The person watches it start instead.
+	impatient, cancel := context.WithCancel(ctx)
+	cancel()
+	result, err := d.call(impatient, call)
+	if err != nil {
+		return nil, nil, err
+	} else if !result.Held {
+		return nil, nil, errors.New(result.Error)
+	}
+	if s, release, err = d.sessions.Acquire(result.SessionID); err == nil {
+		s.MarkControl()
+	}
+	return s, release, err
+}
+
+func (a *attachment) receive(ctx context.Context) {
+	inputs := make(chan []byte, maxQueuedInputs)
+	defer close(inputs)
+	go func() {
+		// What was typed just before a detach still arrives. Input to a program that has ended is dropped.
+		for input := range inputs {
+			_ = a.session.Forward(context.WithoutCancel(ctx), input)
+		}
+	}()
+	for {
+		var event wire.Event
+		if wsjson.Read(ctx, a.conn, &event) != nil {
+			return
+		}
+		if event.Drawn {
+			mcpserver.Signal(a.drawn)
+		}
+		if event.Size != nil {
+			select {
+			case <-a.sizes:
+			default:
+			}
+			a.sizes <- withinLimits(*event.Size)
+		}
+		if len(event.Input) > 0 && !a.readOnly {
+			inputs <- event.Input
+		}
+	}
+}
+
+// show draws until the program or the connection ends. The owner also gets what scrolled off before the first frame.
+func (a *attachment) show(ctx context.Context, size wire.Size, owner bool) {
+	painter := viewer.NewPainter(size.Width, size.Height, a.readOnly)
+	var historyEnd uint64
+	if !owner {
+		a.fit(size)
+		snapshot := a.session.Screen()
+		historyEnd = snapshot.HistoryEnd
+		painter.SkipEvents(snapshot)
+	}
+	for {
+		var frame wire.Frame
+		if hasEnded(a.session) {
+			frame.End = endOf(a.session)
+		}
+		scrolled, snapshot, changed := a.session.WatchScrolling(historyEnd)
+		historyEnd = snapshot.HistoryEnd
+		frame.Draw = painter.Paint(scrolled, snapshot)
+		frame.Restore = painter.Restore()
+		pace := time.After(frameInterval)
+		if wsjson.Write(ctx, a.conn, frame) != nil || !await(ctx, a.drawn) || frame.End != nil || !await(ctx, pace) {
+			return
+		}
+		select {
+		case <-changed:
+		case <-a.session.Ended():
+		case size := <-a.sizes:
+			painter.Resize(size.Width, size.Height)
+			a.fit(size)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// fit gives the session the size of a person who can type in it.
+func (a *attachment) fit(size wire.Size) {
+	if now := a.session.Screen(); !a.readOnly && a.session.AcceptsInput() == nil && (now.Width != size.Width || now.Height != size.Height) {
+		// This fails only once the program has ended.
+		_ = a.session.SetSize(size.Width, size.Height)
+	}
+}
+
+func await[T any](ctx context.Context, signal <-chan T) bool {
+	select {
+	case <-signal:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

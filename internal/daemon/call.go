@@ -1,0 +1,81 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+// call is how every route but MCP's reaches a tool. The error is a call that fits no tool.
+func (d *daemon) call(ctx context.Context, call wire.Call) (tools.Result, error) {
+	toolset, err := tools.Lookup(cmp.Or(call.Toolset, tools.Full().Name))
+	if err != nil {
+		return tools.Result{}, err
+	}
+	tool := toolset.Tool(call.Tool)
+	if tool == nil {
+		return tools.Result{}, fmt.Errorf("the %s toolset has no tool %.80q", toolset.Name, call.Tool)
+	}
+	request, sessions := call.Request(), d.sessions
+	if call.Session != "" {
+		id, err := d.resolve(call.Session)
+		if err != nil {
+			sessions = session.Refusing(err)
+		}
+		var arguments map[string]json.RawMessage
+		if json.Unmarshal(request.Arguments, &arguments) != nil || arguments == nil {
+			arguments = map[string]json.RawMessage{}
+		}
+		arguments["session_id"] = wire.Encode(id)
+		request.Arguments = wire.Encode(arguments)
+	}
+	result, err := tool.Call(ctx, sessions, request)
+	slog.Debug("call", "tool", tool.Name, "session", result.SessionID, "refused", err != nil, "error_code", result.ErrorCode)
+	return result, err
+}
+
+// resolve completes a unique prefix of an ID. What matches nothing stays as it is, for the manager to explain.
+func (d *daemon) resolve(prefix string) (string, error) {
+	sessions, _ := d.sessions.Sessions()
+	var matches []string
+	for _, s := range sessions {
+		if s.Spec.ID == prefix {
+			return prefix, nil
+		}
+		if strings.HasPrefix(s.Spec.ID, prefix) {
+			matches = append(matches, s.Spec.ID)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return prefix, nil
+	case 1:
+		return matches[0], nil
+	}
+	return prefix, fault.AmbiguousSession.Errorf("%q is the start of %d session IDs; give more of one: %s", prefix, len(matches), strings.Join(matches, ", "))
+}
+
+// checkID keeps an unset variable from meaning the only session, as an omitted session_id does.
+func checkID(id string) error {
+	if id == "" {
+		return fault.InvalidArgument.Errorf("the session ID is empty")
+	}
+	return nil
+}
+
+// watch holds a session for a viewer.
+func (d *daemon) watch(prefix string) (s *session.Session, release func(), err error) {
+	id, err := d.resolve(prefix)
+	if err = cmp.Or(checkID(prefix), err); err != nil {
+		return nil, nil, err
+	}
+	return d.sessions.Acquire(id)
+}

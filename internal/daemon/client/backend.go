@@ -1,0 +1,134 @@
+package client
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+// While no daemon runs, a follower of changes looks for one this often.
+const reconnectInterval = 250 * time.Millisecond
+
+// Backend offers the daemon's sessions to an MCP server. It finds the daemon anew for each request, and so outlives one.
+type Backend struct {
+	Home    discovery.Home
+	Toolset string
+	// ServeFlags are for a daemon that it starts.
+	ServeFlags []string
+	// Life ends the calls in flight when it ends.
+	Life context.Context
+}
+
+// Call implements mcpserver.Backend.
+func (b Backend) Call(ctx context.Context, tool *tools.Tool, arguments json.RawMessage) (tools.Result, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(b.Life, cancel)()
+	result, err := b.call(ctx, wire.Call{Toolset: b.Toolset, Tool: tool.Name, Arguments: arguments})
+	if problem, refused := errors.AsType[*wire.Problem](err); err == nil || refused && problem.Status == http.StatusBadRequest {
+		return result, err
+	}
+	return Fail(tool, arguments, err, session.StartControlAdvice)
+}
+
+func (b Backend) call(ctx context.Context, call wire.Call) (tools.Result, error) {
+	c, err := Find(ctx, b.Home)
+	// A new daemon would have no program under control either.
+	if IsAbsent(err) && b.Toolset != mcpserver.ControlToolset {
+		c, err = FindOrStart(ctx, b.Home, b.ServeFlags...)
+	}
+	if err != nil {
+		return tools.Result{}, err
+	}
+	defer c.Close()
+	return c.Call(ctx, call)
+}
+
+// Fail gives a tool's own result for a call that did not reach the daemon. advice says how to start a session.
+func Fail(tool *tools.Tool, arguments json.RawMessage, cause error, advice string) (tools.Result, error) {
+	coded := fault.IOError.Errorf("%w", cause)
+	if IsAbsent(cause) {
+		coded = fault.NoSession.Errorf("no active session: %w; %s", cause, advice)
+	}
+	return tool.Call(context.Background(), session.Refusing(coded), tools.Request{Arguments: arguments})
+}
+
+// List implements mcpserver.Backend.
+func (b Backend) List(ctx context.Context) ([]mcpserver.Listed, error) {
+	c, err := Find(ctx, b.Home)
+	if IsAbsent(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer c.Close()
+	return c.List(ctx)
+}
+
+// Screen implements mcpserver.Backend.
+func (b Backend) Screen(ctx context.Context, id string) (text string, err error) {
+	c, err := Find(ctx, b.Home)
+	if err != nil {
+		return "", err
+	}
+	defer c.Close()
+	err = c.get(ctx, withID(wire.ScreenPath, id), &text)
+	return text, err
+}
+
+// Changes implements mcpserver.Backend.
+func (b Backend) Changes(ctx context.Context, id string) <-chan struct{} {
+	changes := make(chan struct{}, 1)
+	stream := b.openChanges(ctx, id)
+	go func() {
+		defer close(changes)
+		for ctx.Err() == nil {
+			if stream != nil {
+				relayChanges(stream, changes)
+			}
+			select {
+			case <-time.After(reconnectInterval):
+			case <-ctx.Done():
+				return
+			}
+			hadDaemon := stream != nil
+			// A daemon that came or went may have changed anything.
+			if stream = b.openChanges(ctx, id); ctx.Err() == nil && (hadDaemon || stream != nil) {
+				mcpserver.Signal(changes)
+			}
+		}
+	}()
+	return changes
+}
+
+// openChanges gives nil without a daemon.
+func (b Backend) openChanges(ctx context.Context, id string) io.ReadCloser {
+	c, err := Find(ctx, b.Home)
+	if err != nil {
+		return nil
+	}
+	defer c.Close()
+	stream, _ := c.open(ctx, http.MethodGet, withID(wire.ChangesPath, id), nil)
+	return stream
+}
+
+func relayChanges(stream io.ReadCloser, changes chan<- struct{}) {
+	defer stream.Close()
+	for lines := bufio.NewScanner(stream); lines.Scan(); {
+		if strings.HasPrefix(lines.Text(), "data:") {
+			mcpserver.Signal(changes)
+		}
+	}
+}
