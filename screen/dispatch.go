@@ -222,7 +222,7 @@ func (t *terminal) privateCSI(s *sequence) {
 		t.reportAttributes(s)
 	case ">q":
 		t.reportVersion(s)
-	case ">m", ">n", "?m":
+	case ">m", ">n":
 		t.keyModifiers(s)
 	}
 }

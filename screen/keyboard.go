@@ -47,13 +47,10 @@ func (t *terminal) kittyKeyboard(s *sequence) {
 	}
 }
 
-// keyModifiers is XTMODKEYS and XTQMODKEYS, of whose resources only modifyOtherKeys can change.
+// keyModifiers is XTMODKEYS, of whose resources only modifyOtherKeys can change.
 func (t *terminal) keyModifiers(s *sequence) {
 	resource := s.raw(0)
 	switch {
-	case s.private == '?' && resource == otherKeysResource:
-		t.reply("\x1b[>4;%dm", t.modifyOtherKeys)
-	case s.private == '?':
 	case s.final == 'm' && (resource == otherKeysResource || resource == omitted):
 		t.modifyOtherKeys = uint8(min(s.arg(1, 0), maxModifyOtherKeys))
 	case resource == otherKeysResource:
