@@ -55,7 +55,7 @@ func TestReplies(t *testing.T) {
 		{"a special colour has two numbers", "^]5;1;red\a^]4;257;?\a", "^]4;257;rgb:ffff/0000/0000\a"},
 		{"the colour scheme", "^[?996n^]11;white\a^[?996n", "^[?997;1n^[?997;2n"},
 		{"the clipboard", "^]52;c;aGk=\a^]52;c;?\a", "^]52;c;aGk=\a"},
-		{"keyboard settings", "^[>5u^[?u^[>4;2m^[?4m^[P$q>4m^[\\", "^[?5u^[P1$r>4;2m^[\\"},
+		{"keyboard settings", `^[>5u^[?u^[>4;2m^[?4m^P$q>4m^\`, `^[?5u^P1$r>4;2m^\`},
 		{"DECRQCRA counts a blank as a space", "ab^[7;1;1;1;1;3*y", "^P7!~FF1D^\\"},
 		{"DECRQCRA counts attributes", "^[1;4ma^[1;1;1;1;1;1*y", "^P1!~FF0F^\\"},
 		{"DECRQCRA of the whole screen", "^[1*y", "^P1!~FB00^\\"},
