@@ -1,0 +1,151 @@
+package scenario
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+// argumentsOf gives a step's arguments for one run.
+func (c Case) argumentsOf(s *step, vars *variables) (scenariofile.Fields, error) {
+	var fields scenariofile.Fields
+	var err error
+	for i := range s.arguments.items {
+		argument := &s.arguments.items[i]
+		encoded := argument.encode(func(text *value) string {
+			expanded, problem := s.expand(argument.name, text.template, vars.valuesOf(text.template))
+			if problem != nil {
+				err = c.mistake(text.at, "%v", problem)
+			}
+			return expanded
+		})
+		fields = append(fields, scenariofile.Field{Name: argument.name, Value: encoded})
+	}
+	switch {
+	case c.size == size{}:
+	case s.tool.Name == launchTool && !fields.Has("dimensions"):
+		fields = fields.With(scenariofile.NewField("dimensions", c.size.String()))
+	case s.tool.Name == snapshotTool && fields.Has("path") && !slices.ContainsFunc(s.arguments.member("path").references(), isSize):
+		path := scenariofile.Get[string](fields, "path")
+		extension := filepath.Ext(path)
+		fields = fields.With(scenariofile.NewField("path", strings.TrimSuffix(path, extension)+"."+c.size.String()+extension))
+	}
+	return fields, err
+}
+
+func isSize(r reference) bool { return r == "width" || r == "height" }
+
+// expand escapes values for the language of an argument, so that they stay text.
+func (s *step) expand(argument string, t template, values []string) (string, error) {
+	texts := t.texts
+	switch {
+	case len(values) == 0:
+	case argument == "command":
+		return expandCommand(t, values)
+	case argument == "keys" && !s.arguments.isSet("raw") && !s.arguments.isSet("paste"):
+		texts, values = mapped(texts, closeEscapes), mapped(values, input.EscapeText)
+	case isPattern(s.tool, argument) && !s.arguments.isSet("literal"):
+		values = mapped(values, regexp.QuoteMeta)
+	}
+	return interleave(texts, values), nil
+}
+
+func isPattern(tool *tools.Tool, argument string) bool {
+	switch argument {
+	case "pattern", "expect", "mask":
+		return true
+	case "text", "absent", "title":
+		return tool.Name == "wait_for"
+	}
+	return false
+}
+
+// closeEscapes rewrites keys so that a backslash at their end cannot join what follows.
+func closeEscapes(keys string) string {
+	return strings.Join(mapped(input.DecodeText(keys), input.EscapeText), "\n")
+}
+
+func mapped(texts []string, change func(string) string) []string {
+	changed := make([]string, len(texts))
+	for i, text := range texts {
+		changed[i] = change(text)
+	}
+	return changed
+}
+
+// Check finds the mistakes that depend on the environment.
+func (c Case) Check(environment []string) error {
+	vars := c.variables("/scratch", environment)
+	for i := range c.steps {
+		s := &c.steps[i]
+		references := s.references()
+		for _, r := range references {
+			if _, set := vars.lookUp(r); !set {
+				return c.mistake(s.at, "the environment variable %s is not set", r.environmentName())
+			}
+		}
+		if len(references) == 0 {
+			continue
+		}
+		if err := c.checkStep(s, vars); err != nil {
+			if mistake, ok := errors.AsType[*Mistake](err); ok {
+				mistake.Message = c.secrets(vars).hide(mistake.Message)
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func (c Case) variables(scratch string, environment []string) *variables {
+	return &variables{scratch: scratch, dir: c.dir, size: c.size, environment: environment}
+}
+
+func (s *step) references() []reference {
+	return append(s.arguments.references(), s.want.references()...)
+}
+
+// checkStep lets the tool judge a step's arguments.
+func (c Case) checkStep(s *step, vars *variables) error {
+	fields, err := c.argumentsOf(s, vars)
+	if err != nil {
+		return err
+	}
+	if err := s.tool.Check(fields.JSON()); err != nil {
+		return c.mistake(s.blame(fields, err), "%s: %v", s.tool.Name, err)
+	}
+	if err := checkCommand(scenariofile.Get[string](fields, "command")); err != nil {
+		return c.mistake(s.arguments.member("command").at, "%v", err)
+	}
+	return nil
+}
+
+// blame finds the argument without which the tool would not have that complaint.
+func (s *step) blame(fields scenariofile.Fields, complaint error) position {
+	if wrong, ok := errors.AsType[*tools.ArgumentError](complaint); ok {
+		if argument := s.arguments.member(wrong.Argument); argument != nil {
+			return argument.at
+		}
+		return s.at
+	}
+	var optional, required position
+	for _, argument := range s.arguments.items {
+		err := s.tool.Check(fields.Without(argument.name).JSON())
+		switch _, missing := errors.AsType[*tools.ArgumentError](err); {
+		case err == nil:
+			return argument.at
+		case missing:
+			required = cmp.Or(required, argument.at)
+		case err.Error() != complaint.Error():
+			optional = cmp.Or(optional, argument.at)
+		}
+	}
+	return cmp.Or(optional, required, s.at)
+}

@@ -1,0 +1,204 @@
+package scenario
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
+)
+
+const (
+	// maxExpandedBytes bounds a file with its aliases written out, and nodeBytes is what each part adds to its text.
+	maxExpandedBytes = 4 * scenariofile.MaxBytes
+	nodeBytes        = 16
+	maxMergeDepth    = 16
+)
+
+// reader turns a file's YAML into a Scenario.
+type reader struct {
+	*Scenario
+	expandedBytes int
+}
+
+func positionOf(node *yaml.Node) position { return position{node.Line, node.Column} }
+
+// documents leaves out those that are empty.
+func documents(text string) ([]*yaml.Node, error) {
+	var roots []*yaml.Node
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if root := document.Content[0]; !isEmpty(root) {
+			roots = append(roots, root)
+		}
+	}
+}
+
+func (r *reader) document(text string) (*yaml.Node, error) {
+	roots, err := documents(text)
+	switch {
+	case err != nil:
+		return nil, r.syntaxMistake(text, err)
+	case len(roots) == 0:
+		return nil, r.mistake(position{1, 1}, "the file is empty; a scenario has version: 1 and steps")
+	case len(roots) > 1:
+		return nil, r.mistake(positionOf(roots[1]), "a second document starts here; give each scenario a file of its own")
+	}
+	return roots[0], nil
+}
+
+// syntaxMistake places an error at the character that brings it about. The library gives no column, and often the
+// line on which the surrounding block began.
+func (r *reader) syntaxMistake(text string, cause error) error {
+	end := sort.Search(len(text), func(length int) bool {
+		_, err := documents(strings.ToValidUTF8(text[:length], ""))
+		return err != nil && err.Error() == cause.Error()
+	})
+	before := strings.TrimRight(text[:end], " \n")
+	lineStart := strings.LastIndexByte(before, '\n') + 1
+	at := position{strings.Count(before, "\n") + 1, max(utf8.RuneCountInString(before[lineStart:]), 1)}
+	message := strings.TrimPrefix(cause.Error(), "yaml: ")
+	if strings.HasPrefix(message, "line ") {
+		_, message, _ = strings.Cut(message, ": ")
+	}
+	line, _, _ := strings.Cut(text[lineStart:], "\n")
+	return r.mistake(at, "not valid YAML: %s; %s", brief(message), syntaxAdvice(line))
+}
+
+func syntaxAdvice(line string) string {
+	switch {
+	case strings.ContainsAny(line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))], "\t\u00a0"):
+		return "indent with plain spaces"
+	case strings.Contains(line, " "+scenariofile.ReferenceStart):
+		return "inside { } or [ ], put a value with a reference in quotes"
+	case strings.Contains(line, `"`) && strings.Contains(line, `\`):
+		return "double quotes decode backslashes, so put a regex in single quotes"
+	}
+	return "check the indentation and brackets, and put text with punctuation in quotes"
+}
+
+// resolve follows an alias, and counts the node against the limit.
+func (r *reader) resolve(node *yaml.Node) (*yaml.Node, error) {
+	at := positionOf(node)
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	if r.expandedBytes += nodeBytes + len(node.Value); r.expandedBytes > maxExpandedBytes {
+		return nil, r.mistake(at, "with its aliases written out, the file passes the limit of %d MiB", maxExpandedBytes>>20)
+	}
+	if node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str" {
+		return nil, r.mistake(at, "YAML takes %s for a tag; put text that starts with ! in quotes", brief(node.Tag))
+	}
+	return node, nil
+}
+
+// isEmpty says that nothing was written, not even quotes.
+func isEmpty(node *yaml.Node) bool {
+	return node.Kind == yaml.ScalarNode && node.Value == "" && node.Style == 0
+}
+
+func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
+
+// entry is a member of a mapping. Its node is resolved.
+type entry struct {
+	name string
+	at   position
+	node *yaml.Node
+}
+
+// entries lists a resolved mapping's members, with those that << merges in. what names the mapping in messages.
+func (r *reader) entries(node *yaml.Node, what string, depth int) ([]entry, error) {
+	if node.Kind != yaml.MappingNode {
+		return nil, r.mistake(positionOf(node), "%s must be a mapping, such as {name: value}", what)
+	}
+	if depth > maxMergeDepth {
+		return nil, r.mistake(positionOf(node), "<< is nested more than %d deep, or merges a mapping into itself", maxMergeDepth)
+	}
+	var own, merged []entry
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		key, err := r.resolve(pair[0])
+		if err != nil {
+			return nil, err
+		}
+		member, err := r.resolve(pair[1])
+		switch {
+		case err != nil:
+			return nil, err
+		case key.Kind != yaml.ScalarNode:
+			return nil, r.mistake(positionOf(key), "a name must be plain text; put text that starts with { or [ in quotes")
+		case key.Tag == "!!merge":
+			more, err := r.merge(member, depth)
+			if err != nil {
+				return nil, err
+			}
+			merged = append(merged, more...)
+		case seen[key.Value]:
+			return nil, r.mistake(positionOf(key), "%q is given twice in %s", brief(key.Value), what)
+		default:
+			own, seen[key.Value] = append(own, entry{key.Value, positionOf(key), member}), true
+		}
+	}
+	for _, e := range merged {
+		if !seen[e.name] {
+			own, seen[e.name] = append(own, e), true
+		}
+	}
+	return own, nil
+}
+
+func (r *reader) merge(node *yaml.Node, depth int) ([]entry, error) {
+	sources, err := r.items(node)
+	var merged []entry
+	for i := 0; err == nil && i < len(sources); i++ {
+		var more []entry
+		more, err = r.entries(sources[i], "what << merges", depth+1)
+		merged = append(merged, more...)
+	}
+	return merged, err
+}
+
+// items resolves the items of a sequence. Anything else is a list of one.
+func (r *reader) items(node *yaml.Node) (items []*yaml.Node, err error) {
+	if node.Kind != yaml.SequenceNode {
+		return []*yaml.Node{node}, nil
+	}
+	items = make([]*yaml.Node, len(node.Content))
+	for i := 0; err == nil && i < len(items); i++ {
+		items[i], err = r.resolve(node.Content[i])
+	}
+	return items, err
+}
+
+// scalar is a value's text as written, whatever type YAML would give it.
+func (r *reader) scalar(node *yaml.Node, name string) (string, error) {
+	switch {
+	case node.Kind != yaml.ScalarNode:
+		return "", r.mistake(positionOf(node), "%s takes one value; put text that starts with [, { or - in quotes", name)
+	case isEmpty(node):
+		return "", r.mistake(positionOf(node), "%s has no value; put empty text, or text that starts with # or &, in quotes", name)
+	}
+	return node.Value, nil
+}
+
+func (r *reader) unknown(e entry, what string, known []string) error {
+	if len(known) == 0 {
+		return r.mistake(e.at, "unknown %s %q; there are none", what, brief(e.name))
+	}
+	advice := "the names are " + strings.Join(known, ", ")
+	if e.node != nil && isEmpty(e.node) {
+		advice = "if it is part of a text with a comma, put that text in quotes"
+	}
+	return r.mistake(e.at, "unknown %s %q; did you mean %q? Otherwise, %s", what, brief(e.name), suggest.Nearest(e.name, known), advice)
+}

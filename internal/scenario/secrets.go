@@ -1,0 +1,156 @@
+package scenario
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+// A secret that was cut short or scrolled partly away is recognised by any this many bytes of it.
+const fragmentBytes = 8
+
+// secrets are the values of a run's secret references.
+type secrets []string
+
+func (c Case) secrets(vars *variables) secrets {
+	var found secrets
+	for i := range c.steps {
+		for _, r := range c.steps[i].references() {
+			if value, _ := vars.lookUp(r); r.isSecret() && strings.TrimSpace(value) != "" && !slices.Contains(found, value) {
+				found = append(found, value)
+			}
+		}
+	}
+	return found
+}
+
+// masks keep secrets out of snapshot files.
+func (s secrets) masks() []string { return mapped(s, regexp.QuoteMeta) }
+
+// spellings are the secrets as arguments hold them, and as messages quote those.
+func (s secrets) spellings() []string {
+	unwrap := func(quoted string) string { return quoted[1 : len(quoted)-1] }
+	all := slices.Concat(s, mapped(s, input.EscapeText), s.masks(), mapped(mapped(s, singleQuoted), unwrap))
+	all = slices.Concat(all, mapped(all, func(text string) string { return unwrap(fmt.Sprintf("%q", text)) }),
+		mapped(s, func(text string) string { return strings.ReplaceAll(text, "'", "''") }))
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// find gives the ranges of text that spell secrets. It looks past line ends, where a screen may have broken one.
+func (s secrets) find(text string) (ranges [][2]int) {
+	var offsets []int
+	for i := range len(text) {
+		if text[i] != '\n' {
+			offsets = append(offsets, i)
+		}
+	}
+	joined := strings.ReplaceAll(text, "\n", "")
+	covered := make([]bool, len(text)+1)
+	for _, spelling := range s.spellings() {
+		spelling = strings.TrimSpace(strings.ReplaceAll(spelling, "\n", ""))
+		length, fragments := min(len(spelling), fragmentBytes), map[string]bool{}
+		for i := 0; i+length <= len(spelling); i++ {
+			fragments[spelling[i:i+length]] = true
+		}
+		for i := 0; i+length <= len(joined); i++ {
+			if fragments[joined[i:i+length]] {
+				for _, offset := range offsets[i : i+length] {
+					covered[offset] = true
+				}
+			}
+		}
+	}
+	for start := 0; start < len(text); start++ {
+		if covered[start] {
+			end := start + slices.Index(covered[start:], false)
+			ranges, start = append(ranges, [2]int{start, end}), end
+		}
+	}
+	return ranges
+}
+
+func (s secrets) hide(text string) string {
+	if len(s) == 0 {
+		return text
+	}
+	var hidden strings.Builder
+	done := 0
+	for _, found := range s.find(text) {
+		hidden.WriteString(text[done:found[0]] + record.Hidden)
+		done = found[1]
+	}
+	return strings.ToValidUTF8(hidden.String()+text[done:], "")
+}
+
+func (s secrets) hideInJSON(data json.RawMessage) json.RawMessage {
+	var text string
+	var items []json.RawMessage
+	switch {
+	case len(s) == 0 || len(data) == 0:
+	case data[0] == '"' && json.Unmarshal(data, &text) == nil:
+		return scenariofile.NewField("", s.hide(text)).Value
+	case data[0] == '[' && json.Unmarshal(data, &items) == nil:
+		for i := range items {
+			items[i] = s.hideInJSON(items[i])
+		}
+		return scenariofile.NewField("", items).Value
+	case data[0] == '{':
+		fields := scenariofile.FieldsOf(data)
+		for i := range fields {
+			fields[i].Value = s.hideInJSON(fields[i].Value)
+		}
+		return fields.JSON()
+	}
+	return data
+}
+
+// hideOnScreen draws a screen again, with stars over the secrets. The copy has no title or other state to leak them.
+func (s secrets) hideOnScreen(snapshot *screen.Snapshot) *screen.Snapshot {
+	if len(s) == 0 || snapshot == nil {
+		return snapshot
+	}
+	moveTo := func(output []byte, row, col int) []byte { return fmt.Appendf(output, "\x1b[%d;%dH", row+1, col+1) }
+	var output []byte
+	for row, line := range snapshot.Rows {
+		output = render.AppendANSI(moveTo(output, row, 0), line)
+		// A link's target is not on the screen, but would be in the trace.
+		for cell := range line.Cells() {
+			if link := cell.Style.Link; link != "" && s.find(link) != nil {
+				output = append(moveTo(output, row, cell.Col), cell.Text...)
+			}
+		}
+	}
+	text := screentext.Of(nil, snapshot)
+	for _, found := range s.find(string(text.Bytes)) {
+		for segment := range text.Segments(found[0], found[1]) {
+			output = append(moveTo(output, segment.Row, segment.Start), strings.Repeat("*", segment.End-segment.Start)...)
+		}
+	}
+	terminal, err := screen.New(screen.Builtin, snapshot.Width, snapshot.Height)
+	if err != nil {
+		return nil
+	}
+	terminal.Feed(output)
+	hidden := *terminal.Snapshot()
+	hidden.Cursor, hidden.Palette = snapshot.Cursor, snapshot.Palette
+	return &hidden
+}
+
+// hideInRecording changes what a trace shows of a recording.
+func (s secrets) hideInRecording(recording *record.Recording) {
+	recording.SessionID, recording.Command = s.hide(recording.SessionID), s.hide(recording.Command)
+	for i := range recording.Calls {
+		call := &recording.Calls[i]
+		call.Arguments, call.Result, call.Screen = s.hideInJSON(call.Arguments), s.hideInJSON(call.Result), s.hideOnScreen(call.Screen)
+	}
+}

@@ -1,0 +1,141 @@
+package scenario
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
+)
+
+const (
+	envPrefix    = "env."
+	secretPrefix = "secret."
+)
+
+// reference is a variable's name.
+type reference string
+
+// environmentName is set for a reference to the environment.
+func (r reference) environmentName() string {
+	_, name, _ := strings.Cut(string(r), ".")
+	return name
+}
+
+func (r reference) isSecret() bool { return strings.HasPrefix(string(r), secretPrefix) }
+
+// template is a string of a file: its references, and the text before, between and after them.
+type template struct {
+	source     string
+	texts      []string
+	references []reference
+}
+
+func parseTemplate(source string) (template, error) {
+	t := template{source: source}
+	var current strings.Builder
+	for rest := source; ; {
+		before, after, found := strings.Cut(rest, scenariofile.ReferenceStart)
+		if unescaped, escaped := strings.CutSuffix(before, "$"); found && escaped {
+			current.WriteString(unescaped + scenariofile.ReferenceStart)
+			rest = after
+			continue
+		}
+		current.WriteString(before)
+		t.texts = append(t.texts, current.String())
+		if !found {
+			return t, nil
+		}
+		current.Reset()
+		var name string
+		if name, rest, found = strings.Cut(after, scenariofile.ReferenceEnd); !found {
+			return t, errors.New("${{ has no closing }}; for the text itself, write $${{")
+		}
+		name = strings.TrimSpace(name)
+		if err := checkVariable(name); err != nil {
+			return t, err
+		}
+		t.references = append(t.references, reference(name))
+	}
+}
+
+func checkVariable(name string) error {
+	variable := reference(name).environmentName()
+	known := []string{"scratch", "dir", "width", "height", envPrefix + cmp.Or(variable, name), secretPrefix + cmp.Or(variable, name)}
+	nearest := suggest.Nearest(name, known)
+	switch {
+	case nearest != name:
+		return fmt.Errorf("unknown variable %q; did you mean %q? The variables are scratch, dir, width, height, env.NAME and secret.NAME; "+
+			"for the text ${{ itself, write $${{", brief(name), brief(nearest))
+	case strings.ContainsFunc(variable, func(r rune) bool { return r != '_' && !isAlphanumeric(r) }):
+		return fmt.Errorf("%q is not the name of an environment variable", brief(variable))
+	}
+	return nil
+}
+
+func isAlphanumeric(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}
+
+// variables are what references stand for in one run.
+type variables struct {
+	scratch, dir string
+	size         size
+	environment  []string
+}
+
+func (v *variables) lookUp(r reference) (value string, set bool) {
+	switch r {
+	case "scratch":
+		return v.scratch, true
+	case "dir":
+		return v.dir, true
+	case "width":
+		return strconv.Itoa(cmp.Or(v.size.width, 80)), true
+	case "height":
+		return strconv.Itoa(cmp.Or(v.size.height, 24)), true
+	}
+	prefix := r.environmentName() + "="
+	for _, entry := range v.environment {
+		if rest, found := strings.CutPrefix(entry, prefix); found {
+			value, set = rest, true
+		}
+	}
+	return value, set
+}
+
+func (v *variables) valuesOf(t template) []string {
+	values := make([]string, len(t.references))
+	for i, r := range t.references {
+		values[i], _ = v.lookUp(r)
+	}
+	return values
+}
+
+// expand puts values in as they are.
+func (v *variables) expand(text *value) string {
+	return interleave(text.template.texts, v.valuesOf(text.template))
+}
+
+func interleave(texts, values []string) string {
+	var joined strings.Builder
+	for i, value := range values {
+		joined.WriteString(texts[i])
+		joined.WriteString(value)
+	}
+	joined.WriteString(texts[len(values)])
+	return joined.String()
+}
+
+// brief shortens a user's text for a message.
+func brief(text string) string { return shorten(text, 80) }
+
+func shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}

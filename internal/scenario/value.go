@@ -1,0 +1,79 @@
+package scenario
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+)
+
+type kind uint8
+
+const (
+	// fixed is a number, a boolean or null.
+	fixed kind = iota
+	text
+	list
+	object
+	// oneOf is a wanted field's alternatives.
+	oneOf
+)
+
+// value is part of a step, read as the type that the tool table gives it.
+type value struct {
+	at position
+	// name is set for an object's member.
+	name     string
+	kind     kind
+	json     string
+	template template
+	items    []value
+}
+
+func (v *value) member(name string) *value {
+	if i := slices.IndexFunc(v.items, func(item value) bool { return item.name == name }); i >= 0 {
+		return &v.items[i]
+	}
+	return nil
+}
+
+// isSet says whether a member is true.
+func (v *value) isSet(name string) bool {
+	member := v.member(name)
+	return member != nil && member.json == "true"
+}
+
+// references lists the variables that the value and its parts use.
+func (v *value) references() []reference {
+	references := slices.Clone(v.template.references)
+	for i := range v.items {
+		references = append(references, v.items[i].references()...)
+	}
+	return references
+}
+
+// encode writes the value as JSON, with what textOf gives for each string.
+func (v *value) encode(textOf func(*value) string) json.RawMessage {
+	switch v.kind {
+	case fixed:
+		return json.RawMessage(v.json)
+	case text:
+		return scenariofile.NewField("", textOf(v)).Value
+	case object:
+		members := make(scenariofile.Fields, len(v.items))
+		for i := range v.items {
+			members[i] = scenariofile.Field{Name: v.items[i].name, Value: v.items[i].encode(textOf)}
+		}
+		return members.JSON()
+	}
+	items := make([]json.RawMessage, len(v.items))
+	for i := range v.items {
+		items[i] = v.items[i].encode(textOf)
+	}
+	return scenariofile.NewField("", items).Value
+}
+
+// source is the value as written.
+func (v *value) source() json.RawMessage {
+	return v.encode(func(v *value) string { return v.template.source })
+}

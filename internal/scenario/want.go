@@ -1,0 +1,96 @@
+package scenario
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+// judge says what is wrong with a step's result, if anything.
+func (s *step) judge(result tools.Result, vars *variables) string {
+	if result.Held && len(s.want.items) == 0 {
+		return ""
+	}
+	mentions := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return s.want.member(name) != nil })
+	}
+	// Wanting an exit code must not excuse a wait that timed out, so a failure passes only if want speaks of it.
+	var problems []string
+	switch {
+	case result.Error != "" && !mentions("success", "error", "error_code", "outcome"):
+		return result.Error
+	case result.Error == "" && !result.Held && !mentions("passed", "found", "diff"):
+		return s.describeAssertion(scenariofile.FieldsOf(result.JSON))
+	case len(s.want.items) > 0:
+		problems = s.want.differences("", result.JSON, vars)
+	}
+	if len(problems) > 0 && result.Error != "" {
+		problems = append(problems, "the call failed: "+result.Error)
+	}
+	return strings.Join(problems, "\n")
+}
+
+func (s *step) describeAssertion(result scenariofile.Fields) string {
+	expected := scenariofile.Get[string](result, "expected")
+	switch {
+	case result.Has("diff"):
+		return "the screen does not match the snapshot; --update accepts it\n" + strings.TrimRight(scenariofile.Get[string](result, "diff"), "\n")
+	case s.arguments.isSet("absent"):
+		return fmt.Sprintf("expected %q to be absent, but it is there", expected)
+	case s.arguments.member("row") != nil:
+		return fmt.Sprintf("expected %q at that position, but found %q", expected, scenariofile.Get[string](result, "found"))
+	}
+	return fmt.Sprintf("expected %q, but it is not there", expected)
+}
+
+// differences compares a wanted value with a result's. An object needs only the members that are wanted.
+func (v *value) differences(path string, got json.RawMessage, vars *variables) (found []string) {
+	switch v.kind {
+	case fixed:
+		if string(got) == v.json {
+			return nil
+		}
+	case text:
+		// A reference may stand for a number.
+		gotText := string(got)
+		if gotText != "null" && (got[0] != '"' || json.Unmarshal(got, &gotText) == nil) && gotText == vars.expand(v) {
+			return nil
+		}
+	case oneOf:
+		if slices.ContainsFunc(v.items, func(item value) bool { return item.differences(path, got, vars) == nil }) {
+			return nil
+		}
+	case object:
+		members := scenariofile.FieldsOf(got)
+		for _, item := range v.items {
+			member := json.RawMessage("null")
+			if members.Has(item.name) {
+				member = scenariofile.Get[json.RawMessage](members, item.name)
+			}
+			found = append(found, item.differences(strings.TrimPrefix(path+"."+item.name, "."), member, vars)...)
+		}
+		return found
+	case list:
+		var items []json.RawMessage
+		if json.Unmarshal(got, &items) != nil || len(items) != len(v.items) {
+			return []string{fmt.Sprintf("wanted %d in %s, but got %d: %s", len(v.items), path, len(items), show(got))}
+		}
+		for i := range items {
+			found = append(found, v.items[i].differences(fmt.Sprintf("%s[%d]", path, i), items[i], vars)...)
+		}
+		return found
+	}
+	wanted := show(v.encode(vars.expand))
+	if v.kind == oneOf {
+		wanted = "one of " + wanted
+	}
+	return []string{fmt.Sprintf("wanted %s to be %s, but it is %s", path, wanted, show(got))}
+}
+
+const maxShownBytes = 2000
+
+func show(value json.RawMessage) string { return shorten(scenariofile.Flow(value), maxShownBytes) }
