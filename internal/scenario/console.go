@@ -3,61 +3,42 @@ package scenario
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
-	"golang.org/x/term"
-
 	"github.com/mcp-tui-test/mcp-tui-test/internal/screenframe"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/statusline"
 )
 
 // console reports to a person: a line for each case and, on a terminal, a last line of progress.
 type console struct {
-	out io.Writer
-	// width is 0 in a pipe.
-	width                 int
-	colour                bool
+	out                   *statusline.Writer
 	done, total, failures int
 }
 
 func newConsole(out io.Writer, total int) *console {
-	c := &console{out: out, total: total}
-	if file, ok := out.(*os.File); ok && os.Getenv("TERM") != "dumb" {
-		c.width, _, _ = term.GetSize(int(file.Fd()))
-	}
-	c.colour = c.width > 0 && os.Getenv("NO_COLOR") == ""
-	c.print("", true)
+	c := &console{out: statusline.New(out), total: total}
+	c.out.Print("", c.status())
 	return c
 }
 
-// print writes text in place of the progress line, in one write so that nothing flickers.
-func (c *console) print(text string, withProgress bool) {
-	if c.width > 0 {
-		text = "\r\x1b[K" + text
+func (c *console) status() string {
+	const barCells = 20
+	filled := barCells * c.done / max(c.total, 1)
+	status := fmt.Sprintf("%s%s %d/%d", strings.Repeat("█", filled), strings.Repeat("░", barCells-filled), c.done, c.total)
+	if c.failures > 0 {
+		status += fmt.Sprintf(", %d failed", c.failures)
 	}
-	if c.width > 0 && withProgress && c.total > 0 {
-		const barCells = 20
-		filled := barCells * c.done / c.total
-		line := fmt.Sprintf("%s%s %d/%d", strings.Repeat("█", filled), strings.Repeat("░", barCells-filled), c.done, c.total)
-		if c.failures > 0 {
-			line += fmt.Sprintf(", %d failed", c.failures)
-		}
-		// A line that wraps could not be erased.
-		text += fmt.Sprintf("%.*s", c.width-1, line)
-	}
-	if text != "" {
-		fmt.Fprint(c.out, text)
-	}
+	return status
 }
 
 func (c *console) progress(t *tally) {
-	var text string
-	if c.done++; t.runs == t.planned {
-		text = c.describe(t)
-		c.failures += min(t.failures, 1)
+	if c.done++; t.runs < t.planned {
+		c.out.Show(c.status())
+		return
 	}
-	c.print(text, true)
+	c.failures += min(t.failures, 1)
+	c.out.Print(c.describe(t), c.status())
 }
 
 func (c *console) describe(t *tally) string {
@@ -66,7 +47,7 @@ func (c *console) describe(t *tally) string {
 	if t.failures > 0 {
 		label, colour = "FAIL", red
 	}
-	if c.colour {
+	if c.out.Colour() {
 		label = fmt.Sprintf("\x1b[1;%dm%s\x1b[m", colour, label)
 	}
 	switch {
@@ -115,7 +96,7 @@ func (c *console) finish(tallies []*tally, elapsed time.Duration) {
 	if counts[skipped] > 0 {
 		text += fmt.Sprintf(", %d not finished", counts[skipped])
 	}
-	c.print(fmt.Sprintf("%s in %.2f s\n", text, elapsed.Seconds()), false)
+	c.out.Print(fmt.Sprintf("%s in %.2f s\n", text, elapsed.Seconds()), "")
 }
 
 func countVerdicts(tallies []*tally) map[verdict]int {

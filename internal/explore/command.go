@@ -1,0 +1,207 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/screenframe"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/statusline"
+)
+
+const (
+	defaultSteps    = 10_000
+	defaultDuration = time.Minute
+)
+
+const help = `Look for crashes with no test written. It sends keys, text, clicks and resizes, each as soon as the
+program has settled, and prefers those that led to new screens. It stops at the first of:
+
+  - death by a crash signal, or a non-zero exit status
+  - a hang: the program stays busy or stops reading its input
+  - a terminal left in raw mode or on the alternate screen after a normal exit
+
+It then shrinks the inputs, and writes a scenario file that fails until the bug is fixed.
+
+THIS IS NO SANDBOX. Random keys can delete files, run commands and send messages, with all your
+rights. The program gets a scratch folder as its working folder and HOME, and nothing keeps it there.
+Files that the command names are the real ones. Narrow the input with --keys and --no-mouse, and
+explore anything that can do harm inside a container.
+
+Exit status: 0 nothing found, 1 a finding, 2 bad usage or a program that cannot be explored, 130 interrupted.`
+
+type flags struct {
+	Config
+	keys       []string
+	out        string
+	shrinkTime time.Duration
+}
+
+// Command returns the explore command.
+func Command() *cobra.Command {
+	f := flags{Config: Config{Hang: 5 * time.Second}, shrinkTime: 2 * time.Minute}
+	command := &cobra.Command{
+		Use:   "explore [flags] -- COMMAND [ARGUMENT...]",
+		Short: "Look for crashes by sending a program random input",
+		Long:  help,
+		Example: "  mcp-tui-test explore -- ./my-app\n" +
+			"  mcp-tui-test explore --keys up,down,enter,esc,tab --duration 5m --out crash.yaml -- python3 app.py",
+		RunE: f.execute,
+	}
+	set := command.Flags()
+	set.SetInterspersed(false)
+	set.Uint64Var(&f.Seed, "seed", 0, "repeat the inputs of an earlier run (default random)")
+	set.IntVar(&f.Steps, "steps", 0, "stop after this many inputs (default 10000, or a minute, if neither limit is given)")
+	set.Var((*duration)(&f.Duration), "duration", "stop after this long, such as 90 or 5m")
+	set.StringVar(&f.out, "out", "", "the scenario `file` to write for a finding (default explore-SEED.yaml)")
+	set.StringArrayVar(&f.keys, "keys", nil, "press only these `keys`, separated by commas, and type only --text")
+	set.StringArrayVar(&f.Texts, "text", nil, "`text` to type, instead of the built-in awkward texts; may be repeated")
+	set.BoolVar(&f.NoMouse, "no-mouse", false, "do not click or scroll")
+	set.BoolVar(&f.NoResize, "no-resize", false, "do not resize the terminal")
+	set.IntSliceVar(&f.AllowedExits, "allow-exit", nil, "exit `codes` that are normal, besides 0")
+	set.Var((*duration)(&f.Hang), "hang", "how long the program may stay busy")
+	set.Var((*duration)(&f.shrinkTime), "shrink-time", "how long to spend on shrinking a finding")
+	return command
+}
+
+// duration is a flag that takes seconds, as the tools do, or a time with its unit.
+type duration time.Duration
+
+func (d *duration) Type() string   { return "time" }
+func (d *duration) String() string { return strings.Replace(time.Duration(*d).String(), "m0s", "m", 1) }
+
+func (d *duration) Set(text string) error {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	parsed, err := time.ParseDuration(text)
+	if err != nil || parsed <= 0 {
+		return errors.New("give a positive time, such as 90, 1.5s or 5m")
+	}
+	*d = duration(parsed)
+	return nil
+}
+
+// complete checks the flags and fills in the defaults.
+func (f *flags) complete(given func(flag string) bool, words []string) error {
+	f.Command = words
+	for _, list := range f.keys {
+		if list == "," {
+			f.Keys = append(f.Keys, list)
+		}
+		f.Keys = append(f.Keys, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+	}
+	if !given("seed") {
+		f.Seed = rand.Uint64N(1_000_000)
+	}
+	if !given("steps") && !given("duration") {
+		f.Steps, f.Duration = defaultSteps, defaultDuration
+	}
+	if f.out == "" {
+		f.out = fmt.Sprintf("explore-%d.yaml", f.Seed)
+	}
+	folder, folderErr := os.Stat(filepath.Dir(f.out))
+	out, outErr := os.Stat(f.out)
+	switch {
+	case len(words) == 0:
+		return errors.New("give the command to explore, after --; see mcp-tui-test explore --help")
+	case given("steps") && f.Steps < 1:
+		return fmt.Errorf("--steps is %d, but must be at least 1", f.Steps)
+	case given("keys") && len(f.Keys) == 0:
+		return errors.New("--keys is empty; give key names, such as up,down,enter,q")
+	case f.Hang < time.Second:
+		return errors.New("--hang must be at least 1s")
+	case folderErr != nil || !folder.IsDir() || outErr == nil && out.IsDir():
+		return fmt.Errorf("--out is %q, but must name a file in a folder that exists", f.out)
+	}
+	_, err := f.letters()
+	return err
+}
+
+func (f *flags) execute(command *cobra.Command, words []string) error {
+	if err := f.complete(command.Flags().Changed, words); err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	out, started := statusline.New(command.OutOrStdout()), time.Now()
+	say(out, "exploring with --seed %d\n", f.Seed)
+	finding, progress, err := f.Search(ctx, func(p Progress) { out.Show(p.String()) })
+	summary := fmt.Sprintf("%s, %.1f s", progress, time.Since(started).Seconds())
+	switch {
+	case ctx.Err() != nil:
+		say(out, "interrupted, with nothing found in %s\n", summary)
+		return scenario.Interrupted
+	case err != nil:
+		out.Print("", "")
+		return err
+	case finding == nil:
+		say(out, "nothing found in %s\n", summary)
+		return nil
+	}
+	say(out, "FOUND: the program %s (%s)\n", finding.description, summary)
+	return f.reportFinding(ctx, out, finding)
+}
+
+// reportFinding writes what it has also when the shrinking is interrupted.
+func (f *flags) reportFinding(ctx context.Context, out *statusline.Writer, found *Finding) error {
+	shrinking, cancel := context.WithTimeout(ctx, f.shrinkTime)
+	defer cancel()
+	finding, minimal := f.shrink(shrinking, found, func(inputs int) { out.Show("shrinking: " + counted(inputs, "input", "inputs")) })
+	doubt := ""
+	if !minimal {
+		doubt = ", which may not be the fewest"
+	}
+	say(out, "shrunk from %s to %d%s\n", counted(len(found.inputs), "input", "inputs"), len(finding.inputs), doubt)
+	const maxListed = 30
+	for _, input := range finding.inputs[:min(len(finding.inputs), maxListed)] {
+		say(out, "    %.100s\n", input.step())
+	}
+	say(out, "%s\n", screenframe.Draw(finding.screen))
+
+	content := f.scenarioOf(finding)
+	if err := atomicfile.Write(f.out, content, 0o666); err != nil {
+		return fmt.Errorf("%w; the scenario was:\n%s", err, content)
+	}
+	say(out, "replay it with: mcp-tui-test test %s\n", scenario.ShellWord(f.out))
+	written, err := scenario.Parse(f.out, string(content))
+	if err != nil {
+		return err
+	}
+	if outcome, err := written.Cases()[0].Run(ctx, scenario.Options{Environment: os.Environ()}); err == nil && outcome.Failure == nil {
+		say(out, "the scenario passed when it was tried, so the fault depends on timing or chance; replay it with --repeat\n")
+	}
+	return exit.Failed
+}
+
+func (f *flags) scenarioOf(finding *Finding) []byte {
+	locate := func(path string) string {
+		if path = scenariofile.RelativeTo(scenariofile.Folder(f.out), path); filepath.IsAbs(path) {
+			return scenariofile.Literal(scenario.ShellWord(path))
+		}
+		return scenariofile.Reference("dir") + scenariofile.Literal(scenario.ShellWord("/"+path))
+	}
+	launch := launchStep(commandLine(f.Command, locate, scenariofile.Literal), scenariofile.Reference("scratch"))
+	return scenariofile.File{
+		Comment: fmt.Sprintf("The program %s. Found by mcp-tui-test explore --seed %d.", finding.description, f.Seed),
+		Name:    scenariofile.NameFor(f.out), Steps: finding.steps(launch, f.AllowedExits),
+	}.Bytes()
+}
+
+func say(out *statusline.Writer, format string, args ...any) {
+	out.Print(fmt.Sprintf(format, args...), "")
+}

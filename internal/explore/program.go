@@ -1,0 +1,146 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scratch"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+// commandLine joins a command's words. The program runs in a scratch folder, so a word that names a file is given to
+// locate as an absolute path; other text is given to escape.
+func commandLine(words []string, locate, escape func(string) string) string {
+	if _, err := os.Stat(words[0]); len(words) == 1 && err != nil && strings.Contains(words[0], " ") {
+		return escape(words[0])
+	}
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = escape(scenario.ShellWord(word))
+		info, err := os.Stat(word)
+		if err != nil || filepath.IsAbs(word) || !strings.Contains(word, "/") && (i == 0 || !info.Mode().IsRegular()) {
+			continue
+		}
+		quoted[i] = locate(session.Resolve("", word))
+	}
+	return strings.Join(quoted, " ")
+}
+
+// launchStep keeps the program's files in a folder, as far as it follows conventions.
+func launchStep(command, folder string) scenariofile.Step {
+	env := scenariofile.Fields{scenariofile.NewField("HOME", folder), scenariofile.NewField("TMPDIR", folder)}
+	for _, name := range [...]string{"CONFIG", "DATA", "STATE", "CACHE"} {
+		// These are inside HOME unless they are set.
+		if name = "XDG_" + name + "_HOME"; os.Getenv(name) != "" {
+			env = append(env, scenariofile.NewField(name, folder))
+		}
+	}
+	return call("launch_tui", scenariofile.NewField("command", command), scenariofile.NewField("cwd", folder), scenariofile.NewField("env", env))
+}
+
+// program is one launch of the command.
+type program struct {
+	*Config
+	folder   string
+	sessions *session.Manager
+	session  *session.Session
+	// inputs are those that it took.
+	inputs []action
+	// patience is how long it may stay busy, besides the second that every call waits.
+	patience time.Duration
+	// restless says that it was busy from the start, so that being busy is no sign of a hang.
+	restless bool
+	ended    bool
+	fault    fault
+}
+
+// launch starts the command in a fresh folder. Unless it fails, the caller must close the program.
+func (c *Config) launch(ctx context.Context, patience time.Duration) (*program, error) {
+	folder, err := scratch.New()
+	if err != nil {
+		return nil, err
+	}
+	p := &program{Config: c, folder: folder, sessions: session.NewManager(session.Config{}), patience: patience}
+	result, err := p.call(ctx, launchStep(commandLine(c.Command, scenario.ShellWord, func(text string) string { return text }), folder))
+	if err == nil && !result.Held {
+		err = errors.New(result.Error)
+	}
+	if err == nil {
+		p.session, err = p.sessions.Peek("")
+	}
+	if err != nil {
+		p.close()
+		return nil, err
+	}
+	p.restless = !settled(result)
+	p.examine(ctx, result)
+	return p, nil
+}
+
+func (p *program) close() {
+	p.sessions.Shutdown()
+	scratch.Remove(p.folder)
+}
+
+func (p *program) call(ctx context.Context, step scenariofile.Step) (tools.Result, error) {
+	return tools.Full().Tool(step.Tool).Call(ctx, p.sessions, tools.Request{Arguments: step.Arguments.JSON()})
+}
+
+func settled(result tools.Result) bool {
+	return scenariofile.Get[bool](scenariofile.FieldsOf(result.JSON), "settled")
+}
+
+// running says whether the program can be given more input.
+func (p *program) running() bool { return !p.ended && p.fault.kind == noFault }
+
+// send skips an input that is refused, such as a click outside a screen that has shrunk.
+func (p *program) send(ctx context.Context, input action) error {
+	result, err := p.call(ctx, input.step())
+	if err != nil {
+		return err
+	}
+	if result.Held {
+		p.inputs = append(p.inputs, input)
+	}
+	p.examine(ctx, result)
+	return ctx.Err()
+}
+
+func (p *program) examine(ctx context.Context, result tools.Result) {
+	if result.Held && !settled(result) && p.hangs(ctx) {
+		p.fault = fault{hang, "hung: it stayed busy, or stopped reading its input"}
+	} else if exit, exited := p.session.Exit(); exited {
+		<-p.session.Ended()
+		p.ended, p.fault = true, faultAtExit(exit, p.session.Discipline(), p.session.Screen().Modes, p.AllowedExits)
+	}
+}
+
+func (p *program) hangs(ctx context.Context) bool {
+	before := p.session.Screen().Text()
+	for deadline := time.Now().Add(p.patience); time.Now().Before(deadline) && ctx.Err() == nil; {
+		// Typing nothing waits for the program to settle.
+		if result, _ := p.call(ctx, call("send_keys", scenariofile.NewField("keys", ""))); !result.Held || settled(result) {
+			p.restless = false
+			return false
+		}
+		if p.restless && p.session.Screen().Text() != before {
+			return false
+		}
+	}
+	return ctx.Err() == nil
+}
+
+// finding is nil unless the program has shown a fault.
+func (p *program) finding() *Finding {
+	if p.fault.kind == noFault {
+		return nil
+	}
+	return &Finding{fault: p.fault, inputs: p.inputs, screen: p.session.Screen()}
+}

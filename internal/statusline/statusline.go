@@ -1,0 +1,51 @@
+// Package statusline keeps a line of progress under a command's output on a terminal, and leaves it out of a pipe.
+package statusline
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+)
+
+const redrawInterval = 50 * time.Millisecond
+
+// Writer is not safe for concurrent use.
+type Writer struct {
+	out io.Writer
+	// width is 0 in a pipe.
+	width int
+	drawn time.Time
+}
+
+// New finds out whether out is a terminal.
+func New(out io.Writer) *Writer {
+	w := &Writer{out: out}
+	if file, ok := out.(*os.File); ok && os.Getenv("TERM") != "dumb" {
+		w.width, _, _ = term.GetSize(int(file.Fd()))
+	}
+	return w
+}
+
+// Colour says whether output may be coloured.
+func (w *Writer) Colour() bool { return w.width > 0 && os.Getenv("NO_COLOR") == "" }
+
+// Print writes whole lines in place of the status, and then the new status, which may be empty.
+func (w *Writer) Print(lines, status string) {
+	if w.width > 0 {
+		// A status that wraps could not be erased.
+		lines, w.drawn = fmt.Sprintf("\r\x1b[K%s%.*s", lines, w.width-1, status), time.Now()
+	}
+	if lines != "" {
+		fmt.Fprint(w.out, lines)
+	}
+}
+
+// Show changes the status, unless it has only just been drawn.
+func (w *Writer) Show(status string) {
+	if time.Since(w.drawn) >= redrawInterval {
+		w.Print("", status)
+	}
+}
