@@ -5,9 +5,11 @@ import (
 	"os"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/cli"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/explore"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
 )
 
 func main() {
-	os.Exit(cli.Run(cli.Root(inspector.Command())))
+	os.Exit(cli.Run(cli.Root(scenario.Command(), explore.Command(), inspector.Command())))
 }
