@@ -102,6 +102,7 @@ func (s *Session) dropTransport() {
 	s.closeSockets()
 }
 
+//nolint:staticcheck // Deprecated features still need inspecting.
 func (s *Session) newClient(limitProbe bool) *mcp.Client {
 	options := &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{RootsV2: &mcp.RootCapabilities{ListChanged: s.options.RootsChange}},

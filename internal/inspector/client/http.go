@@ -82,7 +82,7 @@ func (rt *roundTripper) RoundTrip(request *http.Request) (*http.Response, error)
 	response, err := rt.send(request)
 	if err != nil {
 		if request.Context().Err() == nil {
-			rt.fail(request, err)
+			rt.fail(request, err, "")
 		}
 		return nil, err
 	}
@@ -128,16 +128,18 @@ func (rt *roundTripper) readFailure(request *http.Request, response *http.Respon
 	if excerpt := plain.Summary(string(body), 300); excerpt != "" && !strings.HasPrefix(excerpt, "<") {
 		text += ": " + excerpt
 	}
+	var advice string
 	switch response.StatusCode {
 	case http.StatusUnauthorized, http.StatusForbidden:
-		text += " (pass credentials in a header; OAuth is not supported)"
+		advice = " (pass credentials in a header; OAuth is not supported)"
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
-		text += " (check the URL's path, and whether the transport is http or sse)"
+		advice = " (check the URL's path, and whether the transport is http or sse)"
 	}
-	rt.fail(request, errors.New(text))
+	rt.fail(request, errors.New(text), advice)
 }
 
-func (rt *roundTripper) fail(request *http.Request, err error) {
-	exchangeOf(request.Context()).failHTTP(err)
+// fail keeps the advice out of the log, where some refusals, such as that of the optional GET stream, are routine.
+func (rt *roundTripper) fail(request *http.Request, err error, advice string) {
+	exchangeOf(request.Context()).failHTTP(fmt.Errorf("%w%s", err, advice))
 	rt.tap.journal.note("%s %s: %v", request.Method, request.URL.EscapedPath(), err)
 }

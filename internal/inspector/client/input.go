@@ -1,5 +1,3 @@
-//lint:file-ignore SA1019 Sampling and roots are deprecated, and servers that use them still need inspecting.
-
 package client
 
 import (
@@ -94,6 +92,7 @@ func (r *SamplingReply) Check() error {
 	return err
 }
 
+//nolint:staticcheck // Deprecated features still need inspecting.
 func (r *SamplingReply) result() (*mcp.CreateMessageWithToolsResult, error) {
 	if r.Role != "assistant" && r.Role != "user" {
 		return nil, fmt.Errorf("the role must be assistant or user, not %q", r.Role)
@@ -177,6 +176,8 @@ func wireError(err error) *jsonrpc.Error {
 }
 
 // answer fills input in, and returns what goes to the server.
+//
+//nolint:staticcheck // Deprecated features still need inspecting.
 func (s *Session) answer(ctx context.Context, input *Input, params json.RawMessage) (result inputResult, err error) {
 	switch {
 	case input.Method == MethodRoots:

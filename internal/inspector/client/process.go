@@ -16,7 +16,7 @@ const (
 	exitGrace = 500 * time.Millisecond
 	termGrace = time.Second
 	// drainGrace bounds the wait for output that a descendant in another process group still holds open.
-	drainGrace = 250 * time.Millisecond
+	drainGrace = time.Second
 	maxLogLine = 4096
 )
 
@@ -24,7 +24,8 @@ const (
 type process struct {
 	cmd           *exec.Cmd
 	stdin, stdout *os.File
-	exited        chan struct{} // closed once the process is reaped and its stderr is in the journal
+	exited        chan struct{}
+	drained       chan struct{} // closed once all of stderr is in the journal
 	stop          func()
 }
 
@@ -54,9 +55,10 @@ func startProcess(target Target, journal *Journal) (*process, error) {
 		closeAll(writes[0], reads[1], reads[2])
 		return nil, err
 	}
-	p := &process{cmd: cmd, stdin: writes[0], stdout: reads[1], exited: make(chan struct{})}
+	p := &process{cmd: cmd, stdin: writes[0], stdout: reads[1], exited: make(chan struct{}), drained: make(chan struct{})}
 	p.stop = sync.OnceFunc(p.terminate)
-	go p.supervise(reads[2], journal)
+	go p.logStderr(reads[2], journal)
+	go p.reap(reads[2])
 	return p, nil
 }
 
@@ -66,29 +68,29 @@ func closeAll(files ...*os.File) {
 	}
 }
 
-func (p *process) supervise(stderr *os.File, journal *Journal) {
-	drained := make(chan struct{})
-	go func() {
-		defer close(drained)
-		reader := bufio.NewReaderSize(stderr, maxLogLine)
-		for {
-			line, _, err := reader.ReadLine()
-			if err != nil {
-				return
-			}
-			if text := string(line); strings.TrimSpace(text) != "" {
-				journal.add(Log, &Entry{Source: Stderr, Text: text})
-			}
+func (p *process) logStderr(stderr *os.File, journal *Journal) {
+	defer close(p.drained)
+	defer stderr.Close()
+	reader := bufio.NewReaderSize(stderr, maxLogLine)
+	for {
+		line, _, err := reader.ReadLine()
+		if err != nil {
+			return
 		}
-	}()
+		if text := string(line); strings.TrimSpace(text) != "" {
+			journal.add(Log, &Entry{Source: Stderr, Text: text})
+		}
+	}
+}
+
+// reap waits for the process, and takes what is left of its group with it.
+func (p *process) reap(stderr *os.File) {
 	_ = p.cmd.Wait()
 	p.signalGroup(syscall.SIGKILL)
+	close(p.exited)
 	deadline := time.Now().Add(drainGrace)
 	_ = stderr.SetReadDeadline(deadline)
-	_ = p.stdout.SetReadDeadline(deadline.Add(time.Second))
-	<-drained
-	_ = stderr.Close()
-	close(p.exited)
+	_ = p.stdout.SetReadDeadline(deadline)
 }
 
 func (p *process) signalGroup(signal syscall.Signal) { _ = syscall.Kill(-p.cmd.Process.Pid, signal) }
@@ -102,14 +104,16 @@ func (p *process) terminate() {
 			within(termGrace, p.exited)
 		}
 	}
+	within(2*drainGrace, p.drained)
 	_ = p.stdout.Close()
 }
 
 // ending says how the process ended. It is called when the connection is gone, a moment before the process is.
 func (p *process) ending() string {
-	if !within(exitGrace, p.exited) {
+	if !within(exitGrace+termGrace, p.exited) {
 		return "the server closed its stdin or stdout"
 	}
+	<-p.drained
 	if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return fmt.Sprintf("the server was ended by signal %d (%v)", int(status.Signal()), status.Signal())
 	}

@@ -179,7 +179,7 @@ func (o observed) asRefusal() *Refusal {
 func (s *Session) meta() mcp.Meta {
 	meta := mcp.Meta{}
 	if s.options.LogLevel != "" && s.Server.Stateless() {
-		meta[mcp.MetaKeyLogLevel] = s.options.LogLevel
+		meta[mcp.MetaKeyLogLevel] = s.options.LogLevel //nolint:staticcheck // Deprecated features still need inspecting.
 	}
 	return meta
 }

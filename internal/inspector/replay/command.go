@@ -14,7 +14,7 @@ import (
 // Command returns the command line that repeats a call, and the variables that it reads its credentials from.
 func Command(target client.Target, logLevel string, call client.Call) (command string, variables []string) {
 	s := newSecrets()
-	words := slices.Concat([]string{version.Name, "inspect"}, connectionWords(s.hideInTarget(target), logLevel), s.callWords(call))
+	words := slices.Concat([]string{version.Name, "inspect"}, connectionWords(s.hideInTarget(target, secretSetting), logLevel), s.callWords(call))
 	return s.join(words), s.used
 }
 

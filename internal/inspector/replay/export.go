@@ -36,12 +36,15 @@ type traceEntry struct {
 // Export writes a session's trace and replay script into dir, under a name that is free, and returns their paths.
 func Export(session *client.Session, dir string) (tracePath, scriptPath string, err error) {
 	s := newSecrets()
-	target := s.hideInTarget(session.Target)
+	// Files get passed on unread, so no header or environment value is trusted to be harmless.
+	target := s.hideInTarget(session.Target, func(string) bool { return true })
 	entries, dropped := session.Journal.Merged(client.Messages, client.Notifications, client.Log)
 	// A first pass learns every credential, so that one is also hidden where it appears before it is named.
+	s.learning = true
 	for _, entry := range entries {
 		s.hideInJSON(entry.Message)
 	}
+	s.learning = false
 	script := s.script(target, session.LogLevel(), session.History())
 
 	recorded := trace{traceVersion, version.Name + " " + version.String(), target, session.Server.Protocol, dropped, []traceEntry{}}

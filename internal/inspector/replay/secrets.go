@@ -66,12 +66,15 @@ type secrets struct {
 	// nonce keeps a server's text from passing for a mark.
 	nonce     string
 	variables map[string]string // by value
+	taken     map[string]int    // by variable, how often its name was wanted
 	used      []string
-	echoes    *strings.Replacer
+	// learning skips the search for echoes, whose table each new credential would rebuild.
+	learning bool
+	echoes   *strings.Replacer
 }
 
 func newSecrets() *secrets {
-	s := &secrets{nonce: rand.Text(), variables: map[string]string{}}
+	s := &secrets{nonce: rand.Text(), variables: map[string]string{}, taken: map[string]int{}}
 	// A stdio server inherits these, and may repeat them.
 	for _, entry := range os.Environ() {
 		if name, value, _ := strings.Cut(entry, "="); secretSetting(name) && len(value) >= minEcho {
@@ -88,9 +91,10 @@ func (s *secrets) hide(name, value string) string {
 	}
 	if s.variables[value] == "" {
 		base := "MCP_" + cmp.Or(strings.Join(upperWords(name), "_"), "SECRET")
-		variable, taken := base, slices.Collect(maps.Values(s.variables))
-		for n := 2; slices.Contains(taken, variable); n++ {
-			variable = fmt.Sprintf("%s_%d", base, n)
+		variable := base
+		// No base has two underscores in a row.
+		if s.taken[base]++; s.taken[base] > 1 {
+			variable = fmt.Sprintf("%s__%d", base, s.taken[base])
 		}
 		s.variables[value], s.echoes = variable, nil
 	}
@@ -130,6 +134,9 @@ func (s *secrets) blank(text string) string {
 
 // hideEchoes hides the known credentials wherever text repeats them, plainly or inside a JSON string.
 func (s *secrets) hideEchoes(text string) string {
+	if s.learning {
+		return text
+	}
 	if s.echoes == nil {
 		// A mark is left as it is, although a value may occur in its name.
 		var pairs []string
@@ -176,7 +183,7 @@ func (s *secrets) hideUnder(name string, raw json.RawMessage) json.RawMessage {
 			if secretArgument(name) && members.Get("type") == nil && !secretArgument(member.Name) {
 				member.Name += " " + name
 			}
-			members[i].Value = s.hideUnder(member.Name, member.Value)
+			members[i] = rawjson.Member{Name: s.hideEchoes(members[i].Name), Value: s.hideUnder(member.Name, member.Value)}
 		}
 		return members.Raw()
 	case "array":
@@ -235,16 +242,19 @@ func (s *secrets) hideHeader(header string) string {
 	return name + ": " + s.hide(name, value)
 }
 
-// hideInTarget hides every header and environment value, and what looks secret in the URL or the command line.
-func (s *secrets) hideInTarget(target client.Target) client.Target {
+// hideInTarget hides what looks secret in a target, and the header and environment values whose names hidden picks.
+func (s *secrets) hideInTarget(target client.Target, hidden func(name string) bool) client.Target {
 	target.Headers, target.Env = slices.Clone(target.Headers), slices.Clone(target.Env)
 	for i, header := range target.Headers {
-		target.Headers[i] = s.hideHeader(header)
+		if name, _, _ := strings.Cut(header, ":"); hidden(name) {
+			target.Headers[i] = s.hideHeader(header)
+		}
 	}
 	for i, entry := range target.Env {
 		name, value, _ := strings.Cut(entry, "=")
-		target.Env[i] = name + "=" + s.hide(name, value)
-		s.hideInURL(value)
+		if target.Env[i] = name + "=" + s.hideInURL(value); hidden(name) {
+			target.Env[i] = name + "=" + s.hide(name, value)
+		}
 	}
 	target.URL = s.hideEchoes(s.hideInURL(target.URL))
 	target.Command = s.hideInCommand(target.Command)

@@ -86,7 +86,7 @@ func (s *browseScreen) view(width, height int) []ui.Line {
 		loss = ui.Box(ui.Text(ui.Bad, "Connection lost"), ui.Text(ui.Accent, "r reconnects"), lines, width, len(lines)+2)
 	}
 	height -= 1 + len(loss)
-	rows := []ui.Line{ui.Tabs(names, s.tab)}
+	rows := []ui.Line{ui.Tabs(names, s.tab, width)}
 	if c := s.catalog(); c != nil {
 		return slices.Concat(rows, ui.Fill(c.view(width, height), height), loss)
 	}
@@ -104,7 +104,7 @@ func (s *browseScreen) help() []ui.Key {
 	} else if c != nil {
 		own = c.help()
 	}
-	return append(own, keys("Tab", "next tab", "R", "roots", "d", "disconnect", "Ctrl+E", "export", "Ctrl+D", "debug", "?", "help", "q", "quit")...)
+	return append(own, keys("Tab", "switch", "R", "roots", "d", "disconnect", "Ctrl+E", "export", "Ctrl+D", "debug", "?", "help", "q", "quit")...)
 }
 
 func (s *browseScreen) key(key tea.KeyPressMsg) bool {

@@ -119,7 +119,9 @@ func (s *callScreen) refresh() {
 	s.panel.Set(lines)
 }
 
-func (s *callScreen) close() {
+func (s *callScreen) close() { s.abort() }
+
+func (s *callScreen) abort() {
 	if s.cancel != nil {
 		s.cancel(errCancelled)
 	}
@@ -217,7 +219,7 @@ func (s *callScreen) help() []ui.Key {
 func (s *callScreen) key(key tea.KeyPressMsg) bool {
 	switch name := key.String(); {
 	case s.cancel != nil && (name == "esc" || name == "ctrl+c"):
-		s.cancel(errCancelled)
+		s.abort()
 	case s.panel.Scroll(name), s.form.Key(key):
 	case name == "ctrl+o":
 		s.start(true)

@@ -126,11 +126,15 @@ func (c *catalog) listView(width, height int) []ui.Line {
 	if c.kind != client.Tool {
 		return c.list.View(len(c.shown), width, height, true, c.row)
 	}
-	var legend ui.Line
+	var foot []ui.Line
 	for _, hint := range present.AllHints() {
-		legend = legend.Add(hintStyle(hint), hint.Marker).Add(ui.Dim, " "+hint.Name+"  ")
+		entry := ui.Text(hintStyle(hint), "  "+hint.Marker).Add(ui.Dim, " "+hint.Name)
+		if last := len(foot) - 1; last >= 0 && foot[last].Width()+entry.Width() <= width {
+			foot[last] = foot[last].Join(entry)
+		} else {
+			foot = append(foot, entry)
+		}
 	}
-	foot := ui.Indent(2, legend.Wrap(width-2))
 	return append(c.list.View(len(c.shown), width, height-len(foot), true, c.row), foot...)
 }
 
@@ -182,8 +186,8 @@ func (c *catalog) describe(item *client.Item) []ui.Line {
 	}
 	lines := []ui.Line{ui.Text(ui.Heading, plain.Clip(item.Name, 500)).Add(ui.Dim, "  "+plain.Clip(about, 500))}
 	lines = append(lines, ui.Lines(ui.Plain, present.Annotations(item.Annotations))...)
-	if findings := c.findings[item]; len(findings) > 0 {
-		lines = append(lines, ui.Text(findingStyle(findings[0]), plain.Count(len(findings), "schema problem")+": press e"))
+	if findings := c.findings[item]; len(findings) > 0 && findings[0].Severity > schema.Risky {
+		lines = append(lines, ui.Text(ui.Bad, plain.Count(len(findings), "schema problem")+": press e"))
 	}
 	lines = slices.Concat(lines, []ui.Line{nil}, ui.Lines(ui.Plain, plain.Clip(item.Description, 20_000)))
 	for i, field := range invoke.SchemaOf(item).Properties() {
@@ -209,7 +213,7 @@ func findingStyle(finding invoke.Finding) ui.Style {
 func (c *catalog) help() []ui.Key {
 	own := keys("Enter", "open", "↑↓", "select", "/", "filter", "r", "refresh", "i", "JSON")
 	if c.kind == client.Tool {
-		return append(own, keys("e", "schema errors")...)
+		return append(own, keys("e", "errors")...)
 	} else if c.canSubscribe() {
 		return append(own, keys("s", "subscribe")...)
 	}

@@ -64,7 +64,7 @@ func newConnectScreen(a *app) *connectScreen {
 
 func (s *connectScreen) showSaved(connections []config.Connection, err error) {
 	r := &s.rosters[savedTab]
-	r.candidates, r.empty = nil, ui.Text(ui.Dim, "Nothing is saved yet: each connection that works is kept here. Tab goes to the servers in your hosts' configuration, and then to a form for a command or URL.")
+	r.candidates, r.empty = nil, ui.Text(ui.Dim, "Nothing is saved yet. Press Tab to pick a server from your hosts' configuration, or to type a command or URL.")
 	if err != nil {
 		r.empty = ui.Text(ui.Bad, "The saved connections cannot be read, and are left as they are: "+err.Error())
 	}
@@ -130,7 +130,7 @@ func (s *connectScreen) view(width, height int) []ui.Line {
 		fmt.Sprintf("Saved (%d)", len(s.rosters[savedTab].candidates)),
 		fmt.Sprintf("Discovery (%d)", len(s.rosters[discoveryTab].candidates)), "Manual",
 	}
-	head := []ui.Line{ui.Tabs(names, s.tab), ui.Rule(nil, nil, width)}
+	head := []ui.Line{ui.Tabs(names, s.tab, width), ui.Rule(nil, nil, width)}
 	height -= len(head)
 	switch {
 	case s.connecting != nil:
@@ -206,13 +206,13 @@ func (s *connectScreen) help() []ui.Key {
 	case s.failure != nil:
 		return keys("Esc", "back", "r", "try again", "↑↓", "scroll", "Ctrl+D", "debug", "q", "quit")
 	case s.tab == manualTab:
-		return append(s.manual.Help(), keys("Tab", "next tab", "Esc", "quit")...)
+		return append(s.manual.Help(), keys("Tab", "switch", "Esc", "quit")...)
 	case len(s.rosters[s.tab].candidates) == 0:
-		return keys("Tab", "next tab", "q", "quit")
+		return keys("Tab", "switch", "q", "quit")
 	case s.tab == savedTab:
-		return keys("Enter", "connect", "↑↓", "select", "Tab", "next tab", "i", "details", "e", "edit", "x", "forget", "q", "quit")
+		return keys("Enter", "connect", "↑↓", "select", "Tab", "switch", "i", "details", "e", "edit", "x", "forget", "q", "quit")
 	}
-	return keys("Enter", "connect", "↑↓", "select", "Tab", "next tab", "i", "details", "e", "edit", "q", "quit")
+	return keys("Enter", "connect", "↑↓", "select", "Tab", "switch", "i", "details", "e", "edit", "q", "quit")
 }
 
 func (s *connectScreen) key(key tea.KeyPressMsg) bool {

@@ -65,7 +65,7 @@ func (s *debugScreen) refresh() {
 func (s *debugScreen) title() ui.Line { return ui.Text(ui.Bold, "Debug") }
 
 func (s *debugScreen) view(width, height int) []ui.Line {
-	rows := []ui.Line{ui.Tabs([]string{"Log", "Messages", "Notifications", "Server"}, s.tab)}
+	rows := []ui.Line{ui.Tabs([]string{"Log", "Messages", "Notifications", "Server"}, s.tab, width)}
 	note := ui.Text(ui.Good, "live")
 	if s.paused {
 		note = ui.Text(ui.Caution, "paused")
@@ -75,7 +75,7 @@ func (s *debugScreen) view(width, height int) []ui.Line {
 		return append(rows, s.handshake.Box(ui.Text(ui.Bold, "Handshake"), width, height-1)...)
 	case notificationsTab:
 		note = note.Add(ui.Dim, " · log level ≥ "+client.LogLevels()[s.threshold])
-		return slices.Concat(rows, s.feeds[s.tab].view(note, "No notifications to show.", width, height-2), []ui.Line{s.filterRow()})
+		return slices.Concat(rows, s.feeds[s.tab].view(note, "No notifications to show.", width, height-2), []ui.Line{s.filterRow().Clip(width)})
 	}
 	return append(rows, s.feeds[s.tab].view(note, "Nothing yet.", width, height-1)...)
 }
@@ -100,7 +100,7 @@ func (s *debugScreen) help() []ui.Key {
 	case notificationsTab:
 		own = append(own, keys("1-6", "filter by type", "l/L", "raise/lower the level")...)
 	}
-	return append(own, keys("Tab", "next tab", "Ctrl+E", "export", "Esc", "back", "q", "quit")...)
+	return append(own, keys("Tab", "switch", "Ctrl+E", "export", "Esc", "back", "q", "quit")...)
 }
 
 func (s *debugScreen) key(key tea.KeyPressMsg) bool {

@@ -66,6 +66,4 @@ func (s *elicitationScreen) submit() {
 	})
 }
 
-func (s *elicitationScreen) help() []ui.Key {
-	return append(s.form.Help(), keys("PgUp/PgDn", "scroll", "Esc", "cancel")...)
-}
+func (s *elicitationScreen) help() []ui.Key { return s.helpWith("cancel") }

@@ -45,7 +45,22 @@ func (q *question[R]) view(width, height int) []ui.Line {
 }
 
 func (q *question[R]) key(key tea.KeyPressMsg) bool {
-	return q.words.Scroll(key.String()) || q.form.Key(key)
+	if key.String() != "ctrl+c" {
+		return q.words.Scroll(key.String()) || q.form.Key(key)
+	}
+	// Otherwise a server that asks again after each refusal would never let go.
+	for _, s := range q.app.screens {
+		if call, ok := s.(*callScreen); ok {
+			call.abort()
+		}
+	}
+	q.close()
+	return true
+}
+
+// helpWith gives the keys, where leaving is what Esc tells the server.
+func (q *question[R]) helpWith(leaving string) []ui.Key {
+	return append(q.form.Help(), keys("Esc", leaving, "Ctrl+C", "cancel the call", "PgUp/PgDn", "scroll")...)
 }
 
 func (q *question[R]) paste(text string) { q.form.Paste(text) }

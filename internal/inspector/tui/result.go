@@ -91,10 +91,14 @@ type pickerScreen struct {
 func (s *pickerScreen) title() ui.Line { return ui.Text(ui.Bold, "Copy a field of the result") }
 
 func (s *pickerScreen) view(width, height int) []ui.Line {
+	column := 0
+	for _, value := range s.values {
+		column = max(column, min(len(value.Path), width/2))
+	}
 	return append([]ui.Line{ui.Rule(nil, s.list.Position(len(s.values)), width)},
 		s.list.View(len(s.values), width, height-1, true, func(i int) ui.Line {
 			path := ui.Text(ui.Accent, plain.Clip(s.values[i].Path, 200))
-			return path.Fit(max(20, path.Width()+2)).Add(ui.Plain, plain.Clip(s.values[i].Text, 4*width))
+			return path.Fit(max(column, path.Width())+2).Add(ui.Plain, plain.Clip(s.values[i].Text, 4*width))
 		})...)
 }
 

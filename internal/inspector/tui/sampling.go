@@ -87,6 +87,4 @@ func (s *samplingScreen) submit() {
 	s.answer(reply)
 }
 
-func (s *samplingScreen) help() []ui.Key {
-	return append(s.form.Help(), keys("PgUp/PgDn", "scroll", "Esc", "reject")...)
-}
+func (s *samplingScreen) help() []ui.Key { return s.helpWith("reject") }

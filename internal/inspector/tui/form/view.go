@@ -19,7 +19,7 @@ const (
 
 // View draws the fields around the cursor, the buttons and any problem, in at most height rows.
 func (f *Form) View(width, height int) []ui.Line {
-	foot := []ui.Line{f.buttonRow()}
+	foot := []ui.Line{f.buttonRow().Clip(width)}
 	if f.problem != nil {
 		foot = append(foot, ui.Excerpt(ui.Lines(ui.Bad, "✗ "+f.problem.Error()), width, problemHeight)...)
 	}
@@ -99,7 +99,7 @@ func (f *Form) fieldsView(width, height int) (rows []ui.Line, scrolls bool) {
 func (f *Form) inputColumn(nodes []*node, width int) int {
 	column := 0
 	for _, n := range nodes {
-		if end := f.label(n, "", false).Width() + 2; end <= width-minInput && !n.open {
+		if end := f.label(n, "", false).Width() + 2; end <= width-minInput && !n.open && !n.isMulti() {
 			column = max(column, end)
 		}
 	}

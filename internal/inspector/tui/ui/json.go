@@ -21,7 +21,8 @@ const maxTokens = 16
 func colour(text string) Line {
 	var line Line
 	for text != "" && len(line) < maxTokens {
-		end, style := 0, Plain
+		var end int
+		style := Plain
 		switch {
 		case text[0] == '"':
 			for end = 1; end < len(text) && text[end] != '"'; end++ {

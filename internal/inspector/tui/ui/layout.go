@@ -78,17 +78,19 @@ func Box(title, note Line, rows []Line, width, height int) []Line {
 	return append(boxed, Text(Dim, "╰").Join(Rule(nil, nil, width-2)).Add(Dim, "╯"))
 }
 
-// Tabs is a row of names with one of them chosen.
-func Tabs(names []string, chosen int) Line {
+// Tabs is a row of names with one of them chosen. Those before it give way if it would be out of sight.
+func Tabs(names []string, chosen, width int) Line {
 	var row Line
 	for i, name := range names {
 		style := Plain
 		if i == chosen {
 			style = Selected
 		}
-		row = row.Add(style, " "+name+" ").Add(Plain, " ")
+		if row = row.Add(style, " "+name+" ").Add(Plain, " "); i == chosen && i > 0 && row.Width() > width {
+			return Tabs(names[1:], chosen-1, width)
+		}
 	}
-	return row
+	return row.Clip(width)
 }
 
 // SwitchTab moves between count tabs for the keys that do so.

@@ -1,0 +1,88 @@
+package inspector_test
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
+)
+
+func TestTheTUIPassesOnNoEscapeSequence(t *testing.T) {
+	t.Parallel()
+	ui := browse(t, "--cmd", fixture(t, "faulty"))
+	const spelt = `\x1b]0;owned\x07`
+	ui.sees(spelt)
+	ui.Press("enter", "right", "enter")
+	ui.sees("✓ Result", "│ x"+spelt)
+	ui.Press("ctrl+d")
+	ui.sees("stderr  "+spelt, "stdout  listening on stdio")
+	ui.Press("tab*2")
+	ui.sees("[info] x" + spelt)
+	ui.Has(ui.OK("get_status", nil), harness.Args{"bells": 0})
+	if status := ui.OK("get_status", nil); status.String("title") != "" || status.String("clipboard") != "" {
+		t.Errorf("the server reached the terminal: %v", status)
+	}
+	ui.Press("b", "ctrl+c")
+	ui.copied(spelt)
+	lacks(t, ui.clipboard(), "\x1b", "\u009b")
+}
+
+func TestAServerThatDiesIsExplainedAndRestarted(t *testing.T) {
+	t.Parallel()
+	ui := browse(t, "--cmd", fixture(t, "faulty"))
+	ui.Press("2", "enter", "enter")
+	ui.sees("✗ Failed", "exited with status 7", "out of tickets", "disconnected")
+	ui.Press("b")
+	ui.sees("r reconnects")
+	ui.Press("r")
+	ui.sees("● stdio", "Tools (11)")
+	ui.open("huge")
+	ui.Press("enter")
+	ui.sees("wide wide")
+	ui.Press("ctrl+end")
+	ui.sees("Only the first 1 MiB is shown.")
+}
+
+func TestACancelledCallIsCancelledAtTheServer(t *testing.T) {
+	t.Parallel()
+	ui := browse(t, "--cmd", fixture(t, "desk"))
+	ui.open("wait")
+	ui.Press("enter")
+	pid, _ := strconv.Atoi(ui.matches(`Progress: 1 waiting in process (\d+)`)["groups"].([]any)[0].(string))
+	ui.Press("esc")
+	ui.sees("Cancelled")
+	ui.Press("ctrl+d")
+	ui.sees("the wait was cancelled")
+	ui.OK("send_signal", harness.Args{"signal": "SIGTERM"})
+	ui.exits()
+	harness.AwaitGone(t, pid)
+}
+
+func TestACallThatCannotBeWrittenCanBeCancelled(t *testing.T) {
+	t.Parallel()
+	ui := browse(t, "--cmd", fixture(t, "faulty"))
+	ui.Press("4", "enter", "enter")
+	ui.sees("Running…")
+	ui.Press("ctrl+c")
+	ui.sees("Cancelled")
+	// The server reads no more, and this is more than a pipe holds.
+	ui.Press("b", "8", "enter")
+	ui.OK("send_keys", harness.Args{"keys": strings.Repeat("x", 100_000), "paste": true, "press": []string{"enter"}})
+	ui.sees("Running…")
+	ui.Press("ctrl+c")
+	ui.sees("Cancelled")
+	ui.Press("ctrl+q")
+	ui.exits()
+}
+
+func TestAFloodLeavesTheTUIResponsive(t *testing.T) {
+	t.Parallel()
+	ui := browse(t, "--cmd", fixture(t, "faulty"))
+	ui.Type("3\r\r")
+	ui.sees("Running…")
+	ui.OK("send_keys", harness.Args{"keys": "\x03", "raw": true, "expect": "Cancelled"})
+	ui.OK("send_keys", harness.Args{"keys": "\x04\t\tp", "raw": true, "expect": `(?s)paused.*\[info\]`})
+	ui.Type("q")
+	ui.exits()
+}
