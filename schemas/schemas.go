@@ -1,5 +1,6 @@
 // Package schemas holds the published JSON Schemas. NAME.json describes a tool of the full toolset as tools/list does,
-// with its inputSchema and outputSchema, and TOOLSET/NAME.json a tool of another.
+// with its inputSchema and outputSchema, and TOOLSET/NAME.json a tool of another. scenario.json describes
+// scenario files.
 package schemas
 
 import "embed"

@@ -52,7 +52,9 @@ func generate() (map[string][]byte, error) {
 		}
 	}
 	files["docs/tools.md"] = reference(toolsets)
-	return files, nil
+	var err error
+	files["schemas/scenario.json"], err = indented(scenarioSchema())
+	return files, err
 }
 
 func indented[T any](value T) ([]byte, error) {

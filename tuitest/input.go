@@ -1,0 +1,30 @@
+package tuitest
+
+import (
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+)
+
+// Type types text as it is. A newline is the Enter key.
+func (term *Terminal) Type(text string) {
+	term.t.Helper()
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = input.EscapeText(line)
+	}
+	term.call("Type", "send_keys", scenariofile.NewField("keys", strings.Join(lines, "\n")))
+}
+
+// Press presses keys by name, such as "enter", "esc", "up", "f1", "ctrl+c", "alt+x" or "q". "down*3" repeats.
+func (term *Terminal) Press(keys ...string) {
+	term.t.Helper()
+	term.call("Press", "send_keys", scenariofile.NewField("press", keys))
+}
+
+// Resize changes the terminal's size.
+func (term *Terminal) Resize(width, height int) {
+	term.t.Helper()
+	term.call("Resize", "resize", scenariofile.NewField("width", width), scenariofile.NewField("height", height))
+}

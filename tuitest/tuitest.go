@@ -1,0 +1,109 @@
+// Package tuitest tests terminal programs from go test. It runs a program in a real pseudo-terminal, on the engine of
+// mcp-tui-test, inside the test's process.
+//
+// Every method that sends input returns once the program has reacted, so a test needs no sleep. A method that fails
+// ends the test with t.Fatal, and so must be called from the test's goroutine. Any failed test shows the screen.
+// Terminals share nothing, so tests may use t.Parallel.
+//
+// Rows and columns count terminal cells from 0.
+package tuitest
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/screenframe"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+// Terminal is a program and its screen.
+type Terminal struct {
+	t        testing.TB
+	sessions *session.Manager
+	session  *session.Session
+	// shown says that a failure has shown the screen already.
+	shown bool
+}
+
+// Option changes how a program is launched.
+type Option func(*launch)
+
+type launch struct {
+	Command    string            `json:"command"`
+	Dimensions string            `json:"dimensions,omitempty"`
+	Dir        string            `json:"cwd,omitempty"`
+	Env        map[string]string `json:"env"`
+	Timeout    *float64          `json:"timeout"`
+}
+
+// Size sets the terminal's size. The default is 80 by 24.
+func Size(width, height int) Option {
+	return func(l *launch) { l.Dimensions = fmt.Sprintf("%dx%d", width, height) }
+}
+
+// Dir sets the program's working folder. The default is the test's.
+func Dir(path string) Option { return func(l *launch) { l.Dir = path } }
+
+// Env sets an environment variable for the program, which inherits the test's others.
+func Env(name, value string) Option { return func(l *launch) { l.Env[name] = value } }
+
+// Timeout bounds each wait. The default is 10 seconds, and the limit 10 minutes.
+func Timeout(limit time.Duration) Option { return func(l *launch) { l.Timeout = new(limit.Seconds()) } }
+
+// Launch starts a command line, which may use shell syntax, and returns once the program has drawn and is waiting.
+// The test's cleanup ends the program and all its descendants.
+func Launch(t testing.TB, command string, options ...Option) *Terminal {
+	t.Helper()
+	arguments := launch{Command: command, Env: map[string]string{}}
+	for _, option := range options {
+		option(&arguments)
+	}
+	term := &Terminal{t: t, sessions: session.NewManager(session.Config{})}
+	t.Cleanup(func() {
+		t.Helper()
+		if t.Failed() && term.session != nil && !term.shown {
+			t.Logf("the terminal of %s at the test's end:%s", command, term.picture())
+		}
+		term.sessions.Shutdown()
+	})
+	term.call("Launch", "launch_tui", scenariofile.FieldsOf(scenariofile.NewField("", arguments).Value)...)
+	var err error
+	if term.session, err = term.sessions.Peek(""); err != nil {
+		term.fail("Launch", err.Error())
+	}
+	return term
+}
+
+// call runs a tool for a method, and fails the test unless it succeeds. An assertion's verdict is left to the caller.
+func (term *Terminal) call(method, tool string, arguments ...scenariofile.Field) scenariofile.Fields {
+	term.t.Helper()
+	// The test's own context has ended by the time its cleanup functions run, and they may still use the terminal.
+	result, err := tools.Full().Tool(tool).Call(context.Background(), term.sessions, tools.Request{Arguments: scenariofile.Fields(arguments).JSON()})
+	if err != nil {
+		term.fail(method, err.Error())
+	} else if result.Error != "" {
+		term.fail(method, result.Error)
+	}
+	return scenariofile.FieldsOf(result.JSON)
+}
+
+func (term *Terminal) fail(method, message string) {
+	term.t.Helper()
+	term.shown = true
+	term.t.Fatalf("%s: %s%s", method, message, term.picture())
+}
+
+func (term *Terminal) picture() string {
+	if term.session == nil {
+		return ""
+	}
+	picture := "\n" + screenframe.Draw(term.session.Screen())
+	if exit, exited := term.session.Exit(); exited {
+		picture += " the program " + session.DescribeExit(exit)
+	}
+	return picture
+}
