@@ -3,6 +3,8 @@ package session
 import (
 	"fmt"
 	"log/slog"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +28,9 @@ type Config struct {
 	TTL time.Duration
 	// QuietWindow settles by silence alone, as where the kernel cannot be asked.
 	QuietWindow bool
+	// OwnsProcess lets the manager hand memory back to the system when its last session has gone. An idle Go process
+	// would keep it for minutes.
+	OwnsProcess bool
 	// Logger may be nil. Nothing that was typed or shown is logged.
 	Logger *slog.Logger
 }
@@ -239,6 +244,20 @@ func (m *Manager) remove(e *entry, reason string) {
 	e.endLife(fault.NoSession.Errorf("no active session %q: %s", e.Spec.ID, reason))
 	m.closing.Go(e.process.Close)
 	m.notify()
+	if m.config.OwnsProcess && len(m.entries) == 0 {
+		go freeMemoryUnless(m.changed)
+	}
+}
+
+// freeMemoryUnless waits a moment, since a client that closes one session often launches the next.
+func freeMemoryUnless(launched <-chan struct{}) {
+	select {
+	case <-launched:
+	case <-time.After(time.Second):
+		// Pooled buffers outlive one collection.
+		runtime.GC()
+		debug.FreeOSMemory()
+	}
 }
 
 // Close removes a session, and returns once its process tree is gone.
