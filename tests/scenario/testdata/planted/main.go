@@ -24,24 +24,27 @@ func main() {
 	if err != nil {
 		panic(err)
 	}
+	// While a goroutine blocks in a system call, Go's runtime keeps short timers, which settling must wait out.
+	_ = syscall.SetNonblock(0, true)
+	terminal := os.NewFile(0, "terminal")
 	resized, keys := make(chan os.Signal, 1), make(chan string)
 	signal.Notify(resized, syscall.SIGWINCH)
 	go func() {
 		for buffer := make([]byte, 4096); ; {
-			n, err := os.Stdin.Read(buffer)
+			n, err := terminal.Read(buffer)
 			if err != nil {
 				os.Exit(0)
 			}
 			keys <- string(buffer[:n])
 		}
 	}()
-	fmt.Print(enter)
+	fmt.Fprint(terminal, enter)
 	for depth := 0; ; {
 		width, _, _ := term.GetSize(0)
 		if bug == "tiny" {
 			_ = strings.Repeat("-", width-5)
 		}
-		fmt.Printf("\x1b[H\x1b[2J%s\r\n[OK]", [...]string{"Home", "Tools", "Export", "Done"}[depth])
+		fmt.Fprintf(terminal, "\x1b[H\x1b[2J%s\r\n[OK]", [...]string{"Home", "Tools", "Export", "Done"}[depth])
 		var key string
 		select {
 		case <-resized:
@@ -54,7 +57,7 @@ func main() {
 				_ = term.Restore(0, saved)
 			}
 			if bug != "alt" || depth != 2 {
-				fmt.Print(leave)
+				fmt.Fprint(terminal, leave)
 			}
 			return
 		case bug == "click" && depth == 1 && strings.HasPrefix(key, "\x1b[<0;2;2M"), bug == "long" && len(key) > 40:

@@ -1,0 +1,66 @@
+// These benchmarks time the test and explore commands of the real binary:
+//
+//	go test ./bench/runner -bench . -benchtime 5x
+package runner
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// measure runs the binary once per iteration, and returns the mean time. The CPU time includes the programs that it
+// ran, and says more than the clock on a busy machine.
+func measure(b *testing.B, mention string, args ...string) time.Duration {
+	binary, dir := harness.Binary(b), b.TempDir()
+	var cpu time.Duration
+	for b.Loop() {
+		command := exec.Command(binary, args...)
+		command.Dir, command.Env = dir, harness.Environment(dir)
+		if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), mention) {
+			b.Fatalf("%v\n%s", err, output)
+		}
+		cpu += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	}
+	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
+	return b.Elapsed() / time.Duration(b.N)
+}
+
+// The goal is at most 3 s on two cores.
+func BenchmarkHundredScenariosOfTenSteps(b *testing.B) {
+	dir := b.TempDir()
+	for i := range 100 {
+		text := "version: 1\nsteps:\n  - launch_tui: {command: \"sh -c 'while read n; do echo hello $n; done'\"}\n"
+		for j := range 4 {
+			text += fmt.Sprintf("  - send_keys: {keys: \"%d.%d\\n\"}\n  - assert_contains: {text: hello %[1]d.%[2]d}\n", i, j)
+		}
+		if err := os.WriteFile(filepath.Join(dir, strconv.Itoa(i)+".yaml"), []byte(text+"  - close_session\n"), 0o666); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(measure(b, "100 passed", "test", "--jobs", "2", dir).Seconds(), "s/op")
+}
+
+// The goal is at least 500 steps a second.
+func BenchmarkExplore(b *testing.B) {
+	const steps = 2000
+	for _, program := range []struct{ name, command string }{
+		{"sh", "sh -c 'while read n; do echo hello $n; done'"},
+		{"cat_raw", "stty raw -echo; exec cat -v"},
+		{"go_menus", harness.Build(b, "./tests/scenario/testdata/planted")},
+	} {
+		b.Run(program.name, func(b *testing.B) {
+			mean := measure(b, "nothing found", "explore", "--seed", "1", "--steps", strconv.Itoa(steps), "--", program.command)
+			b.ReportMetric(steps/mean.Seconds(), "steps/s")
+		})
+	}
+}
