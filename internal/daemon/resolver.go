@@ -23,7 +23,7 @@ func (id *sessionID) UnmarshalGraphQL(input any) error {
 		return errors.New("a SessionID is a string")
 	}
 	*id = sessionID(text)
-	return checkID(text)
+	return nil
 }
 
 // toolError puts a failure's error_code in the extensions of a GraphQL error.
@@ -40,8 +40,15 @@ func (r *resolver) run(ctx context.Context, call wire.Call) (wire.Fields, error)
 	return wire.FieldsOf(result), err
 }
 
+func (r *resolver) runOn(ctx context.Context, call wire.Call) (wire.Fields, error) {
+	if err := checkID(call.Session); err != nil {
+		return wire.Fields{}, toolError{string(fault.CodeOf(err)), err.Error()}
+	}
+	return r.run(ctx, call)
+}
+
 func (r *resolver) succeeds(ctx context.Context, call wire.Call) (*bool, error) {
-	if _, err := r.run(ctx, call); err != nil {
+	if _, err := r.runOn(ctx, call); err != nil {
 		return nil, err
 	}
 	return new(true), nil
@@ -74,12 +81,12 @@ func (r *resolver) ListSessions(ctx context.Context) ([]listedSession, error) {
 }
 
 func (r *resolver) GetOutput(ctx context.Context, args sessionArgs) (string, error) {
-	fields, err := r.run(ctx, wire.NewCall("capture_screen", string(args.SessionID), wire.Capture{UseBuffer: true}))
+	fields, err := r.runOn(ctx, wire.NewCall("capture_screen", string(args.SessionID), wire.Capture{UseBuffer: true}))
 	return fields.Screen, err
 }
 
 func (r *resolver) GetSessionStatus(ctx context.Context, args sessionArgs) (string, error) {
-	fields, err := r.run(ctx, args.call("get_status"))
+	fields, err := r.runOn(ctx, args.call("get_status"))
 	return listedSession{fields.Listed}.Status(), err
 }
 

@@ -1,0 +1,150 @@
+package daemon_test
+
+import (
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
+)
+
+func permissions(t *testing.T, path string) fs.FileMode {
+	t.Helper()
+	info, err := os.Stat(path)
+	must(t, err)
+	return info.Mode().Perm()
+}
+
+func (r *rig) hasControlFile() bool {
+	_, err := os.Stat(r.home.ControlFile())
+	return err == nil
+}
+
+// impostor publishes a server of the test's own, which gives one answer to everything.
+func (r *rig) impostor(answer string) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, answer) }))
+	r.t.Cleanup(server.Close)
+	must(r.t, r.home.Prepare())
+	must(r.t, r.home.Publish(discovery.Record{PID: os.Getpid(), Host: "127.0.0.1", Port: server.Listener.Addr().(*net.TCPAddr).Port, Token: "t"}))
+}
+
+func TestControlFileIsPrivateAndGoesWithTheDaemon(t *testing.T) {
+	for _, signal := range []syscall.Signal{0, syscall.SIGTERM, syscall.SIGHUP} {
+		t.Run(fmt.Sprint(int(signal)), func(t *testing.T) {
+			r := newRig(t)
+			must(t, os.Mkdir(string(r.home), 0o755))
+			daemon := r.serve("--log-level", "debug")
+			record := r.record()
+			equal(t, "the pid", record.PID, daemon.process.Pid)
+			equal(t, "the address", daemon.url, "http://127.0.0.1:"+strconv.Itoa(record.Port))
+			equal(t, "the folder's mode", permissions(t, string(r.home)), 0o700)
+			equal(t, "the file's mode", permissions(t, r.home.ControlFile()), 0o600)
+			program := decode(t, r.ok("create", "cat", "--json")).Int("pid")
+			r.fetch("GET", "/sse/"+record.Token, "", "Authorization", record.Token)
+			status := r.ok("status", "--json")
+
+			if signal == 0 {
+				r.ok("stop")
+			} else {
+				must(t, daemon.process.Signal(signal))
+				daemon.output()
+			}
+			equal(t, "the file's presence", r.hasControlFile(), false)
+			equal(t, "the program's life", harness.Running(program), false)
+			equal(t, "the token's presence in output", strings.Contains(daemon.output()+status, record.Token), false)
+			r.exits(1, "status")
+		})
+	}
+}
+
+func TestTenClientsAtOnceStartOneDaemon(t *testing.T) {
+	r := newRig(t)
+	r.env = append(r.env, "MCP_TUI_MAX_SESSIONS=10")
+	var clients sync.WaitGroup
+	for range 10 {
+		clients.Go(func() {
+			if got := r.run("create", "cat"); got.status != 0 {
+				t.Error(got.stderr)
+			}
+		})
+	}
+	clients.Wait()
+	equal(t, "the count of sessions", len(r.sessions()), 10)
+	log, _ := os.ReadFile(r.home.LogFile())
+	equal(t, "the log", string(log), "")
+}
+
+func TestStaleFileIsReplaced(t *testing.T) {
+	for name, spoil := range map[string]func(*rig){
+		"killed daemon": func(r *rig) {
+			daemon := r.serve()
+			must(r.t, daemon.process.Kill())
+			daemon.output()
+		},
+		"another service": func(r *rig) { r.impostor(fmt.Sprintf(`{"service":"other","pid":%d}`, os.Getpid())) },
+		"another pid":     func(r *rig) { r.impostor(`{"service":"mcp-tui-test","pid":1}`) },
+		"damaged": func(r *rig) {
+			must(r.t, r.home.Prepare())
+			must(r.t, os.WriteFile(r.home.ControlFile(), []byte(`{"pid":`), 0o400))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			spoil(r)
+			mentions(t, r.exits(2, "output", "x").stderr, "stale control file", "mcp-tui-test create")
+			equal(t, "the status", r.ok("status", r.ok("create", "cat")), "running")
+			equal(t, "the file's mode", permissions(t, r.home.ControlFile()), 0o600)
+		})
+	}
+}
+
+func TestVersionMismatchNamesItsRemedy(t *testing.T) {
+	r := newRig(t)
+	r.impostor(fmt.Sprintf(`{"service":"mcp-tui-test","pid":%d,"version":"0.0.1"}`, os.Getpid()))
+	mentions(t, r.exits(2, "create", "cat").stderr, "0.0.1", "mcp-tui-test stop")
+	r.stdio("--shared").Fails("io_error", "list_sessions", nil, "mcp-tui-test stop")
+	equal(t, "what stop says", r.exits(0, "stop").stderr, "")
+}
+
+func TestStartedDaemonLeavesOnceItHasNoSessions(t *testing.T) {
+	r := newRig(t)
+	r.env = append(r.env, "MCP_TUI_IDLE_EXIT_S=3")
+	id := r.ok("create", "cat")
+	pid := r.record().PID
+	r.ok("close", id)
+	harness.AwaitGone(t, pid)
+	equal(t, "the file's presence", r.hasControlFile(), false)
+}
+
+func TestStartedDaemonHoldsNothingOfTheScript(t *testing.T) {
+	r := newRig(t)
+	// The pipe ends only if the daemon has no copy of it.
+	mentions(t, r.script(`mcp-tui-test create cat 7>&1 2>&1 | cat`), "-")
+}
+
+func TestServeExplainsWhyItCannotStart(t *testing.T) {
+	r := newRig(t)
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	port := strconv.Itoa(taken.Addr().(*net.TCPAddr).Port)
+	mentions(t, r.exits(2, "serve", "--port", port).stderr, port, "--port")
+	must(t, taken.Close())
+	mentions(t, r.exits(2, "serve", "--host", "").stderr, "--host")
+
+	bad := r.command(harness.Binary(t), "list")
+	bad.Env = append(bad.Env, "MCP_TUI_MAX_SESSIONS=0")
+	mentions(t, r.finish(bad).stderr, "did not start", "MCP_TUI_MAX_SESSIONS")
+
+	first := r.serve()
+	mentions(t, r.exits(2, "serve").stderr, "already running", first.url, "mcp-tui-test stop")
+	equal(t, "the pid", r.record().PID, first.process.Pid)
+}
