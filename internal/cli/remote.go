@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
@@ -55,6 +55,9 @@ func newRemote(command *cobra.Command) *remote {
 // call gives a result even without a daemon. The error is a call that does not fit the tool.
 func (r *remote) call(call wire.Call) (result tools.Result, err error) {
 	ctx := r.command.Context()
+	if hosted, ok := ctx.Value(callerKey{}).(daemon.Caller); ok {
+		return hosted(ctx, call)
+	}
 	if r.daemon == nil {
 		find := client.Find
 		// The other tools need a session, which a new daemon would not have.
@@ -86,11 +89,11 @@ func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
 	fields := wire.FieldsOf(result)
 	switch {
 	case r.json:
-		fmt.Printf("%s\n", result.JSON)
+		r.println(string(result.JSON))
 	case result.ErrorCode != "":
-		complain(result.Error)
+		complain(r.command, result.Error)
 		if seen := fields.ScreenExcerpt + fields.Screen; seen != "" {
-			fmt.Fprintf(os.Stderr, "--- screen ---\n%s\n", seen)
+			fmt.Fprintf(r.command.ErrOrStderr(), "--- screen ---\n%s\n", seen)
 		}
 	case show != nil:
 		show(fields)
@@ -104,7 +107,7 @@ func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
 	return exit.Trouble
 }
 
-func complain(message string) { fmt.Fprintf(os.Stderr, "%s: %s\n", version.Name, message) }
+func (r *remote) println(text string) { fmt.Fprintln(r.command.OutOrStdout(), text) }
 
 // takes checks the number of arguments, with most < 0 for any number.
 func takes(least, most int) cobra.PositionalArgs {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -17,19 +16,7 @@ const sharedGroup = "shared"
 
 // Root returns the top command, which is the stdio server, with the commands for shared sessions and the given ones.
 func Root(subcommands ...*cobra.Command) *cobra.Command {
-	root := &cobra.Command{
-		Use:   version.Name,
-		Short: "Drive and test terminal programs",
-		Long: "Drive and test terminal programs in real pseudo-terminals, with no sleeps and no stale screens.\n\n" +
-			"With no command, this is an MCP server on stdin and stdout: add it to your MCP host's configuration.",
-		Version:       version.String(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
-	})
+	root := bareRoot()
 	makeStdioServer(root)
 	root.AddGroup(&cobra.Group{ID: sharedGroup, Title: "Shared sessions:"})
 	for _, command := range []*cobra.Command{
@@ -43,15 +30,38 @@ func Root(subcommands ...*cobra.Command) *cobra.Command {
 	return root
 }
 
+func bareRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   version.Name,
+		Short: "Drive and test terminal programs",
+		Long: "Drive and test terminal programs in real pseudo-terminals, with no sleeps and no stale screens.\n\n" +
+			"With no command, this is an MCP server on stdin and stdout: add it to your MCP host's configuration.",
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
+	return root
+}
+
 // Run executes a command with the process's arguments, and returns the exit status.
-func Run(root *cobra.Command) int {
-	err := root.ExecuteContext(context.Background())
+func Run(root *cobra.Command) int { return execute(context.Background(), root) }
+
+func execute(ctx context.Context, root *cobra.Command) int {
+	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return 0
 	}
 	if status, ok := errors.AsType[exit.Status](err); ok {
 		return int(status)
 	}
-	fmt.Fprintf(os.Stderr, "%s: %v\n", version.Name, err)
+	complain(root, err.Error())
 	return int(exit.Trouble)
+}
+
+func complain(command *cobra.Command, message string) {
+	fmt.Fprintf(command.ErrOrStderr(), "%s: %s\n", version.Name, message)
 }

@@ -25,7 +25,7 @@ func serveCommand() *cobra.Command {
 			"With --toolset control beside a running daemon, it serves only /mcp, on that daemon's sessions and with its token.",
 		Args: takes(0, 0), ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	var config daemon.Config
+	config := daemon.Config{RunCommand: runHosted}
 	flags := command.Flags()
 	settings := addServerSettings(flags)
 	flags.StringVar(&config.Host, "host", "127.0.0.1", "the `address` to listen on; beyond loopback, others can reach the daemon, without TLS")
@@ -70,7 +70,7 @@ func stopCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			running, err := connect(command.Context(), client.FindAnyVersion)
 			if client.IsAbsent(err) {
-				complain(err.Error())
+				complain(command, err.Error())
 				return nil
 			} else if err != nil {
 				return err

@@ -28,7 +28,7 @@ func createCommand() *cobra.Command {
 	_ = command.MarkFlagDirname("cwd")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		launch.Command = commandLine(args)
-		return r.run(launch.Call(), func(fields wire.Fields) { fmt.Println(fields.SessionID) })
+		return r.run(launch.Call(), func(fields wire.Fields) { r.println(fields.SessionID) })
 	}
 	return command
 }
@@ -39,7 +39,7 @@ func outputCommand() *cobra.Command {
 	command.Flags().BoolVar(&capture.IncludeANSI, "ansi", false, "keep colours as escape sequences")
 	command.Flags().IntVar(&capture.Scrollback, "scrollback", 0, "include this many `lines` from above the screen")
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		return r.run(wire.NewCall("capture_screen", args[0], capture), func(fields wire.Fields) { fmt.Println(fields.Screen) })
+		return r.run(wire.NewCall("capture_screen", args[0], capture), func(fields wire.Fields) { r.println(fields.Screen) })
 	}
 	return command
 }
@@ -66,7 +66,7 @@ func expectCommand() *cobra.Command {
 	flags.BoolVar(&expect.NewOnly, "new-only", false, "ignore text from before the last input")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		expect.Pattern = args[1]
-		return r.run(wire.NewCall("expect_text", args[0], expect), func(fields wire.Fields) { fmt.Println(fields.Match) })
+		return r.run(wire.NewCall("expect_text", args[0], expect), func(fields wire.Fields) { r.println(fields.Match) })
 	}
 	return command
 }
@@ -92,7 +92,7 @@ func statusCommand() *cobra.Command {
 		if len(args) == 0 {
 			return showDaemon(command, r.json)
 		}
-		return r.run(wire.Call{Tool: "get_status", Session: args[0]}, func(fields wire.Fields) { fmt.Println(describeState(fields.Listed)) })
+		return r.run(wire.Call{Tool: "get_status", Session: args[0]}, func(fields wire.Fields) { r.println(describeState(fields.Listed)) })
 	}
 	return command
 }
@@ -110,7 +110,7 @@ func showDaemon(command *cobra.Command, asJSON bool) error {
 	}
 	running, err := client.FindAnyVersion(command.Context(), home)
 	if client.IsAbsent(err) {
-		complain(err.Error())
+		complain(command, err.Error())
 		return exit.Failed
 	} else if err != nil {
 		return err
@@ -137,7 +137,7 @@ func listCommand() *cobra.Command {
 			}
 			_ = table.Flush()
 			for _, id := range slices.Sorted(maps.Keys(fields.Reaped)) {
-				complain(id + " was reaped because " + fields.Reaped[id])
+				complain(command, id+" was reaped because "+fields.Reaped[id])
 			}
 		})
 	}

@@ -29,7 +29,7 @@ func controlCommand() *cobra.Command {
 				return err
 			}
 			if end.Closed {
-				complain(end.Reason)
+				complain(command, end.Reason)
 			}
 			return exit.Status(end.Status)
 		},
@@ -61,9 +61,9 @@ func attachCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case end == nil:
-			complain("detached; the session goes on")
+			complain(command, "detached; the session goes on")
 		default:
-			complain(end.Reason)
+			complain(command, end.Reason)
 		}
 		return nil
 	}

@@ -14,6 +14,8 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/shortcut"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
@@ -31,9 +33,14 @@ type Config struct {
 	Sessions session.Config
 	// IdleExit is how long the daemon stays without sessions; 0 is for ever.
 	IdleExit time.Duration
+	// RunCommand runs a command line that shortcut.Takes.
+	RunCommand func(ctx context.Context, call Caller, args []string) shortcut.Outcome
 	// Listening is called once clients can connect.
 	Listening func(url string)
 }
+
+// Caller calls a tool on the daemon's sessions. The error is a call that fits no tool.
+type Caller func(context.Context, wire.Call) (tools.Result, error)
 
 // RunningError says that the folder has its daemon already.
 type RunningError struct {
@@ -47,6 +54,7 @@ func (e *RunningError) Error() string {
 }
 
 type daemon struct {
+	config       Config
 	sessions     *session.Manager
 	graphQL, mcp http.Handler
 	stop         context.CancelFunc
@@ -60,7 +68,7 @@ type daemon struct {
 
 // Serve runs the daemon until ctx ends, it is stopped, or it has been idle. It then ends every session.
 func Serve(ctx context.Context, config Config) error {
-	d := &daemon{sessions: session.NewManager(config.Sessions)}
+	d := &daemon{config: config, sessions: session.NewManager(config.Sessions)}
 	defer d.releaseStoppers()
 	// A daemon that holds the lock and does not answer is starting or ending.
 	unlock, err := config.Home.Take(ctx, discovery.DaemonLock, func() error { return alreadyRunning(ctx, config.Home) })

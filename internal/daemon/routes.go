@@ -3,9 +3,13 @@ package daemon
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
 	"net/http"
 	"os"
+	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/shortcut"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
@@ -34,6 +38,7 @@ func Routes() []Route {
 		{"GET " + wire.StatusPath, true, (*daemon).serveStatus},
 		{"POST " + wire.StopPath, true, (*daemon).serveStop},
 		{"POST " + wire.CallPath, false, (*daemon).serveCall},
+		{"POST " + shortcut.Path, false, (*daemon).serveCommand},
 		{"GET " + wire.SessionsPath, false, (*daemon).serveSessions},
 		{"GET " + wire.ScreenPath, false, (*daemon).serveScreen},
 		{"GET " + wire.ChangesPath, false, (*daemon).serveChanges},
@@ -66,6 +71,18 @@ func (d *daemon) serveCall(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func (d *daemon) serveCommand(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	if args := strings.Split(string(body), "\x00"); err != nil {
+		refuseBody(w, err)
+	} else if !shortcut.Takes(args[0]) {
+		refuse(w, http.StatusBadRequest, "the daemon does not run that command")
+	} else {
+		w.Header().Set("Content-Type", "application/octet-stream")
+		_, _ = w.Write(d.config.RunCommand(r.Context(), d.call, args).Encode())
+	}
+}
+
 func (d *daemon) backend() mcpserver.Local { return mcpserver.Local{Sessions: d.sessions} }
 
 func (d *daemon) serveSessions(w http.ResponseWriter, r *http.Request) {
@@ -89,12 +106,18 @@ func (d *daemon) serveChanges(w http.ResponseWriter, r *http.Request) {
 // readBody decodes a JSON body, or refuses the request.
 func readBody[T any](w http.ResponseWriter, r *http.Request, into *T) bool {
 	err := json.NewDecoder(r.Body).Decode(into)
-	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
-		refuseSize(w)
-	} else if err != nil {
-		refuse(w, http.StatusBadRequest, "the body is not the JSON object that this route takes: "+err.Error())
+	if err != nil {
+		refuseBody(w, fmt.Errorf("the body is not the JSON object that this route takes: %w", err))
 	}
 	return err == nil
+}
+
+func refuseBody(w http.ResponseWriter, err error) {
+	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
+		refuseSize(w)
+	} else {
+		refuse(w, http.StatusBadRequest, err.Error())
+	}
 }
 
 func answer[T any](w http.ResponseWriter, status int, body T) {

@@ -72,8 +72,9 @@ func TestTenClientsAtOnceStartOneDaemon(t *testing.T) {
 	var clients sync.WaitGroup
 	for range 10 {
 		clients.Go(func() {
-			if got := r.run("create", "cat"); got.status != 0 {
-				t.Error(got.stderr)
+			created := r.run("create", "cat")
+			if sent := r.run("send", created.stdout, "x"); created.status+sent.status != 0 {
+				t.Error(created.stderr, sent.stderr)
 			}
 		})
 	}
@@ -120,6 +121,8 @@ func TestStartedDaemonLeavesOnceItHasNoSessions(t *testing.T) {
 	r.env = append(r.env, "MCP_TUI_IDLE_EXIT_S=3")
 	id := r.ok("create", "cat")
 	pid := r.record().PID
+	// The wait outlasts the idle time, and would end in trouble if the daemon left during it.
+	r.exits(1, "expect", id, "never", "--timeout", "3.2")
 	r.ok("close", id)
 	harness.AwaitGone(t, pid)
 	equal(t, "the file's presence", r.hasControlFile(), false)
