@@ -36,6 +36,8 @@ func TestListsFollowTheirPages(t *testing.T) {
 	desk(0, "resource", "list").prints("desk://handbook", "desk://tickets/{id}")
 	desk(0, "prompt", "list").prints("apology   days")
 	inspect(t, 1, "--cmd", fixture(t, "faulty")+" endless", "tool", "list").remarks(`gives the cursor "again" twice`)
+	inspect(t, 1, "--cmd", fixture(t, "faulty")+" null", "tool", "list").remarks("no object as its result")
+	inspect(t, 1, "--cmd", fixture(t, "faulty")+` '{"tools":[null]}'`, "tool", "list").remarks("an entry that is not an object")
 }
 
 func TestCallsAndTheirStatus(t *testing.T) {
@@ -149,8 +151,14 @@ func TestAFaultyServer(t *testing.T) {
 	inspect(t, 2, "--cmd", faulty, "tool", "call", "die").remarks("exited with status 7", "out of tickets")
 	inspect(t, 1, "--cmd", faulty, "tool", "call", "liar", "--json").prints(`"unheardOf": 1.50`).remarks(`outputSchema: count: "three"`)
 	inspect(t, 1, "--cmd", faulty, "tool", "call", "hologram").remarks("broke the protocol", "hologram")
-	inspect(t, 0, "--cmd", faulty+" strict", "tool", "list").prints("liar")
 	inspect(t, 0, "--cmd", faulty, "--protocol", "2025-11-25", "tool", "list").remarks("the server chose 2025-06-18")
+}
+
+func TestOlderServersThatCannotTakeDiscovery(t *testing.T) {
+	t.Parallel()
+	for _, fault := range []string{"strict", "silent"} {
+		inspect(t, 0, "--cmd", fixture(t, "faulty")+" "+fault, "tool", "list").prints("liar")
+	}
 }
 
 func TestTheCLIPassesOnNoEscapeSequence(t *testing.T) {

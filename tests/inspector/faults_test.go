@@ -63,7 +63,7 @@ func TestACallThatCannotBeWrittenCanBeCancelled(t *testing.T) {
 	t.Parallel()
 	ui := browse(t, "--cmd", fixture(t, "faulty"))
 	ui.Press("4", "enter", "enter")
-	ui.sees("Running…")
+	ui.sees("going deaf")
 	ui.Press("ctrl+c")
 	ui.sees("Cancelled")
 	// The server reads no more, and this is more than a pipe holds.
@@ -71,7 +71,7 @@ func TestACallThatCannotBeWrittenCanBeCancelled(t *testing.T) {
 	ui.OK("send_keys", harness.Args{"keys": strings.Repeat("x", 100_000), "paste": true, "press": []string{"enter"}})
 	ui.sees("Running…")
 	ui.Press("ctrl+c")
-	ui.sees("Cancelled")
+	ui.sees("✗ cancelled")
 	ui.Press("ctrl+q")
 	ui.exits()
 }
@@ -79,10 +79,9 @@ func TestACallThatCannotBeWrittenCanBeCancelled(t *testing.T) {
 func TestAFloodLeavesTheTUIResponsive(t *testing.T) {
 	t.Parallel()
 	ui := browse(t, "--cmd", fixture(t, "faulty"))
-	ui.Type("3\r\r")
-	ui.sees("Running…")
-	ui.OK("send_keys", harness.Args{"keys": "\x03", "raw": true, "expect": "Cancelled"})
-	ui.OK("send_keys", harness.Args{"keys": "\x04\t\tp", "raw": true, "expect": `(?s)paused.*\[info\]`})
+	ui.OK("send_keys", harness.Args{"keys": "3\r\r\x04\t\t", "raw": true, "expect": `/5000 ─`})
+	ui.OK("send_keys", harness.Args{"keys": "pg", "expect": `paused.* 1/5000 ─`})
+	ui.OK("send_keys", harness.Args{"keys": "b\x03", "raw": true, "expect": "Cancelled"})
 	ui.Type("q")
 	ui.exits()
 }

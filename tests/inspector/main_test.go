@@ -4,6 +4,7 @@ package inspector_test
 import (
 	"bufio"
 	"context"
+	"flag"
 	"io"
 	"os"
 	"os/exec"
@@ -15,7 +16,11 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) {
+	// These tests mostly wait for a screen to settle, so more than one fits on a core.
+	_ = flag.Set("test.parallel", "6")
+	harness.Main(m)
+}
 
 func fixture(t *testing.T, name string) string {
 	return harness.Build(t, "./tests/inspector/testdata/"+name)

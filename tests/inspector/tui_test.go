@@ -176,6 +176,20 @@ func TestAnsweringTheServer(t *testing.T) {
 	}
 }
 
+func TestSamplingCanBeRejectedOrUseATool(t *testing.T) {
+	t.Parallel()
+	ui := browse(t, "--cmd", fixture(t, "desk"))
+	ui.open("triage")
+	ui.Press("enter")
+	ui.sees("input round 1", "offered tool search")
+	ui.Press("esc")
+	ui.sees("✗ Failed", "the user rejected")
+	ui.Press("enter")
+	ui.sees("offered tool search")
+	ui.Type("\t \t{\"q\":1}\n")
+	ui.sees("2 rounds", `tool use search: { "q": 1 }`)
+}
+
 // shell runs a script with the binary on its PATH.
 func shell(t *testing.T, script string, env ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), "/bin/sh", "-c", script)

@@ -232,6 +232,9 @@ func (l *List) add(p page) error {
 		return fmt.Errorf("%w: a list result has no %q array", ErrMalformed, l.kind.Member())
 	}
 	for _, raw := range elements {
+		if rawjson.TypeOf(raw) != "object" {
+			return fmt.Errorf("%w: the %s list has an entry that is not an object", ErrMalformed, l.kind)
+		}
 		item := &Item{Kind: l.kind, Raw: raw}
 		// The SDK has checked the fields of this kind. An error is about a field that only another kind has.
 		_ = json.Unmarshal(raw, item)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 )
 
 const (
@@ -149,8 +151,8 @@ func (s *Session) request(ctx context.Context, send func(context.Context) error)
 	err := send(ctx)
 	seen := ex.get()
 	switch {
-	case err == nil && seen.sent && seen.result == nil:
-		return nil, fmt.Errorf("%w: a response has neither a result nor an error", ErrMalformed)
+	case err == nil && seen.sent && rawjson.TypeOf(seen.result) != "object":
+		return nil, fmt.Errorf("%w: a response has no object as its result", ErrMalformed)
 	case err == nil:
 		return seen.result, nil
 	case ctx.Err() != nil:

@@ -48,7 +48,7 @@ func (a *app) export() {
 		return
 	}
 	a.status = ui.Text(ui.Dim, "Exporting…")
-	a.background(func() update {
+	a.beforeExit(func() update {
 		trace, script, err := replay.Export(session, ".")
 		return func() {
 			if a.say("Exported " + trace + " and " + script); err != nil {

@@ -179,6 +179,13 @@ func (a *app) flush() tea.Cmd {
 // background does work off the interface's goroutine, and then the update that it returns on it.
 func (a *app) background(work func() update) { a.run(func() tea.Msg { return work() }) }
 
+// beforeExit is background for work that quitting must wait for.
+func (a *app) beforeExit(work func() update) {
+	done := make(chan update, 1)
+	a.unfinished.Go(func() { done <- work() })
+	a.background(func() update { return <-done })
+}
+
 // wake asks for the screens to be refreshed. It may be called from anywhere, and never waits.
 func (a *app) wake() {
 	select {

@@ -177,7 +177,7 @@ func (s *callScreen) view(width, height int) []ui.Line {
 		heading = s.result.heading
 	}
 	if width+2 >= wideScreen {
-		left := max(56, width*9/20)
+		left := max(58, width*9/20)
 		rows, panel := ui.Fill(s.formView(left, height, height), height), s.panel.Box(heading, width-left-2, height)
 		for i := range rows {
 			rows[i] = rows[i].Fit(left + 2).Join(panel[i])

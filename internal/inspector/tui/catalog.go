@@ -30,9 +30,10 @@ type catalog struct {
 	findings     map[*client.Item][]invoke.Finding
 	subscribed   map[string]bool
 
-	list      ui.List
-	filter    ui.Editor
-	filtering bool
+	list       ui.List
+	nameColumn int
+	filter     ui.Editor
+	filtering  bool
 	// detail is kept for the item that it describes.
 	detail   []ui.Line
 	detailOf *client.Item
@@ -53,6 +54,9 @@ func (c *catalog) load() {
 				return
 			}
 			c.items, c.served = slices.Concat(list.Items, templates.Items), list.Served
+			for _, item := range c.items {
+				c.nameColumn = min(max(c.nameColumn, nameWithMarkers(item).Width()), maxNameColumn)
+			}
 			c.applyFilter()
 			if len(list.Excluded) > 0 {
 				c.app.complain(fmt.Sprintf("Left out %s: %s", strings.Join(list.Excluded, ", "), client.WhyExcluded))
@@ -153,8 +157,8 @@ func nameWithMarkers(item *client.Item) ui.Line {
 	return line
 }
 
-// summaryColumn is where a row's description starts, unless its name is longer.
-const summaryColumn = 30
+// maxNameColumn keeps one long name from pushing every description aside.
+const maxNameColumn = 36
 
 func (c *catalog) row(i int) ui.Line {
 	item := c.shown[i]
@@ -165,7 +169,7 @@ func (c *catalog) row(i int) ui.Line {
 	if c.subscribed[item.URI] {
 		row = row.Add(ui.Good, " subscribed")
 	}
-	return row.Fit(max(summaryColumn, row.Width()+2)).Add(ui.Dim, plain.Summary(cmp.Or(item.Description, item.Title), 200))
+	return row.Fit(max(c.nameColumn, row.Width())+2).Add(ui.Dim, plain.Summary(cmp.Or(item.Description, item.Title), 200))
 }
 
 func (c *catalog) detailView(width, height int) []ui.Line {

@@ -84,14 +84,14 @@ func (s *connectScreen) showFound(found []config.Found) {
 
 // changeSaved edits the saved connections in the background, and shows them again.
 func (s *connectScreen) changeSaved(change func() error) {
-	s.app.unfinished.Go(func() {
+	s.app.beforeExit(func() update {
 		changeErr := change()
 		connections, err := config.Saved()
-		s.app.send(update(func() {
+		return func() {
 			if s.showSaved(connections, err); changeErr != nil {
 				s.app.complain("The saved connections were not changed: " + changeErr.Error())
 			}
-		}))
+		}
 	})
 }
 

@@ -57,7 +57,7 @@ func (a *app) serverLabel() ui.Line {
 // withDetail puts a detail pane beside a list on a wide screen, and in at most under rows below it on a narrow one.
 func withDetail(width, height, under int, list, detail func(width, height int) []ui.Line) []ui.Line {
 	if width+2 >= wideScreen {
-		left := width * 2 / 5
+		left := max(64, width*2/5)
 		return ui.Beside(list(left, height), left, detail(width-left-ui.GutterWidth, height), height)
 	}
 	under = min(under, height/2)

@@ -14,7 +14,7 @@ const (
 	editorHeight  = 12
 	problemHeight = 3
 	// A label takes a row of its own rather than leave the input less than minInput.
-	minInput = 24
+	minInput = 18
 )
 
 // View draws the fields around the cursor, the buttons and any problem, in at most height rows.

@@ -49,10 +49,13 @@ func main() {
 		case err != nil || r.ID == nil:
 		case r.Method == "server/discover" && fault == "strict":
 			os.Exit(1)
+		case r.Method == "server/discover" && fault == "silent":
 		case r.Method == "initialize":
 			r.reply(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"E","version":"E"}}`)
 		case r.Method == "tools/list" && fault == "endless":
 			r.reply(`{"tools":[],"nextCursor":"again"}`)
+		case r.Method == "tools/list" && strings.Contains(fault, "null"):
+			r.reply(fault)
 		case r.Method == "tools/list":
 			r.reply(`{"tools":` + tools + `}`)
 		case r.Method == "tools/call":
@@ -65,6 +68,10 @@ func main() {
 
 func call(r request) {
 	const log = `{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","logger":"E","data":%s}}`
+	if r.Params.Name == "deafen" {
+		send(`{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":1,"progress":0,"message":"going deaf"}}`)
+		<-time.After(time.Hour)
+	}
 	switch r.Params.Name {
 	case "die":
 		fmt.Fprintln(os.Stderr, "out of tickets")
@@ -74,8 +81,6 @@ func call(r request) {
 			send(log, fmt.Sprint(i))
 			fmt.Fprintln(os.Stderr, "flooding", i)
 		}
-	case "deafen":
-		time.Sleep(time.Hour)
 	case "huge":
 		r.reply(`{"content":[{"type":"text","text":"` + strings.Repeat("wide ", 300_000) + `"}]}`)
 	case "hologram":
