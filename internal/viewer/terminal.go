@@ -44,7 +44,7 @@ func terminalSize() wire.Size {
 // View joins this process's terminal to a session, and restores the terminal however that ends. It leaves a read of
 // stdin pending, so the process should then exit.
 func View(ctx context.Context, conn *websocket.Conn, hello wire.Hello, detach DetachKeys) (Outcome, error) {
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	signals := make(chan os.Signal, 16)

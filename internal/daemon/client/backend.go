@@ -40,6 +40,9 @@ func (b Backend) Call(ctx context.Context, tool *tools.Tool, arguments json.RawM
 	if problem, refused := errors.AsType[*wire.Problem](err); err == nil || refused && problem.Status == http.StatusBadRequest {
 		return result, err
 	}
+	if ctx.Err() != nil {
+		err = ctx.Err()
+	}
 	return Fail(tool, arguments, err, session.StartControlAdvice)
 }
 
@@ -61,6 +64,8 @@ func Fail(tool *tools.Tool, arguments json.RawMessage, cause error, advice strin
 	coded := fault.IOError.Errorf("%w", cause)
 	if IsAbsent(cause) {
 		coded = fault.NoSession.Errorf("no active session: %w; %s", cause, advice)
+	} else if errors.Is(cause, context.Canceled) {
+		coded = fault.Timeout.Errorf("the call was cancelled before it finished")
 	}
 	return tool.Call(context.Background(), session.Refusing(coded), tools.Request{Arguments: arguments})
 }

@@ -98,7 +98,7 @@ func (c connection) send(requestLine string, body []byte) bool {
 		"\r\nContent-Length: "+strconv.Itoa(len(body))+"\r\n\r\n"), body...)
 	for len(data) > 0 {
 		n, err := syscall.Write(c.socket, data)
-		if err != nil && err != syscall.EINTR { //nolint:errorlint // syscall returns it bare
+		if err != nil && err != syscall.EINTR {
 			return false
 		}
 		data = data[max(n, 0):]
@@ -111,7 +111,7 @@ func (c connection) receive(ending string) (data []byte) {
 	part := make([]byte, 4<<10)
 	for ending == "" || !bytes.HasSuffix(data, []byte(ending)) {
 		n, err := syscall.Read(c.socket, part)
-		if n <= 0 && err != syscall.EINTR { //nolint:errorlint // syscall returns it bare
+		if n <= 0 && err != syscall.EINTR {
 			break
 		}
 		data = append(data, part[:max(n, 0)]...)
