@@ -82,6 +82,21 @@ func (s *screens) list(ctx context.Context) ([]*mcp.Resource, error) {
 	return resources, err
 }
 
+// complete offers the IDs for the template.
+func (s *screens) complete(ctx context.Context, request *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
+	const maxValues = 100
+	completion := mcp.CompletionResultDetails{Values: []string{}}
+	sessions, err := s.backend.List(ctx)
+	for _, live := range sessions {
+		if argument := request.Params.Argument; argument.Name == "session_id" && strings.HasPrefix(live.ID, argument.Value) {
+			if completion.HasMore = len(completion.Values) == maxValues; !completion.HasMore {
+				completion.Values = append(completion.Values, live.ID)
+			}
+		}
+	}
+	return &mcp.CompleteResult{Completion: completion}, err
+}
+
 // read leaves the result's lifetime at 0, so that no client caches a screen.
 func (s *screens) read(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 	id, err := sessionIDOf(request.Params.URI)

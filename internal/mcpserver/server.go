@@ -23,13 +23,18 @@ const ControlToolset = "control"
 
 // New returns a server for a set of sessions. Its background work ends with ctx.
 func New(ctx context.Context, toolset *tools.Toolset, backend Backend) *mcp.Server {
-	options := &mcp.ServerOptions{Instructions: toolset.Instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	options := &mcp.ServerOptions{
+		Instructions: toolset.Instructions,
+		// There are no prompts, but the SDK lists them regardless, and what a server answers it must declare.
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
+	}
 	var resources *screens
 	// Resources would show the control toolset the screens of other sessions.
 	if toolset.Name != ControlToolset {
 		resources = newScreens(ctx, backend)
 		options.Capabilities.Resources = &mcp.ResourceCapabilities{ListChanged: true, Subscribe: true}
 		options.SubscribeHandler, options.UnsubscribeHandler = resources.subscribe, resources.unsubscribe
+		options.CompletionHandler = resources.complete
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: version.Name, Version: version.String()}, options)
 	if resources != nil {

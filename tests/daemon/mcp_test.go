@@ -3,6 +3,7 @@ package daemon_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -88,6 +89,10 @@ func TestSharedServerActsOnTheDaemonsSessions(t *testing.T) {
 	r.ok("send", "s", "<typed>")
 	s.Await("notifications/resources/updated")
 	equal(t, "the resource", s.Request("resources/read", args{"uri": "tui://s/screen"}).Objects("contents")[0].String("text"), "<typed>")
+	completed := s.Request("completion/complete", args{
+		"ref": args{"type": "ref/resource", "uri": "tui://{session_id}/screen"}, "argument": args{"name": "session_id", "value": ""},
+	})
+	s.Has(completed.Object("completion"), args{"values": []string{"s"}})
 	equal(t, "the image's type", s.Request("tools/call", args{"name": "screenshot"}).Objects("content")[0].String("mimeType"), "image/png")
 	refused := s.Request("tools/call", args{"name": "get_line", "arguments": args{"rwo": 1}})
 	equal(t, "isError", refused.Bool("isError"), true)
@@ -112,4 +117,16 @@ func TestSharedServerOutlivesADaemon(t *testing.T) {
 	s.Fails("no_session", "capture_screen", args{"session_id": "s"})
 	s.Launch("echo again")
 	s.Sees("again")
+}
+
+func TestCancellingASharedCallEndsItInTheDaemon(t *testing.T) {
+	r := newRig(t)
+	s := r.stdio("--shared")
+	s.Launch("cat")
+	// The call holds the session's input through its interval, so other input gets through only once it has ended.
+	pending := s.Send("tools/call", args{"name": "send_keys", "arguments": args{"press": []string{"a", "b"}, "interval": 600}})
+	r.sees("s", "a")
+	s.WriteLine(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, pending.ID))
+	r.ok("send", "s", "c")
+	r.sees("s", "^ac$")
 }
