@@ -2,6 +2,7 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -163,7 +164,7 @@ func (c *call) complete(out interface{ common() *status }, run func() error) Res
 	result := c.encode(out, err)
 	// A refused call changed nothing, and its arguments have not been searched for a password.
 	if ran && c.session != nil {
-		c.session.RecordCall(record.Call{Tool: c.tool.Name, Arguments: c.recordedArguments(), Result: result.JSON, Failed: !result.Held})
+		c.session.RecordCall(record.Call{Tool: cmp.Or(c.tool.standsFor, c.tool.Name), Arguments: c.recordedArguments(), Result: result.JSON, Failed: !result.Held})
 	}
 	return result
 }

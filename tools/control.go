@@ -1,12 +1,13 @@
 package tools
 
 import (
+	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
@@ -26,6 +27,13 @@ var control = sync.OnceValue(func() *Toolset {
 	return set
 })
 
+// recordArguments gives the recording the named arguments of the tool that the call stands for, so that it can be
+// replayed as a scenario. They are read from in after the call, when any password is hidden.
+func (c *call) recordArguments(in reflect.Value, names ...string) {
+	c.arguments = in.Elem()
+	c.given = slices.DeleteFunc(fieldsOf(c.arguments.Type()), func(f Field) bool { return !slices.Contains(names, f.Name) })
+}
+
 type tuiStatusOut struct {
 	statusOut
 	Running bool `json:"running" doc:"False once the program has quit, and if there is none."`
@@ -34,7 +42,7 @@ type tuiStatusOut struct {
 func tuiStatus() *Tool {
 	return define(definition[inSession, tuiStatusOut]{
 		Tool: Tool{
-			Name: "tui_status", Title: "Get the status", ReadOnly: true,
+			Name: "tui_status", standsFor: "get_status", Title: "Get the status", ReadOnly: true,
 			Description: "Return whether the person's program is running, with its size, cursor, title, modes and published state.",
 		},
 		run: func(c *call, _ *inSession, out *tuiStatusOut) error {
@@ -53,7 +61,7 @@ type tuiScreenIn struct {
 func tuiScreen() *Tool {
 	return define(definition[tuiScreenIn, captureOut]{
 		Tool: Tool{
-			Name: "tui_screen", Title: "Read the screen", ReadOnly: true,
+			Name: "tui_screen", standsFor: "capture_screen", Title: "Read the screen", ReadOnly: true,
 			Description: "Return what the person sees, as text. To see which item is highlighted, set styles.",
 		},
 		run: func(c *call, in *tuiScreenIn, out *captureOut) error {
@@ -84,13 +92,12 @@ func (in *tuiSendKeysIn) check() (err error) {
 func tuiSendKeys() *Tool {
 	return define(definition[tuiSendKeysIn, sendKeysOut]{
 		Tool: Tool{
-			Name: "tui_send_keys", Title: "Press keys", Destructive: true, OpenWorld: true,
+			Name: "tui_send_keys", standsFor: "send_keys", Title: "Press keys", Destructive: true, OpenWorld: true,
 			Description: "Press named keys. Returns once the program has reacted. To type text, use tui_send_text.",
 		},
 		run: func(c *call, in *tuiSendKeysIn, out *sendKeysOut) error {
 			typing := sendKeysIn{Press: in.Keys, presses: in.presses, capturing: in.capturing}
-			// The call is recorded with any password hidden.
-			defer func() { in.Keys = typing.Press }()
+			c.recordArguments(reflect.ValueOf(&typing), "press")
 			return runSendKeys(c, &typing, out)
 		},
 	})
@@ -115,24 +122,25 @@ func (in *tuiSendTextIn) check() error {
 func tuiSendText() *Tool {
 	return define(definition[tuiSendTextIn, sendKeysOut]{
 		Tool: Tool{
-			Name: "tui_send_text", Title: "Type text", Destructive: true, OpenWorld: true,
+			Name: "tui_send_text", standsFor: "send_keys", Title: "Type text", Destructive: true, OpenWorld: true,
 			Description: "Type text, as a person would. Returns once the program has reacted.",
 		},
 		run: func(c *call, in *tuiSendTextIn, out *sendKeysOut) error {
-			text := in.Text
-			typing := sendKeysIn{Keys: &text, lines: strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), capturing: in.capturing}
-			in.Text = record.Hidden
-			err := runSendKeys(c, &typing, out)
-			// The call is recorded with any password hidden.
-			in.Text = *typing.Keys
-			return err
+			typing := sendKeysIn{lines: strings.Split(strings.ReplaceAll(in.Text, "\r\n", "\n"), "\n"), capturing: in.capturing}
+			escaped := make([]string, len(typing.lines))
+			for i, line := range typing.lines {
+				escaped[i] = input.EscapeText(line)
+			}
+			typing.Keys = new(strings.Join(escaped, "\n"))
+			c.recordArguments(reflect.ValueOf(&typing), "keys")
+			return runSendKeys(c, &typing, out)
 		},
 	})
 }
 
 func tuiWaitFor() *Tool {
 	tool := waitFor()
-	tool.Name = "tui_wait_for"
+	tool.Name, tool.standsFor = "tui_wait_for", tool.Name
 	return tool
 }
 
@@ -146,12 +154,14 @@ type tuiResizeIn struct {
 func tuiResize() *Tool {
 	return define(definition[tuiResizeIn, resizeOut]{
 		Tool: Tool{
-			Name: "tui_resize", Title: "Resize the program", Idempotent: true,
+			Name: "tui_resize", standsFor: "resize", Title: "Resize the program", Idempotent: true,
 			Description: "Lay the program out at another size. The person's window stays as it is, and shows what fits. " +
 				"Returns once the program has redrawn.",
 		},
 		run: func(c *call, in *tuiResizeIn, out *resizeOut) error {
-			return runResize(c, &resizeIn{Width: in.Cols, Height: in.Rows, capturing: in.capturing}, out)
+			size := resizeIn{Width: in.Cols, Height: in.Rows, capturing: in.capturing}
+			c.recordArguments(reflect.ValueOf(&size), "width", "height")
+			return runResize(c, &size, out)
 		},
 	})
 }

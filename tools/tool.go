@@ -20,6 +20,8 @@ type Tool struct {
 	target target
 	// ownID is the session that an omitted session_id means, and ownMode an omitted mode.
 	ownID, ownMode string
+	// standsFor is the tool of the full toolset as which a call is recorded, if not this one.
+	standsFor string
 	// trimmed says that Results lists fewer fields than the handler fills.
 	trimmed bool
 	// prepare makes a fresh argument struct, and what completes a call from it.
