@@ -223,8 +223,22 @@ func TestControlToolsActOnTheNewestProgram(t *testing.T) {
 	r.ok("call", "export_session", "--session-id", id, "--path", "trace.html")
 	trace, err := os.ReadFile(r.dir + "/trace.html")
 	must(t, err)
-	mentions(t, string(trace), "tui_send_text")
+	mentions(t, string(trace), "send_keys")
 	equal(t, "the password's presence", strings.Contains(string(trace), "hunter") || strings.Contains(string(trace), "ж"), false)
+}
+
+func TestAgentsCallsReplayAsAScenario(t *testing.T) {
+	r := newRig(t)
+	r.serve()
+	r.sit(control(`echo ready; read -r line; echo "<$line> $(stty size)"; cat`)).Sees("ready")
+	agent := r.stdio("--toolset", "control")
+	agent.OK("tui_resize", args{"cols": 50, "rows": 9})
+	agent.OK("tui_send_text", args{"text": `a\n`})
+	agent.OK("tui_send_keys", args{"keys": "enter"})
+	agent.OK("tui_wait_for", args{"text": `<a\n> 9 50`, "literal": true, "timeout": 30})
+	r.ok("call", "export_session", "--path", "replay.yaml")
+	mentions(t, r.script("cat replay.yaml"), "resize", "send_keys", "wait_for")
+	r.ok("test", "replay.yaml")
 }
 
 func TestControlToolsOverHTTP(t *testing.T) {
