@@ -82,7 +82,7 @@ func matchingSpans(snapshot *screen.Snapshot, p *pattern.Pattern, filter *styleF
 	p.Find(text.Bytes, func(start, end int) (enough bool) {
 		match := span{Text: string(text.Bytes[start:end])}
 		for segment := range text.Segments(start, end) {
-			for cell := range screentext.CellsFrom(segment.Line, segment.Start, segment.End) {
+			for cell := range text.Cells(segment) {
 				if cell.Col >= segment.End {
 					break
 				}

@@ -11,9 +11,13 @@ import (
 // CellsFrom yields a line's cells from a column on, and then blanks up to the column padTo. Where it starts in the
 // second half of a wide character, that half is a blank.
 func CellsFrom(line screen.Line, start, padTo int) iter.Seq[screen.Cell] {
+	return padded(line.Cells(), start, padTo)
+}
+
+func padded(cells iter.Seq[screen.Cell], start, padTo int) iter.Seq[screen.Cell] {
 	return func(yield func(screen.Cell) bool) {
 		col := start
-		for cell := range line.Cells() {
+		for cell := range cells {
 			if cell.Col+cell.Width <= start {
 				continue
 			}
@@ -32,8 +36,12 @@ func CellsFrom(line screen.Line, start, padTo int) iter.Seq[screen.Cell] {
 
 // Between returns the characters that start in a range of columns, with a space for each blank.
 func Between(line screen.Line, start, end int) string {
+	return textBefore(CellsFrom(line, start, end), end)
+}
+
+func textBefore(cells iter.Seq[screen.Cell], end int) string {
 	var text strings.Builder
-	for cell := range CellsFrom(line, start, end) {
+	for cell := range cells {
 		if cell.Col >= end {
 			break
 		}
@@ -44,9 +52,13 @@ func Between(line screen.Line, start, end int) string {
 
 // Columns returns the cells that hold a range of bytes of a line's text, which is taken to go on in blanks.
 func Columns(line screen.Line, from, to int) (start, end int) {
+	return columnsOf(line.Cells(), from, to)
+}
+
+func columnsOf(cells iter.Seq[screen.Cell], from, to int) (start, end int) {
 	offset, col := 0, 0
 	start = -1
-	for cell := range line.Cells() {
+	for cell := range cells {
 		if start >= 0 && offset >= to {
 			return start, col
 		}

@@ -17,6 +17,11 @@ type Text struct {
 	rows    []screen.Line
 	// starts holds where each row begins in Bytes, history first.
 	starts []int32
+
+	index, earlierIndex cellIndex
+	// earlier is the screen that earlierLines holds the lines of, by ID.
+	earlier      *screen.Snapshot
+	earlierLines map[uint64]screen.Line
 }
 
 // Of returns the text of a screen and the history above it.
@@ -108,7 +113,7 @@ func (t *Text) Segments(from, to int) iter.Seq[Segment] {
 				segment.Line = t.rows[segment.Row]
 			}
 			low, high := max(from, rowStart)-rowStart, min(to, rowEnd)-rowStart
-			if segment.Start, segment.End = Columns(segment.Line, low, high); low >= high {
+			if segment.Start, segment.End = t.index.columns(segment.Line, low, high); low >= high {
 				segment.End = segment.Start
 			}
 			if !yield(segment) {
@@ -118,22 +123,25 @@ func (t *Text) Segments(from, to int) iter.Seq[Segment] {
 	}
 }
 
+// Cells yields the cells of a segment's row from its start on, with blanks at least up to its end.
+func (t *Text) Cells(segment Segment) iter.Seq[screen.Cell] {
+	return t.index.cellsFrom(segment.Line, segment.Start, segment.End)
+}
+
 // StoodIn says whether all of a range of Bytes stood at the same columns of the same lines on an earlier screen.
 func (t *Text) StoodIn(earlier *screen.Snapshot, from, to int) bool {
+	if earlier != t.earlier {
+		t.earlier, t.earlierLines = earlier, make(map[uint64]screen.Line, len(earlier.Rows))
+		for _, line := range slices.Concat(earlier.Covered, earlier.Rows) {
+			t.earlierLines[line.ID()] = line
+		}
+	}
 	for segment := range t.Segments(from, to) {
-		before, found := lineByID(earlier, segment.Line.ID())
-		if !found || Between(before, segment.Start, segment.End) != Between(segment.Line, segment.Start, segment.End) {
+		before, found := t.earlierLines[segment.Line.ID()]
+		if !found || before != segment.Line &&
+			textBefore(t.earlierIndex.cellsFrom(before, segment.Start, segment.End), segment.End) != textBefore(t.Cells(segment), segment.End) {
 			return false
 		}
 	}
 	return true
-}
-
-func lineByID(snapshot *screen.Snapshot, id uint64) (screen.Line, bool) {
-	for _, rows := range [][]screen.Line{snapshot.Rows, snapshot.Covered} {
-		if i := slices.IndexFunc(rows, func(line screen.Line) bool { return line.ID() == id }); i >= 0 {
-			return rows[i], true
-		}
-	}
-	return screen.Line{}, false
 }
