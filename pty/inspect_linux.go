@@ -2,7 +2,9 @@ package pty
 
 import (
 	"os"
+	"slices"
 	"sync"
+	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
@@ -11,6 +13,8 @@ import (
 type procInspector struct {
 	keeper, program int
 	reader          proc.Reader
+	// nested says that the last pass saw a second terminal, as under tmux, script or an editor's terminal window.
+	nested bool
 }
 
 // Sandboxes that imitate Linux, such as gVisor, lack these files.
@@ -28,12 +32,17 @@ func newInspector(keeper, program int) inspector {
 
 func (in *procInspector) sleepers() ([]thread, bool) {
 	var threads []thread
-	programLives := false
+	programLives, terminal := false, 0
+	in.nested = false
 	// The keeper starts the program from its main thread, which also adopts the orphans.
 	pids := in.reader.AppendChildren(nil, in.keeper, in.keeper)
 	for i := 0; i < len(pids); i++ {
 		pid := pids[i]
 		leader := in.reader.Stat(pid, pid)
+		if leader.Terminal != 0 {
+			in.nested = in.nested || terminal != 0 && leader.Terminal != terminal
+			terminal = leader.Terminal
+		}
 		tids := []int{pid}
 		if leader.Threads > 1 {
 			tids = in.reader.Threads(pid)
@@ -55,19 +64,33 @@ func (in *procInspector) sleepers() ([]thread, bool) {
 	return threads, programLives
 }
 
-func (in *procInspector) shortTimers(threads []thread) []timer {
+func (in *procInspector) timers(threads []thread, longest time.Duration) []timer {
 	var timers []timer
+	var watchers []int
 	for _, t := range threads {
 		// Stopped and dead threads wait for nothing. The state is 0 where /proc hides other users' processes.
 		if t.state != 'S' && t.state != 0 {
 			continue
 		}
-		switch left, known := timeLeft(t.tid, in.reader.Task(t.pid, t.tid, "syscall")); {
-		case !known:
-			timers = append(timers, timer{left: shortTimer})
-		case left <= shortTimer:
-			timers = append(timers, timer{thread: t, left: left})
+		call, known := parseCall(t.tid, in.reader.Task(t.pid, t.tid, "syscall"))
+		var left time.Duration
+		if known {
+			left, known = call.timeLeft()
 		}
+		if !known {
+			timers = append(timers, timer{left: shortTimer})
+			continue
+		}
+		if left <= longest {
+			timers = append(timers, timer{thread: t, left: left, plainSleep: call.isPlainSleep(left)})
+		}
+		if in.nested || call.watchesFiles() {
+			watchers = append(watchers, t.pid)
+		}
+	}
+	// Children come first, since flushing their input can set an echo on its way to the parent.
+	for _, pid := range slices.Backward(slices.Compact(watchers)) {
+		timers = append(timers, in.fileTimers(pid, in.nested)...)
 	}
 	return timers
 }

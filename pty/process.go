@@ -60,8 +60,8 @@ type Process struct {
 	writer inputWriter
 
 	newInspector func() inspector
-	// wasStill says that the program had no short timer pending when it last settled.
-	wasStill atomic.Bool
+	// lastRest is how the program last settled.
+	lastRest atomic.Pointer[rest]
 
 	exit      Exit
 	exited    chan struct{}

@@ -22,20 +22,23 @@ type thread struct {
 type timer struct {
 	thread thread
 	left   time.Duration
+	// plainSleep says that the thread waits for nothing else.
+	plainSleep bool
 }
 
 // inspector asks the operating system about a program's process tree.
 type inspector interface {
 	// sleepers lists every thread, provided that all are asleep.
 	sleepers() (threads []thread, allAsleep bool)
-	shortTimers(threads []thread) []timer
+	// timers lists the timeouts up to a length. It may wake a thread whose input was still on its way.
+	timers(threads []thread, longest time.Duration) []timer
 }
 
 // blindInspector knows nothing, so it must assume the longest short timer.
 type blindInspector struct{}
 
-func (blindInspector) sleepers() ([]thread, bool)   { return nil, true }
-func (blindInspector) shortTimers([]thread) []timer { return []timer{{left: shortTimer}} }
+func (blindInspector) sleepers() ([]thread, bool)             { return nil, true }
+func (blindInspector) timers([]thread, time.Duration) []timer { return []timer{{left: shortTimer}} }
 
 // rest is a moment at which the program could do nothing more by itself, unless a timer fires.
 type rest struct {
@@ -46,22 +49,42 @@ type rest struct {
 	output uint64
 }
 
+// idleThreads lists the IDs of the threads that had no short timer.
+func (r rest) idleThreads() []int {
+	var idle []int
+	for _, t := range r.threads {
+		if !slices.ContainsFunc(r.timers, func(timer timer) bool { return timer.thread == t }) {
+			idle = append(idle, t.tid)
+		}
+	}
+	return idle
+}
+
+// Napping says whether the program is working, or has a thread in a plain sleep of at most the given length.
+// It is false where the kernel cannot be asked.
+func (p *Process) Napping(longest time.Duration) bool {
+	inspector := p.newInspector()
+	threads, asleep := inspector.sleepers()
+	return !asleep || slices.ContainsFunc(inspector.timers(threads, longest), func(t timer) bool { return t.plainSleep })
+}
+
 // Settle waits until the program has read its input and finished reacting, and its output has been delivered.
 // It returns false if ctx ends first. A program that has exited is settled.
 func (p *Process) Settle(ctx context.Context) bool {
 	begun := time.Now()
 	inspector := p.newInspector()
-	ticking := tickJudge{wasStill: p.wasStill.Load(), afterEscape: p.writer.endsInEscape.Load(), output: p.reader.total.Load()}
+	ticking := tickJudge{afterEscape: p.writer.endsInEscape.Load(), output: p.reader.total.Load()}
+	if last := p.lastRest.Load(); last != nil {
+		ticking.wasStill, ticking.idle = len(last.timers) == 0, last.idleThreads()
+	}
 	for {
 		if _, exited := p.Exit(); exited {
 			<-p.ended
 			return true
 		}
-		if rest, ok := p.observeRest(inspector); ok {
-			if still := len(rest.timers) == 0; still || ticking.settled(rest) {
-				p.wasStill.Store(still)
-				return true
-			}
+		if rest, ok := p.observeRest(inspector); ok && (len(rest.timers) == 0 || ticking.settled(rest)) {
+			p.lastRest.Store(&rest)
+			return true
 		}
 		if ctx.Err() != nil {
 			return false
@@ -86,10 +109,11 @@ func (p *Process) observeRest(inspector inspector) (rest, bool) {
 		return rest{}, false
 	}
 	before, asleep := inspector.sleepers()
-	if !asleep || !p.drain() {
+	// A program that has just emptied a full queue falls asleep before the kernel refills it.
+	if !asleep || p.hasUnreadInput() || !p.drain() {
 		return rest{}, false
 	}
-	timers := inspector.shortTimers(before)
+	timers := inspector.timers(before, shortTimer)
 	after, asleep := inspector.sleepers()
 	repliesAfter, _ := p.replyState()
 	if _, exited := p.Exit(); exited || !asleep || repliesAfter != replies || !slices.Equal(before, after) {

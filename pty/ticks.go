@@ -44,7 +44,9 @@ func (w window) over(now rest) bool {
 
 // tickJudge decides when a program that always has a short timer pending has finished reacting.
 type tickJudge struct {
+	// wasStill says that the program had no short timer when it last settled, and idle which threads had none.
 	wasStill, afterEscape bool
+	idle                  []int
 	// output is the count of bytes when settling began.
 	output uint64
 
@@ -76,7 +78,7 @@ func (j *tickJudge) settled(now rest) bool {
 
 	elapsed := now.at.Sub(j.first.at)
 	switch {
-	case !j.work.over(now):
+	case !j.work.over(now), elapsed < newTimerLimit && slices.ContainsFunc(now.timers, j.setOffByInput):
 		return false
 	case elapsed >= limit:
 		return true
@@ -86,4 +88,10 @@ func (j *tickJudge) settled(now rest) bool {
 		return false
 	}
 	return j.quiet.over(now)
+}
+
+// setOffByInput picks out a sleep in a thread other than those that tick. Waits on events do not count, because Go
+// moves its ticker's from thread to thread.
+func (j *tickJudge) setOffByInput(t timer) bool {
+	return t.plainSleep && slices.Contains(j.idle, t.thread.tid)
 }

@@ -26,20 +26,39 @@ type blockedCall struct {
 	args   [6]uint64
 }
 
-// timeLeft gives the most that a thread may sleep, from its syscall file.
-func timeLeft(tid int, syscallFile []byte) (left time.Duration, known bool) {
-	call := blockedCall{tid: tid}
+func parseCall(tid int, syscallFile []byte) (call blockedCall, known bool) {
+	call.tid = tid
 	fields := strings.Fields(string(syscallFile))
 	if len(fields) <= len(call.args) {
-		return 0, false
+		return call, false
 	}
 	call.number, _ = strconv.Atoi(fields[0])
 	for i := range call.args {
 		call.args[i], _ = strconv.ParseUint(fields[i+1], 0, 64)
 	}
-	return call.timeLeft()
+	return call, true
 }
 
+// watchesFiles says whether the call may wait on more than the standard streams.
+func (c blockedCall) watchesFiles() bool {
+	switch c.number {
+	case sysEpollWait, unix.SYS_EPOLL_PWAIT, unix.SYS_EPOLL_PWAIT2, sysPoll, unix.SYS_PPOLL:
+		return true
+	case sysSelect, unix.SYS_PSELECT6:
+		return int32(c.args[0]) > 3
+	case unix.SYS_READ:
+		return int32(c.args[0]) > 2
+	}
+	return false
+}
+
+func (c blockedCall) isPlainSleep(left time.Duration) bool {
+	// Go's monitor thread sleeps up to this long whenever the program has run, which is not the program's own doing.
+	const monitorSleep = 10 * time.Millisecond
+	return c.number == unix.SYS_NANOSLEEP && left > monitorSleep || c.number == unix.SYS_CLOCK_NANOSLEEP
+}
+
+// timeLeft gives the most that the thread may sleep, if that is known.
 func (c blockedCall) timeLeft() (time.Duration, bool) {
 	switch c.number {
 	case sysPoll:

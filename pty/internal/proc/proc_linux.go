@@ -40,6 +40,8 @@ func (r *Reader) Task(pid, tid int, name string) []byte {
 type Stat struct {
 	State           byte
 	Parent, Threads int
+	// Terminal is the device number of the controlling terminal, or 0.
+	Terminal int
 }
 
 // Stat reads a thread's state. It is zero if the thread is gone or hidden.
@@ -53,17 +55,22 @@ func (r *Reader) Stat(pid, tid int) Stat {
 	if end < 0 || end+2 >= len(data) {
 		return Stat{}
 	}
-	const threadsField = 16
+	const terminalField, threadsField = 3, 16
 	numbers := appendNumbers(make([]int, 0, 64), data[end+3:])
 	if len(numbers) <= threadsField {
 		return Stat{}
 	}
-	return Stat{State: data[end+2], Parent: numbers[0], Threads: numbers[threadsField]}
+	return Stat{State: data[end+2], Parent: numbers[0], Threads: numbers[threadsField], Terminal: numbers[terminalField]}
 }
 
 // Threads lists the threads of a process.
 func (r *Reader) Threads(pid int) []int {
 	return r.numberedEntries("/proc/" + strconv.Itoa(pid) + "/task")
+}
+
+// Files lists the open descriptors of a process.
+func (r *Reader) Files(pid int) []int {
+	return r.numberedEntries("/proc/" + strconv.Itoa(pid) + "/fd")
 }
 
 // listsChildren is false on kernels built without CONFIG_PROC_CHILDREN.

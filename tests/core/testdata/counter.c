@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
+#include <sys/timerfd.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,6 +22,17 @@ static void wait_on_futex(long nanoseconds) {
   pthread_mutex_unlock(&mutex);
 }
 
+static void wait_on_timerfd(long nanoseconds) {
+  int timer = timerfd_create(CLOCK_MONOTONIC, 0);
+  timerfd_settime(timer, 0, &(struct itimerspec){.it_value = {0, nanoseconds}}, NULL);
+  poll(&(struct pollfd){timer, POLLIN, 0}, 1, -1);
+  close(timer);
+}
+
+static void *tick(void *unused) {
+  for (;;) usleep(16000);
+}
+
 static void work(const char *kind) {
   if (!strcmp(kind, "poll")) poll(NULL, 0, 55);
   if (!strcmp(kind, "select")) select(0, NULL, NULL, NULL, &(struct timeval){0, 20000});
@@ -28,6 +40,8 @@ static void work(const char *kind) {
   if (!strcmp(kind, "futex")) wait_on_futex(20000000);
   if (!strcmp(kind, "epoll")) epoll_wait(epoll_create1(0), &(struct epoll_event){0}, 1, 20);
   if (!strcmp(kind, "chain")) for (int i = 0; i < 3; i++) usleep(25000);
+  if (!strcmp(kind, "timerfd")) wait_on_timerfd(20000000);
+  if (!strcmp(kind, "ticker") && dprintf(1, " busy") > 0) for (int i = 0; i < 2; i++) usleep(35000);
   if (!strcmp(kind, "compute")) for (clock_t begun = clock(); clock() - begun < CLOCKS_PER_SEC / 25;) {}
 }
 
@@ -36,6 +50,7 @@ int main(int argc, char **argv) {
   tcgetattr(0, &settings);
   cfmakeraw(&settings);
   tcsetattr(0, TCSANOW, &settings);
+  if (argc > 1 && !strcmp(argv[1], "ticker")) pthread_create(&(pthread_t){0}, NULL, tick, NULL);
   char key;
   for (int n = 0; dprintf(1, "\rn=%d.", n) > 0 && read(0, &key, 1) == 1; n++) work(argc > 1 ? argv[1] : "");
   return 0;
