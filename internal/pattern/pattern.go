@@ -7,6 +7,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
@@ -22,6 +23,8 @@ type Pattern struct {
 	Source string
 	Options
 	regexp *regexp.Regexp
+	// shifted matches any one character, and then the pattern as its first group.
+	shifted func() (*regexp.Regexp, error)
 	// Every match holds one of required, if there are any. Looking for them is far faster than running the regexp.
 	required   [][]byte
 	spansLines bool
@@ -55,6 +58,7 @@ func Compile(argument, source string, options Options) (*Pattern, error) {
 	}
 	return &Pattern{
 		Source: source, Options: options, regexp: compiled, required: requiredLiterals(tree), spansLines: spansLines(tree),
+		shifted: sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(`(?s:.)(` + tree.String() + `)`) }),
 	}, nil
 }
 
@@ -69,8 +73,7 @@ func (p *Pattern) Matches(text []byte) bool { return p.Find(text, nil) != nil }
 
 // Find returns the indexes, as regexp gives them, of the first match that accept takes. A nil accept takes any.
 func (p *Pattern) Find(text []byte, accept func(start, end int) bool) []int {
-	present := func(literal []byte) bool { return bytes.Contains(text, literal) }
-	if len(p.required) > 0 && !slices.ContainsFunc(p.required, present) {
+	if p.ruledOut(text) {
 		return nil
 	}
 	// There is no way to resume a search, so ask for more matches each time.
@@ -85,6 +88,26 @@ func (p *Pattern) Find(text []byte, accept func(start, end int) bool) []int {
 			return nil
 		}
 	}
+}
+
+// FindAfterFirst is Find in text whose first character is no part of any match. It only tells ^ and \b what came before.
+func (p *Pattern) FindAfterFirst(text []byte) []int {
+	if p.ruledOut(text) {
+		return nil
+	}
+	shifted, err := p.shifted()
+	if err != nil {
+		// The pattern is at the very limit of nesting.
+		return p.Find(text, func(start, _ int) bool { return start > 0 })
+	}
+	if indexes := shifted.FindSubmatchIndex(text); indexes != nil {
+		return indexes[2:]
+	}
+	return nil
+}
+
+func (p *Pattern) ruledOut(text []byte) bool {
+	return len(p.required) > 0 && !slices.ContainsFunc(p.required, func(literal []byte) bool { return bytes.Contains(text, literal) })
 }
 
 func requiredLiterals(node *syntax.Regexp) [][]byte {

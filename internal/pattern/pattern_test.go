@@ -38,3 +38,12 @@ func TestSpansLines(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFirstCharacterOnlyGivesContext(t *testing.T) {
+	for source, want := range map[string][]int{`^b`: {4, 5}, `\bb`: {4, 5}, `.+`: {1, 3}, `a`: nil, `(x)|\Qbc`: {1, 3, -1, -1}} {
+		p, _ := Compile("pattern", source, Options{})
+		if got := p.FindAfterFirst([]byte("abc\nb")); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", source, got, want)
+		}
+	}
+}

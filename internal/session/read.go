@@ -46,7 +46,9 @@ func (s *Session) StreamText(limit int) (text []byte, truncated bool) {
 func (s *Session) RawOutput(limit int) (output []byte, truncated bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.events.LastOutput(limit)
+	hidden := s.stream.rawInFrame()
+	output, truncated = s.events.LastOutput(limit + hidden)
+	return output[:max(len(output)-hidden, 0)], truncated
 }
 
 // RecordCall adds a finished call to the recording, with the time and the screen.

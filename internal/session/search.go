@@ -51,7 +51,9 @@ type Search struct {
 	// rows or streamText is being searched, and starts with what the last look carried over.
 	rows       []screen.Line
 	streamText []byte
-	text       screentext.Text
+	// midLine says that streamText starts with the old character before the new text.
+	midLine bool
+	text    screentext.Text
 	// final is a match in text that can no longer change.
 	final *Match
 }
@@ -65,6 +67,10 @@ func (s *Session) NewSearch(query Query) *Search {
 		search.next = s.lastInput.screen.HistoryEnd
 	} else if query.NewOnly {
 		search.next = s.lastInput.stream
+		if before, kept := s.stream.byteBefore(search.next); kept && before != '\n' {
+			// To ^ and \b, all that is not ASCII is like DEL.
+			search.streamText, search.midLine = []byte{min(before, del)}, true
+		}
 	}
 	s.searches = append(s.searches, search)
 	return search
@@ -134,7 +140,11 @@ func (q *Search) match(snapshot *screen.Snapshot) *Match {
 		return q.final
 	}
 	if q.Mode == Stream {
-		q.final = newMatch(q.streamText, q.Pattern.Find(q.streamText, nil))
+		if q.midLine {
+			q.final = newMatch(q.streamText, q.Pattern.FindAfterFirst(q.streamText))
+		} else {
+			q.final = newMatch(q.streamText, q.Pattern.Find(q.streamText, nil))
+		}
 		q.carryText()
 		return q.final
 	}
@@ -158,7 +168,7 @@ func (q *Search) carryText() {
 		// Starting at a line keeps ^ true.
 		from += bytes.IndexByte(q.streamText[from:], '\n') + 1
 	}
-	q.streamText = slices.Delete(q.streamText, 0, from)
+	q.streamText, q.midLine = slices.Delete(q.streamText, 0, from), q.midLine && from == 0
 }
 
 func (q *Search) carryRows() {
@@ -174,9 +184,11 @@ func newMatch(text []byte, indexes []int) *Match {
 	if indexes == nil {
 		return nil
 	}
-	parts := make([]string, 0, len(indexes)/2)
+	// Groups share the match's memory: there can be thousands, each as long as it.
+	start := indexes[0]
+	whole, parts := string(text[start:indexes[1]]), make([]string, 0, len(indexes)/2)
 	for bounds := range slices.Chunk(indexes, 2) {
-		parts = append(parts, string(text[max(bounds[0], 0):max(bounds[1], 0)]))
+		parts = append(parts, whole[max(bounds[0]-start, 0):max(bounds[1]-start, 0)])
 	}
 	return &Match{Text: parts[0], Groups: parts[1:]}
 }

@@ -44,6 +44,8 @@ type stream struct {
 	parameters []byte
 	inFrame    bool
 	frameStart uint64
+	// These count bytes of output, with the escape sequences.
+	raw, rawSequenceStart, rawFrameStart uint64
 }
 
 func (s *stream) write(output []byte) {
@@ -55,11 +57,14 @@ func (s *stream) write(output []byte) {
 		s.data = append(make([]byte, 0, max(need, min(4*cap(s.data), streamLimit+streamSlack))), s.data...)
 	}
 	for len(output) > 0 {
+		used := 1
 		if s.state == inText {
-			output = output[s.takeText(output):]
+			used = s.takeText(output)
 		} else {
 			s.skip(output[0])
-			output = output[1:]
+		}
+		if output, s.raw = output[used:], s.raw+uint64(used); s.state == inEscape {
+			s.rawSequenceStart = s.raw - 1
 		}
 	}
 }
@@ -125,7 +130,7 @@ func (s *stream) noteFrame(final byte) {
 		return
 	}
 	if !s.inFrame {
-		s.frameStart = s.start + uint64(len(s.data))
+		s.frameStart, s.rawFrameStart = s.start+uint64(len(s.data)), s.rawSequenceStart
 	}
 	s.inFrame = final == 'h'
 }
@@ -146,6 +151,21 @@ func (s *stream) bounds() (first, end uint64) {
 		}
 	}
 	return first, end
+}
+
+func (s *stream) byteBefore(offset uint64) (c byte, kept bool) {
+	if offset <= s.start {
+		return 0, false
+	}
+	return s.data[offset-1-s.start], true
+}
+
+// rawInFrame is how many of the last bytes of output, escape sequences included, belong to an open frame.
+func (s *stream) rawInFrame() int {
+	if !s.inFrame {
+		return 0
+	}
+	return int(s.raw - s.rawFrameStart)
 }
 
 // appendFrom adds the text from an offset on. It returns the offset that it reached, and whether some was gone.
