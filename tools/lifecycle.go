@@ -121,6 +121,15 @@ func endingOf(exit pty.Exit, exited bool) ending {
 	return ending{ExitCode: &exit.Code}
 }
 
+// drainedExit reports an exit only once the program's last output is on the screen, so that no later read is older.
+func drainedExit(s *session.Session) (pty.Exit, bool) {
+	exit, exited := s.Exit()
+	if exited {
+		<-s.Ended()
+	}
+	return exit, exited
+}
+
 type listedSession struct {
 	SessionID string `json:"session_id"`
 	Command   string `json:"command"`
@@ -148,7 +157,7 @@ func listSessions() *Tool {
 		run: func(c *call, _ *struct{}, out *listOut) error {
 			sessions, _ := c.sessions.Sessions()
 			for _, s := range sessions {
-				exit, exited := s.Exit()
+				exit, exited := drainedExit(s)
 				snapshot := s.Screen()
 				out.Sessions = append(out.Sessions, listedSession{
 					SessionID: s.Spec.ID, Command: s.Spec.Command, Mode: string(s.Spec.Mode), Cwd: s.Spec.Dir, PID: s.PID(),

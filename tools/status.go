@@ -37,11 +37,7 @@ func getStatus() *Tool {
 }
 
 func (out *statusOut) fill(c *call) {
-	exit, exited := c.session.Exit()
-	if exited {
-		// The screen must not be older than the exit that is reported with it.
-		<-c.session.Ended()
-	}
+	exit, exited := drainedExit(c.session)
 	snapshot := c.session.Screen()
 	*out = statusOut{
 		Alive: !exited, PID: new(c.session.PID()), ending: endingOf(exit, exited), Width: &snapshot.Width, Height: &snapshot.Height,
