@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
@@ -48,9 +49,26 @@ type expectOut struct {
 	sessionStatus
 	Pattern string `json:"pattern"`
 	waiting
-	Match  *string  `json:"match"`
-	Groups []string `json:"groups" doc:"The capture groups, from the first."`
+	Match     *string  `json:"match"`
+	Groups    []string `json:"groups" doc:"The capture groups, from the first."`
+	Truncated bool     `json:"truncated" doc:"Only the last 64 KiB of match, or of all groups together, are given."`
 	excerpted
+}
+
+func (out *expectOut) setMatch(match *session.Match) {
+	cut := func(text string, limit int) string {
+		if len(text) <= limit {
+			return text
+		}
+		out.Truncated = true
+		return lastBytes(text, limit)
+	}
+	out.Match, out.Groups = new(cut(match.Text, maxTextBytes)), make([]string, len(match.Groups))
+	room := maxTextBytes
+	for i, group := range slices.Backward(match.Groups) {
+		out.Groups[i] = cut(group, room)
+		room -= len(out.Groups[i])
+	}
 }
 
 func expectText() *Tool {
@@ -68,7 +86,7 @@ func expectText() *Tool {
 			defer cancel()
 			waited := awaitText(c, c.session.NewSearch(query), timeLeft.Done())
 			if out.Outcome = string(waited.outcome); waited.outcome == session.Found {
-				out.Match, out.Groups = &waited.Match.Text, waited.Match.Groups
+				out.setMatch(waited.Match)
 			} else {
 				out.ScreenExcerpt = c.excerpt(query.Mode, waited.Screen)
 			}

@@ -143,8 +143,9 @@ func sendKeys() *Tool {
 
 func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) error {
 	typing := session.Input{
-		Strokes: in.strokes(), Interval: in.Interval.duration(), Delay: in.Delay.duration(), Timeout: in.Timeout.or(c.session.Spec.Timeout),
+		Strokes: in.strokes(), Interval: in.Interval.duration(), Delay: in.Delay.duration(), Timeout: in.Timeout.or(c.typingTimeout()),
 	}
+	waitTimeout := in.Timeout.or(c.session.Spec.Timeout)
 	var expectation *expectation
 	if in.expect != nil {
 		query := session.Query{Pattern: in.expect, Mode: c.session.Spec.Mode, NewOnly: true}
@@ -166,8 +167,8 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) error {
 			out.Outcome = new(string(outcome))
 		}
 	} else if expectation != nil {
-		waited := expectation.finish(sent.Deadline)
-		err = waited.explain(c, expectation.query, typing.Timeout)
+		waited := expectation.finish(sent.Deadline.Add(waitTimeout - typing.Timeout))
+		err = waited.explain(c, expectation.query, waitTimeout)
 		out.Outcome, failedWait = new(string(waited.outcome)), err != nil
 	}
 	if in.Capture || failedWait {
@@ -236,8 +237,11 @@ func sendCtrl() *Tool {
 	})
 }
 
-// sendOne is for tools without a timeout of their own, which always have their full second to settle.
+// typingTimeout bounds input that has no timeout of its own. A session's short timeout is meant for its waits, so this
+// leaves room for one key that fails to settle, and for those after it.
+func (c *call) typingTimeout() time.Duration { return max(c.session.Spec.Timeout, 2*time.Second) }
+
 func (c *call) sendOne(stroke session.Stroke) (settled bool, err error) {
-	sent, err := c.session.Send(c, session.Input{Strokes: []session.Stroke{stroke}, Timeout: max(c.session.Spec.Timeout, time.Second)})
+	sent, err := c.session.Send(c, session.Input{Strokes: []session.Stroke{stroke}, Timeout: c.typingTimeout()})
 	return sent.Settled, err
 }

@@ -115,6 +115,13 @@ func TestHalfAFrameIsNeverSeen(t *testing.T) {
 		s.Has(s.OK("send_keys", args{"press": "enter", "capture": true}), args{"screen": "HALF WHOLE"})
 		s.Has(wait(), args{"match": "HALF WHOLE"})
 	}
+	s.Script(`stty -echo; printf old; read; printf '\033[?2026hHALF'; cat`, args{"mode": "stream"})
+	s.Sees("old")
+	s.OK("send_keys", args{"press": "enter", "timeout": 0.05})
+	// On a slow machine the frame's second may be over, and then the screen shows it too.
+	if raw := s.OK("capture_screen", args{"include_ansi": true}).String("screen"); !strings.Contains(s.Screen(), "HALF") {
+		equal(t, raw, "old")
+	}
 	s.Script(`printf '\033[?2026hSTUCK'; cat`)
 	s.Sees("STUCK")
 }
@@ -150,4 +157,26 @@ func TestCaptureForms(t *testing.T) {
 
 func TestVT10xStaysSelectable(t *testing.T) {
 	equal(t, start(t).Finished(`printf 'é\033[2147483647I\033[2;3Hx'`, args{"emulator": "vt10x"}), "é\n  x")
+}
+
+func TestNewTextAfterAPromptIsNotAtTheStartOfALine(t *testing.T) {
+	s := start(t)
+	for _, mode := range []string{"buffer", "stream"} {
+		s.Script(`printf 'é'; read; printf 'done'; cat`, args{"mode": mode})
+		s.Sees("é")
+		s.OK("send_keys", args{"keys": `42\n`, "expect": "^done"})
+		s.Fails("timeout", "expect_text", args{"pattern": "^42$", "new_only": true, "timeout": 0})
+		s.Has(s.OK("expect_text", args{"pattern": `4(x)?(\d)$`, "new_only": true}), args{"match": "42", "groups": []string{"", "2"}})
+	}
+}
+
+func TestALongMatchIsCutToItsEnd(t *testing.T) {
+	s := start(t)
+	s.Finished("seq 30000", args{"mode": "stream"})
+	long := s.Has(s.OK("expect_text", args{"pattern": `(?s)((.*))`}), args{"truncated": true})
+	match := long.String("match")
+	equal(t, len(match), 64<<10)
+	equal(t, strings.HasSuffix(match, "\n30000\n"), true)
+	s.Has(long, args{"groups": []string{"", match}})
+	s.Has(s.OK("expect_text", args{"pattern": "30000"}), args{"truncated": false})
 }

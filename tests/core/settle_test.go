@@ -49,7 +49,7 @@ var counters = map[string]func(*testing.T, *harness.Server) []string{
 		if output, err := exec.Command(testenv.Program(t, "cc"), "-pthread", "-o", filepath.Join(s.Dir, "counter"), "testdata/counter.c").CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
-		for _, work := range strings.Fields("none poll select nanosleep futex epoll chain compute") {
+		for _, work := range strings.Fields("none poll select nanosleep futex epoll timerfd chain ticker compute") {
 			commands = append(commands, "./counter "+work)
 		}
 		return commands
@@ -119,4 +119,30 @@ func TestSettlingWaitsForTheAnswerToAQuery(t *testing.T) {
 	s.Script(`stty raw -echo; printf READY; while read -rn1; do printf '\033[6n'; read -rdR at; printf ' %s' "${at#*;}"; done`)
 	s.Sees("READY")
 	s.Has(s.OK("send_keys", args{"press": "x*3", "capture": true}), args{"screen": "READY 6 8 10"})
+}
+
+func TestNoReadIsStaleThroughATerminalInsideTheTerminal(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs Linux, whose kernel tells when a program is at rest")
+	}
+	testenv.Program(t, "script")
+	counter := "bash -c " + harness.Quote(strings.Replace(shellCounter, "WORK", ":", 1))
+	countKeys(t, start(t), "script -qc "+harness.Quote(counter)+" /dev/null", "x", 150)
+}
+
+func TestALaunchOutlastsASleepBeforeTheFirstDrawing(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs Linux, whose kernel tells what a program waits for")
+	}
+	s := start(t)
+	s.Has(s.Script(`printf '\033[?1049h'; sleep .1; printf drawn; read`, args{"capture": true}), args{"settled": true, "screen": "drawn"})
+	s.Has(s.Script("sleep 600; printf drawn", args{"capture": true}), args{"settled": true, "screen": ""})
+}
+
+func TestASessionsShortTimeoutBoundsItsWaitsAndNotItsTyping(t *testing.T) {
+	s := start(t)
+	s.Script("stty -echo; printf READY; read -r line; echo \" $line\"; read", args{"timeout": 0})
+	s.Sees("READY")
+	s.Has(s.OK("send_keys", args{"keys": `typed\n`, "capture": true}), args{"settled": true, "screen": "READY typed"})
+	s.Fails("timeout", "send_keys", args{"keys": "x", "expect": "never"}, "after 0 s")
 }
