@@ -19,7 +19,6 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screenframe"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/statusline"
 )
 
@@ -171,7 +170,7 @@ func (f *flags) reportFinding(ctx context.Context, out *statusline.Writer, found
 	for _, input := range finding.inputs[:min(len(finding.inputs), maxListed)] {
 		say(out, "    %.100s\n", input.step())
 	}
-	say(out, "%s\n", screenframe.Draw(finding.screen))
+	say(out, "%s\n", finding.evidence)
 
 	content := f.scenarioOf(finding)
 	if err := atomicfile.Write(f.out, content, 0o666); err != nil {

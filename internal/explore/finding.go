@@ -32,7 +32,8 @@ type fault struct {
 type Finding struct {
 	fault
 	inputs []action
-	screen *screen.Snapshot
+	// evidence is what the terminal showed.
+	evidence string
 }
 
 // faultAtExit judges a program that has ended.

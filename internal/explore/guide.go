@@ -16,14 +16,20 @@ const (
 	searchLimit = 200
 )
 
-// place is a distinct screen.
-type place struct {
+// trials is what has been done at a place or a landmark.
+type trials struct {
+	// tried follows the letters, from the first time that one is tried.
 	tried []bool
 	// effort counts the inputs spent on it, and on getting to it.
 	effort int
-	roads  []road
-	// explored says that every input has been tried.
+	// explored says that every letter has been tried.
 	explored bool
+}
+
+// place is a distinct screen.
+type place struct {
+	trials
+	roads []road
 }
 
 // road is an input that led to another place when it was last sent.
@@ -35,14 +41,17 @@ type road struct {
 // history is what is known of a letter.
 type history struct{ uses, discoveries, exits float64 }
 
-// guide chooses inputs. It tries every letter on every screen, newer screens first, and goes back to those along the
-// inputs that led to them. Letters that have brought up new rows go first.
+// guide chooses inputs. It tries every letter at every place and landmark, newer ones first, and goes back to those
+// along the inputs that led to them. Letters that have brought up new rows go first.
 type guide struct {
 	random    *rand.Rand
 	letters   []letter
 	histories []history
 	places    map[uint64]*place
 	rows      map[uint64]bool
+	landmarks *landmarks
+	// route is what is left of the way to a landmark.
+	route []action
 	// screens counts the places that were ever found.
 	screens int
 
@@ -61,28 +70,51 @@ func newGuide(seed uint64, letters []letter) *guide {
 
 // begin is told of a program's first screen.
 func (g *guide) begin(snapshot *screen.Snapshot) {
-	if g.places == nil || len(g.places) > maxPlaces || len(g.rows) > 10*maxPlaces {
-		g.places, g.rows = map[uint64]*place{}, map[uint64]bool{}
+	if g.places == nil || len(g.places) > maxPlaces || len(g.rows)+len(g.landmarks.byPhrase) > 10*maxPlaces {
+		g.places, g.rows, g.landmarks = map[uint64]*place{}, map[uint64]bool{}, newLandmarks()
 	}
+	g.route = nil
+	g.landmarks.observe(snapshot, nil)
 	g.arrive(snapshot)
 }
 
 func (g *guide) choose() action {
 	g.letter = -1
-	switch {
+	switch mark := g.landmarks.current; {
+	case len(g.route) > 0:
+		g.chosen, g.route = g.route[0], g.route[1:]
 	case g.here == nil && g.random.IntN(3) == 0:
 		g.chosen = action{kind: resizeTo, x: launchWidth, y: launchHeight}
 	case g.here == nil || g.random.IntN(10) == 0:
 		// State that no screen shows is reached only by chance.
 		g.pick(nil)
+	case mark != nil && !mark.explored:
+		g.pick(&mark.trials)
+	case g.random.IntN(3) == 0 && g.setOut():
 	case !g.travel():
-		g.pick(g.here)
+		g.pick(&g.here.trials)
 	}
 	return g.chosen
 }
 
-// pick draws a letter that is untried at a place, or any if there is none.
-func (g *guide) pick(at *place) {
+// setOut starts on the route to a landmark, if one is worth it.
+func (g *guide) setOut() bool {
+	mark := g.landmarks.neediest()
+	if mark == nil {
+		return false
+	}
+	// A route that leads nowhere must not be taken for ever.
+	mark.effort += 1 + mark.misses*mark.misses
+	mark.misses++
+	g.chosen, g.route = mark.route[0], mark.route[1:]
+	return true
+}
+
+// pick draws a letter that is untried, or any if there is none.
+func (g *guide) pick(at *trials) {
+	if at != nil && at.tried == nil {
+		at.tried = make([]bool, len(g.letters))
+	}
 	total := 0.0
 	for i, letter := range g.letters {
 		if !letter.possibleOn(g.snapshot) || at != nil && at.tried[i] {
@@ -142,6 +174,11 @@ func (g *guide) observe(snapshot *screen.Snapshot) {
 	if g.here = nil; snapshot != nil {
 		newRows = g.arrive(snapshot)
 	}
+	if g.here != nil {
+		g.landmarks.observe(snapshot, &g.chosen)
+	} else {
+		g.landmarks.current = nil
+	}
 	if g.letter >= 0 {
 		h := &g.histories[g.letter]
 		if h.uses++; newRows {
@@ -175,7 +212,7 @@ func (g *guide) arrive(snapshot *screen.Snapshot) (newRows bool) {
 		g.rows[row] = true
 	}
 	if g.places[identity] == nil {
-		g.places[identity] = &place{tried: make([]bool, len(g.letters))}
+		g.places[identity] = &place{}
 		g.screens++
 	}
 	g.here = g.places[identity]

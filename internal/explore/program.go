@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scratch"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/screenframe"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -142,5 +144,14 @@ func (p *program) finding() *Finding {
 	if p.fault.kind == noFault {
 		return nil
 	}
-	return &Finding{fault: p.fault, inputs: p.inputs, screen: p.session.Screen()}
+	snapshot := p.session.Screen()
+	finding := &Finding{fault: p.fault, inputs: p.inputs, evidence: screenframe.Draw(snapshot)}
+	// A small screen has no room for the program's last words.
+	if p.ended && (snapshot.Width < launchWidth || snapshot.Height < launchHeight) {
+		const lastBytes = 1000
+		output, _ := p.session.StreamText(lastBytes)
+		finding.evidence = fmt.Sprintf("the last output, on a screen of %dx%d:\n    │%s", snapshot.Width, snapshot.Height,
+			strings.ReplaceAll(strings.TrimSpace(strings.ReplaceAll(string(output), "\r", "")), "\n", "\n    │"))
+	}
+	return finding
 }

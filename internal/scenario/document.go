@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"sort"
@@ -73,12 +74,17 @@ func (r *reader) syntaxMistake(text string, cause error) error {
 		_, message, _ = strings.Cut(message, ": ")
 	}
 	line, _, _ := strings.Cut(text[lineStart:], "\n")
-	return r.mistake(at, "not valid YAML: %s; %s", brief(message), syntaxAdvice(line))
+	return r.mistake(at, "not valid YAML: %s; %s", brief(message), syntaxAdvice(before, line))
 }
 
-func syntaxAdvice(line string) string {
+func syntaxAdvice(before, line string) string {
+	nonBreaking := max(strings.Index(before, ":\u00a0"), strings.Index(before, "\n\u00a0"), strings.Index(before, "-\u00a0"))
 	switch {
-	case strings.ContainsAny(line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))], "\t\u00a0"):
+	case nonBreaking >= 0:
+		return fmt.Sprintf("line %d has a non-breaking space, which YAML takes for text", strings.Count(before[:nonBreaking+1], "\n")+1)
+	case strings.HasPrefix(line, "```"):
+		return "remove the Markdown fence"
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 		return "indent with plain spaces"
 	case strings.Contains(line, " "+scenariofile.ReferenceStart):
 		return "inside { } or [ ], put a value with a reference in quotes"

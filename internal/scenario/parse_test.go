@@ -43,6 +43,8 @@ func lastArguments(t testing.TB, c Case, environment ...string) scenariofile.Fie
 func TestMistakesGiveTheirPlaceAndRemedy(t *testing.T) {
 	for _, c := range []struct{ text, place, mention string }{
 		{"", "1:1", "empty"},
+		{"```yaml\n" + head, "1:1", "Markdown"},
+		{"version:\u00a01\nsteps: []", "2:6", "line 1 has a non-breaking space"},
 		{"- a", "1:1", "must be a mapping"},
 		{"steps: []", "1:1", "version is missing"},
 		{"version: 2\nfuture: x", "1:10", "newer release"},

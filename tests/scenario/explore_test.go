@@ -24,7 +24,7 @@ func TestExploreFindsAndShrinksPlantedBugs(t *testing.T) {
 	const narrow = "--keys m,x,7,q,up,a --no-mouse --no-resize"
 	for _, c := range []struct{ bug, flags, report, inputs string }{
 		{"signal", "", "was ended by SIGSEGV", pressing("m", "x", "'7'")},
-		{"tiny", "", "exited with status 2", "resize: {width: "},
+		{"tiny", "", "panic: strings: negative Repeat count", "resize: {width: "},
 		{"exit", narrow, "exited with status 3", pressing("m", "x", "'7'")},
 		{"raw", narrow, "in raw mode", pressing("m", "x", "q")},
 		{"alt", narrow, "on the alternate screen", pressing("m", "x", "q")},
@@ -40,7 +40,7 @@ func TestExploreFindsAndShrinksPlantedBugs(t *testing.T) {
 			p.write("out/.keep", "")
 			p.env = []string{"BUG=" + c.bug}
 			words := append(strings.Fields("explore --seed 1 --steps 20000 --out out/bug.yaml "+c.flags), "--", "./my app")
-			p.has(p.run(1, words...), c.report, "┌─ screen", "mcp-tui-test test out/bug.yaml")
+			p.has(p.run(1, words...), c.report, "│", "mcp-tui-test test out/bug.yaml")
 			if inputs := inputsOf(p.read("out/bug.yaml")); !strings.HasPrefix(inputs, c.inputs) || strings.Count(inputs, ";") != strings.Count(c.inputs, ";") {
 				t.Errorf("the inputs are %s", inputs)
 			}
