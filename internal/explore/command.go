@@ -80,8 +80,14 @@ func Command() *cobra.Command {
 // duration is a flag that takes seconds, as the tools do, or a time with its unit.
 type duration time.Duration
 
-func (d *duration) Type() string   { return "time" }
-func (d *duration) String() string { return strings.Replace(time.Duration(*d).String(), "m0s", "m", 1) }
+func (d *duration) Type() string { return "time" }
+
+func (d *duration) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return strings.Replace(time.Duration(*d).String(), "m0s", "m", 1)
+}
 
 func (d *duration) Set(text string) error {
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
@@ -171,6 +177,10 @@ func (f *flags) reportFinding(ctx context.Context, out *statusline.Writer, found
 		say(out, "    %.100s\n", input.step())
 	}
 	say(out, "%s\n", finding.evidence)
+
+	if len(finding.inputs) == 0 {
+		say(out, "it needs no input for that; check that it can run from an empty folder, with an empty HOME\n")
+	}
 
 	content := f.scenarioOf(finding)
 	if err := atomicfile.Write(f.out, content, 0o666); err != nil {

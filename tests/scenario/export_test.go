@@ -91,8 +91,8 @@ func TestAnExportPutsAPendingWaitAfterItsInput(t *testing.T) {
 func TestAnExportWithoutItsLaunchIsRefused(t *testing.T) {
 	s, _ := exporting(t)
 	s.Launch("cat")
-	for range 4 {
-		s.OK("assert_contains", args{"text": strings.Repeat("x", 800_000)})
+	for range 3 {
+		s.OK("assert_contains", args{"text": strings.Repeat("x", 710_000)})
 	}
 	s.Fails("unsupported", "export_session", args{"path": "a.yml"}, "cannot be replayed")
 }
