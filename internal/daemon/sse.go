@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"strings"
@@ -103,7 +104,7 @@ func screenTexts(ctx context.Context, s *session.Session) <-chan string {
 		sent := "\n"
 		for ctx.Err() == nil {
 			ended := hasEnded(s)
-			snapshot, changed := s.Watch()
+			_, snapshot, changed := s.WatchScrolling(math.MaxUint64)
 			text, pace := snapshot.Text(), time.After(screenInterval)
 			if text == sent && ended {
 				return

@@ -70,7 +70,9 @@ func TestControlRunsAProgramAsIfDirectly(t *testing.T) {
 func TestControlReportsHowAProgramFailed(t *testing.T) {
 	r := newRig(t)
 	r.serve()
-	r.sit(control(`kill -SEGV $$`)).restored(128 + int(syscall.SIGSEGV))
+	crashed := r.sit(control(`printf '\033[?2026hlast words'; kill -SEGV $$`))
+	crashed.restored(128 + int(syscall.SIGSEGV))
+	mentions(t, crashed.Screen(), "last words")
 	missing := r.sit("control no-such-program")
 	missing.restored(2)
 	mentions(t, missing.Screen(), "no-such-program")
