@@ -1,5 +1,7 @@
 // Package tools is the operation table. Each tool is declared once, with its typed arguments, typed result and
 // handler; MCP registration, the command line, scenarios, the published schemas and the reference all derive from it.
+//
+// Outside this module it serves to describe tools and check arguments. To run them from Go, use package tuitest.
 package tools
 
 import (

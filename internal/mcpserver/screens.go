@@ -124,6 +124,10 @@ func (s *screens) announceListChanges(changes <-chan struct{}) {
 // subscribe also takes an ID that is not launched yet, and follows it through replacements.
 func (s *screens) subscribe(_ context.Context, request *mcp.SubscribeRequest) error {
 	uri, client := request.Params.URI, request.Session
+	// Nothing under another scheme ever changes, and the protocol's conformance suite expects that to be accepted.
+	if !strings.HasPrefix(uri, uriPrefix) {
+		return nil
+	}
 	id, err := sessionIDOf(uri)
 	if err != nil {
 		return err
