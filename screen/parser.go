@@ -105,6 +105,7 @@ const (
 	inDCSHead
 	inString
 	inStringEscape
+	inDroppedRune // a character beyond ASCII ended a sequence, and goes with it
 )
 
 // parser cuts output into text and sequences, after DEC STD 070. As in xterm in UTF-8, there are no 8-bit
@@ -140,6 +141,12 @@ func (p *parser) feed(h handler, data []byte) {
 				data = data[1:]
 			} else {
 				p.startEscape()
+			}
+		case inDroppedRune:
+			if utf8.RuneStart(data[0]) {
+				p.state = inGround
+			} else {
+				data = data[1:]
 			}
 		}
 	}
@@ -267,8 +274,7 @@ func (p *parser) control(h handler, b byte) {
 func (p *parser) escape(h handler, data []byte) []byte {
 	switch b := data[0]; {
 	case b >= utf8.RuneSelf:
-		p.state = inGround
-		return data
+		p.state = inDroppedRune
 	case !isPrintableASCII(b):
 		p.control(h, b)
 	case b < '0':
@@ -324,8 +330,8 @@ func (p *parser) parameters(h handler, data []byte) []byte {
 		case b >= ' ' && b < '0':
 			s.addIntermediate(b)
 		case b >= utf8.RuneSelf && p.state == inCSI:
-			p.state = inGround
-			return data[i:]
+			p.state = inDroppedRune
+			return data[i+1:]
 		case b >= utf8.RuneSelf:
 			s.malformed = true
 		case b == esc || b == can || b == sub:

@@ -201,6 +201,7 @@ func TestParsing(t *testing.T) {
 		{"ESC starts over", "^[5^[Cx^]0;t^[Cy", " x y", 0, 4},
 		{"a control acts inside a sequence", "^[2\nCx", "|  x", 1, 3},
 		{"NUL and DEL are ignored", "a\x00\x7fb", "ab", 0, 2},
+		{"a character beyond ASCII ends a sequence and is dropped", "a^[1中Cb^éc^(🙂é", "aCbcé", 0, 5},
 		{"huge numbers saturate", "^[99999999999999999999C", "", 0, 9},
 		{"surplus parameters are dropped", "^[2;2" + strings.Repeat(";9", 99) + "H", "", 1, 1},
 	})
