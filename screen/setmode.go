@@ -233,31 +233,6 @@ func (t *terminal) privateModeState(number int) (on, known bool) {
 	return false, false
 }
 
-// saveModes is XTSAVE.
-func (t *terminal) saveModes(s *sequence) {
-	if t.savedModes == nil {
-		t.savedModes = map[int]bool{}
-	}
-	for i := range s.count {
-		if number := s.arg(i, 0); number == savedCursor {
-			t.saveCursor()
-		} else if on, known := t.privateModeState(number); known {
-			t.savedModes[number] = on
-		}
-	}
-}
-
-// restoreModes is XTRESTORE.
-func (t *terminal) restoreModes(s *sequence) {
-	for i := range s.count {
-		if number := s.arg(i, 0); number == savedCursor {
-			t.restoreCursor()
-		} else if on, saved := t.savedModes[number]; saved {
-			t.setPrivateMode(number, on)
-		}
-	}
-}
-
 // reportMode is DECRQM.
 func (t *terminal) reportMode(s *sequence) {
 	const unknown, set, reset, alwaysReset = 0, 1, 2, 4

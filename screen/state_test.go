@@ -82,6 +82,7 @@ func TestModes(t *testing.T) {
 			}},
 			{"the last mouse mode wins", "^[?1003;1000;1015;1006h", Modes{Mouse: MouseNormal, MouseEncoding: MouseSGR}},
 			{"any reset ends tracking, but not another encoding", "^[?1003;1006h^[?1000;1005l", Modes{MouseEncoding: MouseSGR}},
+			{"XTRESTORE brings back the mouse that was saved", "^[?1000;1006h^[?1002;1015s^[?1002;1015h^[?1002;1015r", Modes{Mouse: MouseNormal, MouseEncoding: MouseSGR}},
 			{"kitty flags stack", "^[>1u^[>31u^[>2u^[<2u", Modes{KittyFlags: 1}},
 			{"popping too many clears them", "^[>1u^[<9u", Modes{}},
 			{"they are set, added and removed", "^[=3u^[=8;2u^[=1;3u", Modes{KittyFlags: 10}},

@@ -60,7 +60,7 @@ type buffer struct {
 // settings is what a hard reset returns to its default.
 type settings struct {
 	modes           modeSet
-	savedModes      map[int]bool
+	savedModes      savedModes
 	mouse           MouseTracking
 	mouseEncoding   MouseEncoding
 	modifyOtherKeys uint8

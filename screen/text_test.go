@@ -143,6 +143,7 @@ func TestScreensAndSavedState(t *testing.T) {
 		{"DECRC restores origin mode and the character set", "^[2;3r^[?6h^(0^7^[?6l^(B^8^[Hq", "|─", 1, 1},
 		{"SCOSC and SCORC", "a^[sb^[uc", "ac", 0, 2},
 		{"XTSAVE and XTRESTORE", "^[?7s^[?7l^[?7r0123456789x", "0123456789~x", 1, 1},
+		{"XTRESTORE of 1049 only switches", "^[?1049hab^[?1049s^[?1049r", "ab", 0, 2},
 		{"DECSTR keeps the text and resets the rest", "ab^[4h^(0^[2;3r^[?6h^[!p^[Hq", "qb", 0, 1},
 		{"RIS resets everything", "ab^[?1049h^[3g^(0^c\tq", "        q", 0, 9},
 	})
