@@ -225,3 +225,18 @@ func (t *terminal) setColumnMargins(s *sequence) {
 		t.moveTo(0, 0)
 	}
 }
+
+// setCursorStyle is DECSCUSR. Each shape has two numbers, of which the first blinks.
+func (t *terminal) setCursorStyle(style int) {
+	if style <= 2*int(CursorBar)+2 {
+		t.cursorShape = CursorShape((style - 1) / 2)
+		t.modes.set(modeCursorBlinks, style%2 == 1)
+	}
+}
+
+func (t *terminal) cursorStyle() int {
+	if t.modes.has(modeCursorBlinks) {
+		return 2*int(t.cursorShape) + 1
+	}
+	return 2*int(t.cursorShape) + 2
+}

@@ -1,9 +1,6 @@
 package screen
 
-const (
-	maxLevel           = 4
-	defaultCursorStyle = 2 // a steady block
-)
+const maxLevel = 4
 
 func (t *terminal) control(code byte) {
 	t.lastChar = 0
@@ -236,10 +233,8 @@ func (t *terminal) intermediateCSI(s *sequence) {
 		t.shiftColumns(t.margins.left, -s.arg(0, 1))
 	case " A": // SR
 		t.shiftColumns(t.margins.left, s.arg(0, 1))
-	case " q": // DECSCUSR
-		if style := s.arg(0, 1); style <= 6 {
-			t.cursorStyle = style
-		}
+	case " q":
+		t.setCursorStyle(s.arg(0, 1))
 	case "!p":
 		t.softReset()
 	case `"p`: // DECSCL

@@ -11,6 +11,7 @@ import (
 
 const (
 	maxTitleBytes = 4096
+	maxTitleStack = 10
 	maxVars       = 256
 	maxVarName    = 256
 	maxVarsBytes  = 1 << 20
@@ -51,6 +52,14 @@ func (t *terminal) osc(data []byte, terminator string) {
 		}
 	default:
 		t.colorCommand(int(command), rest, terminator)
+	}
+}
+
+func (t *terminal) stackTitle(push bool) {
+	if push {
+		t.titles = append(t.titles[max(len(t.titles)+1-maxTitleStack, 0):], t.title)
+	} else if last := len(t.titles) - 1; last >= 0 {
+		t.title, t.titles = t.titles[last], t.titles[:last]
 	}
 }
 

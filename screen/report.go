@@ -1,8 +1,6 @@
 package screen
 
 import (
-	"bytes"
-	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
@@ -20,8 +18,6 @@ const (
 
 	// The size of a cell in pixels, for programs that ask.
 	cellWidth, cellHeight = 8, 16
-
-	maxTitleStack = 10
 )
 
 // reportAttributes is DA1, DA2 and DA3.
@@ -67,7 +63,7 @@ func (t *terminal) reportPrivateStatus(s *sequence) {
 		t.reply("\x1b[?21n")
 	case 26: // a North American keyboard, ready
 		t.reply("\x1b[?27;1;0;0n")
-	case 55: // no locator
+	case 55: // no locator; 53 also asks this in xterm, but as its own answer it would echo for ever
 		t.reply("\x1b[?53n")
 	case 56:
 		t.reply("\x1b[?57;0n")
@@ -110,14 +106,6 @@ func (t *terminal) windowOperation(s *sequence) {
 	}
 }
 
-func (t *terminal) stackTitle(push bool) {
-	if push {
-		t.titles = append(t.titles[max(len(t.titles)+1-maxTitleStack, 0):], t.title)
-	} else if last := len(t.titles) - 1; last >= 0 {
-		t.title, t.titles = t.titles[last], t.titles[:last]
-	}
-}
-
 // reportSetting is DECRQSS.
 func (t *terminal) reportSetting(name string) {
 	var value string
@@ -129,7 +117,7 @@ func (t *terminal) reportSetting(name string) {
 	case "s":
 		value = fmt.Sprintf("%d;%d", t.margins.left+1, t.margins.right+1)
 	case " q":
-		value = strconv.Itoa(t.cursorStyle)
+		value = strconv.Itoa(t.cursorStyle())
 	case `"q`:
 		value = strconv.Itoa(int(t.pen.flags & penProtected / penProtected))
 	case `"p`:
@@ -189,62 +177,4 @@ func (t *terminal) reportPresentation(s *sequence) {
 		}
 	}
 	t.reply("\x1bP2$u%s"+stringEnd, strings.Join(stops, "/"))
-}
-
-// capabilities answers XTGETTCAP, by terminfo and termcap name. An empty value is a flag.
-var capabilities = [...]struct{ terminfo, termcap, value string }{
-	{"name", "TN", "xterm-256color"},
-	{"colors", "Co", "256"},
-	{"RGB", "", "8"},
-	{"Tc", "", ""},
-	{"bce", "ut", ""},
-	{"setrgbf", "", "\x1b[38;2;%p1%d;%p2%d;%p3%dm"},
-	{"setrgbb", "", "\x1b[48;2;%p1%d;%p2%d;%p3%dm"},
-	{"Smulx", "", "\x1b[4:%p1%dm"},
-	{"Setulc", "", "\x1b[58:2::%p1%{65536}%/%d:%p1%{256}%/%{255}%&%d:%p1%{255}%&%dm"},
-	{"Sync", "", "\x1b[?2026%?%p1%{1}%-%tl%eh%;"},
-	{"Ms", "", "\x1b]52;%p1%s;%p2%s\a"},
-	{"Ss", "", "\x1b[%p1%d q"},
-	{"Se", "", "\x1b[2 q"},
-	{"indn", "SF", "\x1b[%p1%dS"},
-	{"kbs", "kb", "\x7f"},
-	{"kcuu1", "ku", "\x1bOA"},
-	{"kcud1", "kd", "\x1bOB"},
-	{"kcuf1", "kr", "\x1bOC"},
-	{"kcub1", "kl", "\x1bOD"},
-	{"khome", "kh", "\x1bOH"},
-	{"kend", "@7", "\x1bOF"},
-	{"kich1", "kI", "\x1b[2~"},
-	{"kdch1", "kD", "\x1b[3~"},
-	{"kpp", "kP", "\x1b[5~"},
-	{"knp", "kN", "\x1b[6~"},
-	{"kcbt", "kB", "\x1b[Z"},
-}
-
-// reportCapabilities is XTGETTCAP. Each name gets its own answer, and only a name in hexadecimal is repeated in it.
-func (t *terminal) reportCapabilities(names []byte) {
-	for encoded := range bytes.SplitSeq(names, []byte(";")) {
-		name, err := hex.AppendDecode(nil, encoded)
-		if err != nil || len(name) == 0 {
-			t.reply("\x1bP0+r" + stringEnd)
-			return
-		}
-		switch value, known := capability(string(name)); {
-		case !known:
-			t.reply("\x1bP0+r%s"+stringEnd, encoded)
-		case value == "":
-			t.reply("\x1bP1+r%s"+stringEnd, encoded)
-		default:
-			t.reply("\x1bP1+r%s=%X"+stringEnd, encoded, value)
-		}
-	}
-}
-
-func capability(name string) (value string, known bool) {
-	for _, c := range &capabilities {
-		if name == c.terminfo || name == c.termcap {
-			return c.value, true
-		}
-	}
-	return "", false
 }

@@ -25,19 +25,19 @@ const (
 	modeAlternateScroll
 	modeBracketedPaste
 	modeGraphemes
+	modeCursorBlinks
 
 	// These are about hardware that is not here. They are kept for DECRQM and have no effect.
 	modeKeyboardLocked
 	modeNoLocalEcho
 	modeSmoothScroll
-	modeCursorBlinks
 	modePrintFormFeed
 	modePrintWholeScreen
 	modeFontShifting
 
 	defaultModes   = modeANSI | modeAutowrap | modeCursorVisible | modeNoLocalEcho | modeFontShifting
 	softResetModes = modeInsert | modeAppCursor | modeOrigin | modeAutowrap | modeCursorVisible | modeNationalSets |
-		modeReverseWrap | modeReverseWrapAll | modeAppKeypad | modeSideMargins | modeKeyboardLocked
+		modeReverseWrap | modeReverseWrapAll | modeAppKeypad | modeSideMargins | modeKeyboardLocked | modeCursorBlinks
 )
 
 // has reports whether any of the modes is on.

@@ -43,6 +43,8 @@ func TestReplies(t *testing.T) {
 		{"DECRQSS for the unknown", "^P$qzz^\\", "^P0$r^\\"},
 		{"XTVERSION", "^[>q", "^P>|" + version.Name + "(" + version.Number + ")^\\"},
 		{"XTGETTCAP", "^P+q436f;5463;7a7a^\\", "^P1+r436f=323536^\\^P1+r5463^\\^P0+r7a7a^\\"},
+		{"XTGETTCAP for function keys", "^P+q6b31;6b663132^\\", "^P1+r6b31=1B4F50^\\^P1+r6b663132=1B5B32347E^\\"},
+		{"DECSCUSR and mode 12 share the blink", `^[5 q^[?12$p^[?12l^P$q q^\^[?12h^[!p^[?12$p`, `^[?12;1$y^P1$r6 q^\^[?12;2$y`},
 		{"XTGETTCAP repeats no text", "^P+qrm -rf^\\", "^P0+r^\\"},
 		{"XTREPORTSGR", "^[1;31ma^[4mb^[1;1;1;2#|", "^[0;1;31m"},
 		{"XTSMGRAPHICS", "^[?2;1;0S", "^[?2;3;0S"},

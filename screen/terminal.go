@@ -64,7 +64,7 @@ type settings struct {
 	mouse           MouseTracking
 	mouseEncoding   MouseEncoding
 	modifyOtherKeys uint8
-	cursorStyle     int // as DECSCUSR numbers it
+	cursorShape     CursorShape
 	level           int // the conformance level: 4 for a VT420
 	protection      protection
 	attrExtent      int // as DECSACE numbers it
@@ -186,7 +186,7 @@ func (t *terminal) describe() *Snapshot {
 		Width: t.width, Height: t.height, Modes: t.Modes(),
 		Cursor: Cursor{
 			Row: t.row, Col: t.col, Visible: t.modes.has(modeCursorVisible), PendingWrap: t.pendingWrap,
-			Shape: CursorShape((t.cursorStyle - 1) / 2),
+			Shape: t.cursorShape,
 		},
 		Title: t.title, Bells: t.bells, Clipboard: t.clipboard, Vars: t.vars, Palette: t.palette,
 	}
@@ -218,7 +218,7 @@ func (t *terminal) show(b *buffer) {
 func (t *terminal) softReset() {
 	t.modes = t.modes&^softResetModes | defaultModes&softResetModes
 	t.pen, t.charsets, t.protection = pen{}, charsets{}, unprotected
-	t.cursorStyle, t.modifyOtherKeys = defaultCursorStyle, 0
+	t.cursorShape, t.modifyOtherKeys = CursorBlock, 0
 	t.resetMargins()
 	t.active.saved, t.active.savedOrigin = cursor{}, false
 }
