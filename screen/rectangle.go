@@ -56,7 +56,7 @@ func (t *terminal) copyArea(s *sequence) {
 	from, area := t.areaRows(s, 0)
 	page := t.page()
 	top, left := page.top+s.arg(5, 1)-1, page.left+s.arg(6, 1)-1
-	height, width := min(len(from), t.height-top), min(area.right-area.left+1, t.width-left)
+	height, width := min(len(from), page.bottom+1-top), min(area.right-area.left+1, page.right+1-left)
 	for i := range height {
 		if top > area.top {
 			i = height - 1 - i

@@ -127,6 +127,7 @@ func TestRectangles(t *testing.T) {
 		{"an inverted one is ignored", "^[42;3;3;2;2$x", "", 0, 0},
 		{"origin mode moves it", boxed + "^[?6h^[42;1;1;1;2$x", "| **", 1, 1},
 		{"DECCRA copies over itself", lettered + "^[1;1;2;3;1;2;2;1$v", "abcdef|gabckl|mghiqr|stuvwx", 0, 0},
+		{"DECCRA keeps to the margins in origin mode", lettered + boxed + "^[?6h^[1;1;2;3;1;2;2;1$v", "abcdef|ghijkl|mnhiqr|stuvwx", 1, 1},
 		{"DECCRA copies combining marks", "e\u0301^[1;1;1;1;1;2;3;1$v", "e\u0301|  e\u0301", 0, 1},
 		{"a VT220 has no rectangles", "^[62\"p^[42$x", "", 0, 0},
 	})
