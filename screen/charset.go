@@ -1,6 +1,9 @@
 package screen
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // charset is a set that can be designated as G0 to G3. The zero value is ASCII.
 type charset uint8
@@ -10,6 +13,7 @@ const (
 	setGraphics
 	setLatin1
 	setSupplemental
+	setTechnical
 	firstNationalSet
 )
 
@@ -39,6 +43,13 @@ var graphics = [...]rune{
 	'⎺', '⎻', '─', '⎼', '⎽', '├', '┤', '┴', '┬', '│', '≤', '≥', 'π', '≠', '£', '·',
 }
 
+// technical is DEC Technical, from the exclamation mark on. As in xterm, ⸮ stands for what Unicode lacks.
+var technical = sync.OnceValue(func() []rune {
+	return []rune("⎷┌─⌠⌡│⎡⎣⎤⎦⎧⎩⎫⎭⎨⎬⸮⸮⸮⸮⸮⸮⸮⸮⸮⸮⸮≤≠≥∫" +
+		"∴∝∞÷Δ∇ΦΓ∼≃Θ×Λ⇔⇒≡ΠΨ⸮Σ⸮⸮√ΩΞΥ⊂⊃∩∪∧∨" +
+		"¬αβχδεφγηιθκλ⸮ν∂πψρστ⸮ƒωξυζ←↑→↓")
+})
+
 // charsets decides what ASCII bytes stand for.
 type charsets struct {
 	g      [4]charset
@@ -60,6 +71,8 @@ func (c *charsets) translate(b byte) rune {
 		return rune(b) + 0x80
 	case set == setSupplemental && b != ' ':
 		return supplemental(b)
+	case set == setTechnical && b != ' ':
+		return technical()[b-'!']
 	case set >= firstNationalSet:
 		if place := strings.IndexByte(nationalPlaces, b); place >= 0 {
 			return nationalSets[set-firstNationalSet].chars[place]
@@ -93,6 +106,8 @@ func (t *terminal) designate(s *sequence) {
 	case qualifier != 0:
 	case s.final == 'B' || s.final == '1':
 		t.charsets.g[g] = setASCII
+	case s.final == '>':
+		t.charsets.g[g] = setTechnical
 	case s.final == '0' || s.final == '2':
 		t.charsets.g[g] = setGraphics
 	default:

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// primaryAttributes names a VT420 with selective erase, national sets, horizontal scrolling, colour, rectangular
-	// editing and a clipboard.
-	primaryAttributes = "\x1b[?64;6;9;21;22;28;52c"
+	// primaryAttributes names a VT420 with selective erase, national sets, the technical set, horizontal scrolling,
+	// colour, rectangular editing and a clipboard.
+	primaryAttributes = "\x1b[?64;6;9;15;21;22;28;52c"
 	// secondaryAttributes has the patch number of the xterm that is followed, by which programs choose their features.
 	secondaryAttributes = "\x1b[>41;379;0c"
 	tertiaryAttributes  = "\x1bP!|00000000" + stringEnd

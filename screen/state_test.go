@@ -28,7 +28,7 @@ func TestNewRefusesBadArguments(t *testing.T) {
 
 func TestReplies(t *testing.T) {
 	for _, c := range []struct{ name, query, want string }{
-		{"DA1 and DECID", "^[c^Z", "^[?64;6;9;21;22;28;52c^[?64;6;9;21;22;28;52c"},
+		{"DA1 and DECID", "^[c^Z", "^[?64;6;9;15;21;22;28;52c^[?64;6;9;15;21;22;28;52c"},
 		{"DA2 and DA3", "^[>c^[=c", "^[>41;379;0c^P!|00000000^\\"},
 		{"DSR", "^[5n^[?15n^[?55n", "^[0n^[?13n^[?53n"},
 		{"cursor position", "^[3;7H^[6n^[?6n", "^[3;7R^[?3;7;1R"},

@@ -159,6 +159,7 @@ func TestCharacterSets(t *testing.T) {
 		{"the British set", "^(A#", "£", 0, 1},
 		{"other national sets need DECNRCM", "^(K[^[?42h^(K[", "[Ä", 0, 2},
 		{"Latin-1 and DEC Supplemental", "^-A\x0ei\x0f^(%5W", "éŒ", 0, 2},
+		{"DEC Technical", "^(>!? @_`~", "⎷∫ ∴∨¬↓", 0, 7},
 		{"VT52 mode", "^[?2l^Y\"#x^Ay^H^Fq^G^<^[Cz", "─ z|    y|   x", 0, 3},
 		{"VT52 erasing and scrolling", lettered + "^[?2l^C^C^K^B^B^D^J^H^I", "|ab|ghijkl|m", 0, 0},
 	})
