@@ -78,7 +78,11 @@ func (t *terminal) writeSimple(text []rune) []rune {
 }
 
 func (t *terminal) printRune(char rune) {
-	if width := runeWidth(char); !t.joinCluster(char, width) {
+	width := runeWidth(char)
+	if isHalfFlag(char) && t.modes.has(modeGraphemes) {
+		width = 2
+	}
+	if !t.joinCluster(char, width) {
 		t.putRune(char, width)
 	}
 }
@@ -177,7 +181,7 @@ func (t *terminal) joinCluster(char rune, width int) bool {
 	style, cells := r.pen(x), 1
 	if isWideHead(r.text[x]) {
 		cells = 2
-	} else if clusters && x == t.lastCol && t.width > 1 && clusterWidth(text) == 2 && t.widenCluster(text, &style) {
+	} else if clusters && x == t.lastCol && t.width > 1 && makesWideEmoji(text, char) && t.widenCluster(text, &style) {
 		return true
 	}
 	r.putCluster(x, text, cells, &style)

@@ -1,8 +1,10 @@
 package screen
 
 import (
+	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
 	"github.com/clipperhouse/uax29/v2/graphemes"
@@ -12,6 +14,8 @@ import (
 func startsCluster(char rune) bool {
 	return char < 0x300 || char >= 0x2500 && char <= 0x259f || char >= 0x4e00 && char <= 0x9fff
 }
+
+func isHalfFlag(char rune) bool { return char >= 0x1f1e6 && char <= 0x1f1ff }
 
 var widthCache struct {
 	once   sync.Once
@@ -42,8 +46,8 @@ func lookUpWidth(char rune) int {
 	switch {
 	case char < 0x300:
 		return 1 // even the soft hyphen
-	case char >= 0x1f1e6 && char <= 0x1f1ff:
-		return 1 // half of a flag
+	case isHalfFlag(char):
+		return 1
 	case char >= 0x1160 && char <= 0x11ff, char >= 0xd7b0 && char <= 0xd7ff:
 		return 0 // the vowel or final of a Hangul syllable
 	}
@@ -59,4 +63,18 @@ func isOneCluster(text []byte) bool {
 	return size == len(text)
 }
 
-func clusterWidth(text []byte) int { return displaywidth.Bytes(text) }
+// makesWideEmoji reports whether a narrow cluster becomes an emoji by its last character: a pictograph by U+FE0F, a
+// skin tone or a wide partner, and a keycap by U+FE0F.
+func makesWideEmoji(cluster []byte, last rune) bool {
+	const emojiSelector, joinedEmoji = 0xfe0f, "\u200d🙂"
+	if last != emojiSelector && runeWidth(last) < 2 {
+		return false
+	}
+	base, _ := utf8.DecodeRune(cluster)
+	if base < utf8.RuneSelf {
+		return last == emojiSelector && strings.ContainsRune("#*0123456789", base)
+	}
+	// The library does not export Extended_Pictographic, but only such a character joins an emoji this way.
+	var probe [utf8.UTFMax + len(joinedEmoji)]byte
+	return isOneCluster(append(utf8.AppendRune(probe[:0], base), joinedEmoji...))
+}
