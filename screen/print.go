@@ -1,9 +1,6 @@
 package screen
 
-import (
-	"bytes"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 func (t *terminal) printASCII(text []byte) {
 	if t.vt52.wanted > 0 {
@@ -220,11 +217,20 @@ func (t *terminal) repeat(char rune, n int) {
 	if enough := (t.width/perRow + 2*t.height) * perRow; n > enough {
 		n = enough + n%perRow
 	}
-	if char < utf8.RuneSelf {
-		t.writeASCII(bytes.Repeat([]byte{byte(char)}, n))
-		return
-	}
-	for range n {
+	for n > 0 {
+		// The first of each row takes care of wrapping.
 		t.putRune(char, width)
+		right := t.rightEdge()
+		count := min(n-1, (right+1-t.col)/width)
+		if n--; t.pendingWrap || count == 0 {
+			continue
+		}
+		if t.modes.has(modeInsert) {
+			t.insertCells(count * width)
+		}
+		t.currentRow().putRun(t.col, count, char, width, &t.pen)
+		t.lastCol = t.col + (count-1)*width
+		t.advance(count*width, right)
+		n -= count
 	}
 }

@@ -148,3 +148,14 @@ func FuzzFeed(f *testing.F) {
 		}
 	})
 }
+
+func TestREPIsTheSameAsWritingAgain(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		width, height := drawSize(t)
+		before := string(drawOutput(t)) + "^<^(B\x0f."
+		char, count := rapid.SampledFrom([]string{"a", "é", "中"}).Draw(t, "char"), rapid.IntRange(1, width).Draw(t, "count")
+		repeated := start(t, Builtin, width, height, fmt.Sprintf("%s%s^[%db\u0301", before, char, count))
+		written := start(t, Builtin, width, height, before+strings.Repeat(char, count+1)+"\u0301")
+		equal(t, "state", dump(repeated), dump(written))
+	})
+}

@@ -37,9 +37,7 @@ func (t *terminal) fillArea(s *sequence) {
 	}
 	rows, area := t.areaRows(s, 1)
 	for _, r := range rows {
-		for x := area.left; x <= area.right; x++ {
-			r.putRune(x, char, 1, &t.pen)
-		}
+		r.putRun(area.left, area.right+1-area.left, char, 1, &t.pen)
 	}
 }
 

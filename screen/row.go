@@ -59,7 +59,7 @@ func newRow(width int, id uint64) *row {
 }
 
 // fill doubles what is already filled, because copy is far faster than a loop.
-func fill[T byte | pen](s []T, value T) {
+func fill[T byte | rune](s []T, value T) {
 	done := min(len(s), 8)
 	for i := range done {
 		s[i] = value
@@ -203,6 +203,21 @@ func (r *row) putRune(x int, char rune, width int, p *pen) {
 	r.needRunes()
 	r.runes[x] = char
 	r.mark(x, cellRune, width)
+}
+
+// putRun writes a character count times.
+func (r *row) putRun(x, count int, char rune, width int, p *pen) {
+	end := x + count*width
+	r.claim(x, end, p)
+	if char < utf8.RuneSelf {
+		fill(r.text[x:end], byte(char))
+		return
+	}
+	r.needRunes()
+	fill(r.runes[x:end], char)
+	for ; x < end; x += width {
+		r.mark(x, cellRune, width)
+	}
 }
 
 // putCluster writes a cell of several characters. The text must not be part of the row.
