@@ -18,25 +18,6 @@ type Member struct {
 // An Object is a JSON object in its written order.
 type Object []Member
 
-// AsObject splits raw into its members, if it is an object.
-func AsObject(raw json.RawMessage) (Object, bool) {
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	if token, err := decoder.Token(); err != nil || token != json.Delim('{') || !json.Valid(raw) {
-		return nil, false
-	}
-	object := Object{}
-	for decoder.More() {
-		token, err := decoder.Token()
-		name, _ := token.(string)
-		var value json.RawMessage
-		if err != nil || decoder.Decode(&value) != nil {
-			return nil, false
-		}
-		object = append(object, Member{name, value})
-	}
-	return object, true
-}
-
 // ParseObject is AsObject for text that a person wrote: its error says what is wrong.
 func ParseObject(text string) (Object, error) {
 	var raw json.RawMessage
@@ -48,20 +29,6 @@ func ParseObject(text string) (Object, error) {
 		return nil, fmt.Errorf("want a JSON object, got %s", TypeOf(raw))
 	}
 	return object, nil
-}
-
-// AsArray splits raw into its elements, if it is an array.
-func AsArray(raw json.RawMessage) ([]json.RawMessage, bool) {
-	var elements []json.RawMessage
-	err := json.Unmarshal(raw, &elements)
-	return elements, err == nil && elements != nil
-}
-
-// AsString decodes raw, if it is a string.
-func AsString(raw json.RawMessage) (string, bool) {
-	var s string
-	ok := TypeOf(raw) == "string" && json.Unmarshal(raw, &s) == nil
-	return s, ok
 }
 
 // Get returns the value of a member, or nil. Of repeated names the last counts, as it does for decoders.
@@ -152,6 +119,9 @@ func TypeOf(raw json.RawMessage) string {
 
 // Compact gives raw on one line.
 func Compact(raw json.RawMessage) string {
+	if !bytes.ContainsAny(raw, " \t\r\n") {
+		return string(raw)
+	}
 	var out bytes.Buffer
 	if json.Compact(&out, raw) != nil {
 		return string(raw)

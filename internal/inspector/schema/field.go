@@ -27,38 +27,17 @@ type Field struct {
 	Choices []Choice
 	Default json.RawMessage
 
-	root       *document
+	reading    *reading
 	item       atomic.Pointer[Field]
-	keywords   rawjson.Object // those that only labels need
+	keywords   rawjson.Object // those that are looked up later
 	properties rawjson.Object
+	declared   map[string]json.RawMessage // properties, by name
 	required   []string
 	items      json.RawMessage
 	// closed is false if a union has a branch that is not limited to Choices.
 	closed bool
 	// obstacle says why the properties do not describe the value.
 	obstacle string
-}
-
-// References can repeat without end, so the work is metered, in bytes of schema read.
-const (
-	mergeCost    = 1 << 10
-	fieldBudget  = 1 << 20
-	objectBudget = 8 << 20
-)
-
-func newField(root *document, name string, raw json.RawMessage) *Field {
-	budget := objectBudget
-	return meteredField(root, name, raw, &budget)
-}
-
-// meteredField reads a field out of a budget that it shares with its siblings.
-func meteredField(root *document, name string, raw json.RawMessage, shared *int) *Field {
-	f := &Field{Name: name, root: root}
-	granted := max(0, min(*shared, fieldBudget)) + 2*len(raw) + mergeCost
-	budget := granted
-	f.merge(raw, &budget)
-	*shared -= granted - max(budget, 0)
-	return f
 }
 
 // merge adds a schema that applies as well as those merged before, which take precedence.
@@ -70,7 +49,7 @@ func (f *Field) merge(raw json.RawMessage, budget *int) {
 	node, _ := rawjson.AsObject(raw)
 	f.mergeKeywords(node)
 	if ref := node.Text("$ref"); ref != "" {
-		if target := f.root.resolve(ref); target != nil {
+		if target := f.reading.root.resolve(ref); target != nil {
 			f.merge(target, budget)
 		} else {
 			f.obstacle = fmt.Sprintf("the reference %s cannot be followed", ref)
@@ -95,7 +74,7 @@ func (f *Field) mergeKeywords(node rawjson.Object) {
 	if f.items == nil && node.Get("prefixItems") == nil {
 		f.items = node.Get("items")
 	}
-	f.keywords = slices.Concat(node, f.keywords)
+	f.keep(node)
 	if len(f.Types) == 0 {
 		for _, name := range stringsOf(node.Get("type")) {
 			f.addType(name)
@@ -127,19 +106,33 @@ func (f *Field) mergeKeywords(node rawjson.Object) {
 	}
 }
 
+func (f *Field) keep(node rawjson.Object) {
+	for _, name := range [...]string{"format", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minItems", "maxItems",
+		"properties", "patternProperties", "additionalProperties"} {
+		if value := node.Get(name); value != nil && f.keywords.Get(name) == nil {
+			f.keywords.Set(name, value)
+		}
+	}
+}
+
+// maxTypes is more than JSON Schema has.
+const maxTypes = 16
+
 func (f *Field) addType(name string) {
 	if name == "null" {
 		f.Nullable = true
-	} else if !slices.Contains(f.Types, name) {
+	} else if len(f.Types) < maxTypes && !slices.Contains(f.Types, name) {
 		f.Types = append(f.Types, name)
 	}
 }
 
 func (f *Field) addProperties(properties rawjson.Object) {
-	known := len(f.properties)
+	if f.declared == nil && len(properties) > 0 {
+		f.declared = map[string]json.RawMessage{}
+	}
 	for _, property := range properties {
-		if f.properties[:known].Get(property.Name) == nil {
-			f.properties = append(f.properties, property)
+		if f.declared[property.Name] == nil {
+			f.declared[property.Name], f.properties = property.Value, append(f.properties, property)
 		}
 	}
 }
@@ -147,7 +140,7 @@ func (f *Field) addProperties(properties rawjson.Object) {
 func (f *Field) mergeUnion(keyword string, raws []json.RawMessage, budget *int) {
 	var branches, shapes []*Field
 	for _, raw := range raws {
-		branch := &Field{root: f.root}
+		branch := &Field{reading: f.reading}
 		// A long titled enum is not what the budget guards against.
 		if node, _ := rawjson.AsObject(raw); node.Get("const") != nil {
 			branch.mergeKeywords(node)
@@ -182,7 +175,7 @@ func (f *Field) mergeUnion(keyword string, raws []json.RawMessage, budget *int) 
 		}
 	}
 	if len(branches) == 1 {
-		f.keywords = slices.Concat(branches[0].keywords, f.keywords)
+		f.keep(branches[0].keywords)
 		f.Description = cmp.Or(f.Description, branches[0].Description)
 	}
 	f.mergeShapes(keyword, shapes, len(branches) == 1)
@@ -225,14 +218,19 @@ func (f *Field) Is(name string) bool { return slices.Equal(f.valueTypes(), []str
 // Properties returns the declared properties in their written order, and then any that are only required.
 func (f *Field) Properties() []*Field {
 	var fields []*Field
-	seen, budget := map[string]*Field{}, objectBudget
+	seen, pass := map[string]*Field{}, &reading{root: f.reading.root}
 	for _, property := range f.properties {
-		seen[property.Name] = meteredField(f.root, property.Name, property.Value, &budget)
+		seen[property.Name] = pass.field(property.Name, property.Value)
 		fields = append(fields, seen[property.Name])
 	}
 	for _, name := range f.required {
 		if seen[name] == nil {
-			seen[name] = f.Property(name)
+			// These all repeat one schema, which so does not count as written in place.
+			var raw json.RawMessage
+			if pass.spent.Load() < objectBudget {
+				raw = f.schemaOf(name)
+			}
+			seen[name] = pass.field(name, raw)
 			fields = append(fields, seen[name])
 		}
 		seen[name].Required = true
@@ -242,17 +240,20 @@ func (f *Field) Properties() []*Field {
 
 // Property returns one property. One that is not declared has the schema of additional properties, if any.
 func (f *Field) Property(name string) *Field {
-	raw := f.properties.Get(name)
-	if raw == nil && f.keywords.Get("patternProperties") == nil {
-		raw = f.keywords.Get("additionalProperties")
+	return f.reading.root.field(name, f.schemaOf(name))
+}
+
+func (f *Field) schemaOf(property string) json.RawMessage {
+	if raw := f.declared[property]; raw != nil || f.keywords.Get("patternProperties") != nil {
+		return raw
 	}
-	return newField(f.root, name, raw)
+	return f.keywords.Get("additionalProperties")
 }
 
 // Item describes the elements of an array.
 func (f *Field) Item() *Field {
 	if f.item.Load() == nil {
-		f.item.Store(newField(f.root, "", f.items))
+		f.item.Store(f.reading.field("", f.items))
 	}
 	return f.item.Load()
 }
@@ -285,7 +286,7 @@ func stringsOf(raw json.RawMessage) []string {
 		return []string{one}
 	}
 	var many []string
-	if json.Unmarshal(raw, &many) != nil {
+	if raw == nil || json.Unmarshal(raw, &many) != nil {
 		return nil
 	}
 	return many

@@ -13,8 +13,10 @@ import (
 // If the field has several types, the label says which of them typed is read as.
 func (f *Field) Label(typed string) string {
 	label := f.typeLabel()
-	if value, err := f.Parse(typed); typed != "" && err == nil && len(f.valueTypes()) != 1 && !f.closed {
-		label += " → " + f.typeOf(value)
+	if typed != "" && !f.closed && len(f.valueTypes()) != 1 {
+		if value, err := f.Parse(typed); err == nil {
+			label += " → " + f.typeOf(value)
+		}
 	}
 	if format := f.keywords.Text("format"); format != "" {
 		label += " " + format

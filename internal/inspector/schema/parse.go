@@ -157,7 +157,7 @@ func (f *Field) Assign(arguments *rawjson.Object, assignment string) error {
 
 func (f *Field) assign(object *rawjson.Object, key string, read func(*Field) json.RawMessage) {
 	head, rest, dotted := strings.Cut(key, ".")
-	if !dotted || f.properties.Get(key) != nil || f.properties.Get(head) == nil {
+	if !dotted || f.declared[key] != nil || f.declared[head] == nil {
 		object.Set(key, read(f.Property(key)))
 		return
 	}

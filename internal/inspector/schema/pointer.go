@@ -10,15 +10,15 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 )
 
-// A document is a whole schema, with the objects that references have led through.
+// A document is a whole schema, with the objects and arrays that references have led through.
 type document struct {
-	raw     json.RawMessage
-	mu      sync.Mutex
-	objects map[string]rawjson.Object
+	raw    json.RawMessage
+	mu     sync.Mutex
+	opened map[string]map[string]json.RawMessage // by route, and then by step
 }
 
 func newDocument(raw json.RawMessage) *document {
-	return &document{raw: raw, objects: map[string]rawjson.Object{}}
+	return &document{raw: raw, opened: map[string]map[string]json.RawMessage{}}
 }
 
 // resolve follows a reference within the schema. Nothing is ever fetched.
@@ -32,19 +32,28 @@ func (d *document) resolve(ref string) json.RawMessage {
 	defer d.mu.Unlock()
 	raw, route := d.raw, ""
 	for _, step := range steps(pointer) {
-		if d.objects[route] == nil {
-			d.objects[route], _ = rawjson.AsObject(raw)
+		if d.opened[route] == nil {
+			d.opened[route] = children(raw)
 		}
-		if object := d.objects[route]; object != nil {
-			raw = object.Get(step)
-		} else {
-			raw = child(raw, step)
-		}
+		raw = d.opened[route][step]
 		if route += "/" + strconv.Quote(step); raw == nil {
 			break
 		}
 	}
 	return raw
+}
+
+func children(raw json.RawMessage) map[string]json.RawMessage {
+	all := map[string]json.RawMessage{}
+	members, _ := rawjson.AsObject(raw)
+	for _, member := range members {
+		all[member.Name] = member.Value
+	}
+	elements, _ := rawjson.AsArray(raw)
+	for i, element := range elements {
+		all[strconv.Itoa(i)] = element
+	}
+	return all
 }
 
 // steps splits a JSON Pointer.

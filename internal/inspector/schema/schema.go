@@ -16,7 +16,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 )
 
-// checkLimit bounds a validation: a few references can make one take longer than anyone will wait.
+// checkLimit bounds the wait for a validation that explodes did not foresee.
 const checkLimit = 3 * time.Second
 
 // ErrUnchecked marks a check that could not be made, as against one that failed.
@@ -32,9 +32,12 @@ type Schema struct {
 
 // New reads a schema. It takes anything: Obstacle and Findings say what is wrong with it.
 func New(raw json.RawMessage) *Schema {
-	s := &Schema{raw: raw, Field: &Field{}}
-	if !rawjson.TooDeep(raw) {
-		s.Field = newField(newDocument(raw), "", raw)
+	root := newDocument(raw)
+	s := &Schema{raw: raw, Field: root.field("", nil)}
+	if len(raw) > maxFormBytes {
+		s.obstacle = fmt.Sprintf("it is larger than %d KiB", maxFormBytes>>10)
+	} else if !rawjson.TooDeep(raw) {
+		s.Field = root.field("", raw)
 	}
 	s.compile = sync.OnceValues(func() (*jsonschema.Resolved, error) {
 		root, err := s.decode()
@@ -147,12 +150,20 @@ func (s *Schema) check(value json.RawMessage) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrUnchecked, err)
 	}
+	if s.reading.root.explodes() {
+		return fmt.Errorf("%w: its references apply over %d subschemas to one value", ErrUnchecked, maxApplied)
+	}
 	var instance any
 	if err := json.Unmarshal(value, &instance); err != nil {
 		return fmt.Errorf("%w: %w", ErrUnchecked, err)
 	}
-	if err := resolved.Validate(instance); err != nil {
+	switch err := resolved.Validate(instance); {
+	case err == nil:
+		return nil
+	case errors.Unwrap(err) == nil:
+		// The validator wraps a value's faults. This is the schema's own, such as a circle of references.
+		return fmt.Errorf("%w: %w", ErrUnchecked, err)
+	default:
 		return s.explain(err, value)
 	}
-	return nil
 }

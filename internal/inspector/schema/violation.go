@@ -149,7 +149,7 @@ func (s *Schema) describe(path string, node, value json.RawMessage, message stri
 	}
 	if extra := undeclared(node, members); strings.HasPrefix(message, "unexpected additional") && len(extra) > 0 {
 		problem := "is not allowed"
-		if nearest := newField(s.root, "", node).nearest(extra[0]); nearest != "" {
+		if nearest := s.reading.root.field("", node).nearest(extra[0]); nearest != "" {
 			problem += "; the nearest name is " + nearest
 		}
 		return &Violation{Join(path, extra[0]), problem}

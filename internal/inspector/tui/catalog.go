@@ -183,6 +183,9 @@ func (c *catalog) detailView(width, height int) []ui.Line {
 	return ui.Excerpt(lines, width, height)
 }
 
+// maxDetailFields is more than the pane, which does not scroll, has rows.
+const maxDetailFields = 200
+
 func (c *catalog) describe(item *client.Item) []ui.Line {
 	about := present.Join(" · ", cmp.Or(item.Title, item.Annotations.Title), item.MIMEType)
 	if item.Kind == client.Template {
@@ -194,7 +197,8 @@ func (c *catalog) describe(item *client.Item) []ui.Line {
 		lines = append(lines, ui.Text(ui.Bad, plain.Count(len(findings), "schema problem")+": press e"))
 	}
 	lines = slices.Concat(lines, []ui.Line{nil}, ui.Lines(ui.Plain, plain.Clip(item.Description, 20_000)))
-	for i, field := range invoke.SchemaOf(item).Properties() {
+	fields := invoke.SchemaOf(item).Properties()
+	for i, field := range fields[:min(len(fields), maxDetailFields)] {
 		if i == 0 {
 			lines = append(lines, nil, ui.Text(ui.Bold, "Arguments"))
 		}
@@ -202,7 +206,7 @@ func (c *catalog) describe(item *client.Item) []ui.Line {
 		if field.Required {
 			line = line.Add(ui.Bad, "*")
 		}
-		lines = append(lines, line.Add(ui.Dim, " ["+field.Label("")+"]  ").Add(ui.Plain, plain.Summary(field.Description, 300)))
+		lines = append(lines, line.Add(ui.Dim, " ["+plain.Clip(field.Label(""), 1000)+"]  ").Add(ui.Plain, plain.Summary(field.Description, 300)))
 	}
 	return lines
 }

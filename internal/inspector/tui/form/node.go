@@ -217,10 +217,12 @@ func (n *node) picked() []bool {
 	choices := n.field.MultiChoices()
 	picked := make([]bool, len(choices))
 	values, _ := rawjson.AsArray(n.exact)
+	held := map[string]bool{}
 	for _, value := range values {
-		if i := schema.IndexOf(choices, value); i >= 0 {
-			picked[i] = true
-		}
+		held[rawjson.Compact(value)] = true
+	}
+	for i, choice := range choices {
+		picked[i] = held[rawjson.Compact(choice.Value)]
 	}
 	return picked
 }
