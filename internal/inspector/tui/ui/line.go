@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -52,18 +53,28 @@ func (l Line) Add(style Style, text string) Line {
 // Join returns the line followed by others.
 func (l Line) Join(others ...Line) Line { return slices.Concat(l, slices.Concat(others...)) }
 
-// maxCluster is longer than any real character; a run of combining marks beyond it is not drawn.
+// maxCluster is longer than any real character. A run of combining marks beyond it starts another.
 const maxCluster = 64
 
-// clusters yields each character of text with its width.
+// firstCluster returns the character that text starts with, and its width in a terminal.
+func firstCluster(text string) (string, int) {
+	if text[0] < utf8.RuneSelf && (len(text) == 1 || text[1] < utf8.RuneSelf) {
+		return text[:1], 1
+	}
+	end := min(len(text), maxCluster)
+	for end < len(text) && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return ansi.FirstGraphemeCluster(text[:end], ansi.GraphemeWidth)
+}
+
+// clusters yields each character of text with its cells. An invisible one is drawn as a mark and takes a cell too,
+// so that nothing hides in a server's text, and a row's width bounds its work.
 func clusters(text string) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
 		for text != "" {
-			cluster, width := text[:1], 1
-			if text[0] >= 0x80 || (len(text) > 1 && text[1] >= 0x80) {
-				cluster, width = ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
-			}
-			if text = text[len(cluster):]; !yield(cluster, width) {
+			cluster, width := firstCluster(text)
+			if text = text[len(cluster):]; !yield(cluster, max(width, 1)) {
 				return
 			}
 		}
@@ -79,6 +90,14 @@ func (l Line) Width() int {
 		}
 	}
 	return total
+}
+
+// surelyFits is a quick test: no character has more cells than bytes.
+func (l Line) surelyFits(width int) bool {
+	for _, s := range l {
+		width -= len(s.text)
+	}
+	return width >= 0
 }
 
 // split cuts the line after at most width cells. With words, it cuts after the last space if there is one.
@@ -173,9 +192,10 @@ func Render(rows []Line, width, height int) string {
 			if s.style != Plain {
 				out.WriteString("\x1b[" + string(s.style) + "m")
 			}
-			for cluster, cells := range clusters(s.text) {
-				if len(cluster) > maxCluster {
-					cluster = strings.Repeat("\ufffd", cells)
+			for text := s.text; text != ""; {
+				cluster, width := firstCluster(text)
+				if text = text[len(cluster):]; width == 0 {
+					cluster = "\ufffd"
 				}
 				out.WriteString(cluster)
 			}

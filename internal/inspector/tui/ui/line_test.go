@@ -42,3 +42,14 @@ func TestFitIsExactAndSafe(t *testing.T) {
 		}
 	})
 }
+
+func TestInvisibleTextIsMarkedAndBounded(t *testing.T) {
+	if got := Render([]Line{Text(Plain, "a\u200bb e\u0301 👩‍🚀")}, 80, 1); got != "a\ufffdb e\u0301 👩‍🚀" {
+		t.Errorf("got %q", got)
+	}
+	for _, invisible := range []string{"\u200b", "\u0301", "\U000e0041"} {
+		if row := Render([]Line{Text(Plain, "a"+strings.Repeat(invisible, 10_000))}, 10, 1); len(row) > 10*maxCluster {
+			t.Errorf("a row of %+q has %d bytes", invisible, len(row))
+		}
+	}
+}

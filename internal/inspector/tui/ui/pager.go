@@ -52,9 +52,13 @@ func (p *Pager) Key(key string) bool {
 // Rows is the height that the content needs in a box of this width.
 func (p *Pager) Rows(boxWidth int) int {
 	if width := boxWidth - 4; width != p.width || p.rows == nil {
-		p.width, p.rows = width, nil
+		p.width, p.rows = width, make([]Line, 0, len(p.lines))
 		for _, line := range p.lines {
-			p.rows = append(p.rows, line.Wrap(width)...)
+			if line.surelyFits(width) {
+				p.rows = append(p.rows, line)
+			} else {
+				p.rows = append(p.rows, line.Wrap(width)...)
+			}
 		}
 	}
 	return len(p.rows)
