@@ -93,3 +93,16 @@ func TestACredentialComesBackFromTheEnvironment(t *testing.T) {
 		}
 	}
 }
+
+func TestCredentialsAreHiddenInMessages(t *testing.T) {
+	for message, want := range map[string]string{
+		`{"credentials":{"type":"basic","value":"hunter2"}}`:                                 `{"credentials":{"type":"basic","value":"[redacted]"}}`,
+		`{"text":"dialling postgres://me:hunter2@db/x now"}`:                                 `{"text":"dialling postgres://[redacted]@db/x now"}`,
+		`{"inputSchema":{"properties":{"token":{"title":"The token","default":"hunter2"}}}}`: `{"inputSchema":{"properties":{"token":{"title":"The token","default":"[redacted]"}}}}`,
+	} {
+		s := newSecrets()
+		if got := s.blank(string(s.hideInJSON([]byte(message)))); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

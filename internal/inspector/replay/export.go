@@ -42,7 +42,9 @@ func Export(session *client.Session, dir string) (tracePath, scriptPath string, 
 	// A first pass learns every credential, so that one is also hidden where it appears before it is named.
 	s.learning = true
 	for _, entry := range entries {
-		s.hideInJSON(entry.Message)
+		if s.hideInJSON(entry.Message); entry.Message == nil {
+			s.hideInText(entry.Text)
+		}
 	}
 	s.learning = false
 	script := s.script(target, session.LogLevel(), session.History())
@@ -51,7 +53,7 @@ func Export(session *client.Session, dir string) (tracePath, scriptPath string, 
 	for _, entry := range entries {
 		kept := traceEntry{Time: entry.Time, Source: entry.Source, Message: s.hideInJSON(entry.Message)}
 		if entry.Message == nil {
-			kept.Text = s.hideEchoes(entry.Text)
+			kept.Text = s.hideInText(entry.Text)
 		}
 		recorded.Entries = append(recorded.Entries, kept)
 	}

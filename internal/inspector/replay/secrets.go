@@ -13,11 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
-	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
 )
@@ -28,38 +24,6 @@ const (
 	// DEBUG=1 must not blank every 1.
 	minEcho = 6
 )
-
-var wordBoundary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z0-9])([A-Z])`) })
-
-// upperWords splits apiKey, api_key and --api-key alike.
-func upperWords(name string) []string {
-	return strings.FieldsFunc(strings.ToUpper(wordBoundary().ReplaceAllString(name, "$1 $2")), func(r rune) bool {
-		return r > unicode.MaxASCII || (!unicode.IsLetter(r) && !unicode.IsDigit(r))
-	})
-}
-
-// secretArgument reports whether a name in JSON suggests a credential. A bare "key" there rarely is one.
-func secretArgument(name string) bool {
-	words := upperWords(name)
-	if len(words) == 0 {
-		return false
-	}
-	last, whole := words[len(words)-1], strings.Join(words, "")
-	endsIn := func(endings ...string) bool {
-		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(whole, ending) })
-	}
-	if endsIn("TOKEN") {
-		return !endsIn("PAGETOKEN", "PROGRESSTOKEN", "NEXTTOKEN", "CONTINUATIONTOKEN")
-	}
-	return slices.Contains([]string{"AUTH", "PAT", "JWT", "PASS", "BEARER"}, last) || endsIn("PASSWORD", "PASSWD",
-		"PASSPHRASE", "SECRET", "CREDENTIAL", "CREDENTIALS", "AUTHORIZATION", "COOKIE", "APIKEY", "ACCESSKEY", "SECRETKEY", "PRIVATEKEY")
-}
-
-// secretSetting is secretArgument for the name of a flag, a variable or a query parameter.
-func secretSetting(name string) bool {
-	words := upperWords(name)
-	return secretArgument(name) || (len(words) > 0 && slices.Contains([]string{"KEY", "SIG", "SIGNATURE"}, words[len(words)-1]))
-}
 
 // secrets replaces credentials by marks, which then become variables in a command or [redacted] in a trace.
 type secrets struct {
@@ -159,10 +123,10 @@ func (s *secrets) hideInJSON(raw json.RawMessage) json.RawMessage {
 	if rawjson.TooDeep(raw) {
 		return rawjson.String("[nested too deeply to search for credentials]")
 	}
-	return s.hideUnder("", raw)
+	return s.hideUnder("", raw, false)
 }
 
-func (s *secrets) hideUnder(name string, raw json.RawMessage) json.RawMessage {
+func (s *secrets) hideUnder(name string, raw json.RawMessage, inSchema bool) json.RawMessage {
 	switch rawjson.TypeOf(raw) {
 	case "string":
 		text, _ := rawjson.AsString(raw)
@@ -171,29 +135,37 @@ func (s *secrets) hideUnder(name string, raw json.RawMessage) json.RawMessage {
 		}
 		// Tools repeat their structured result as text.
 		if inner := json.RawMessage(text); rawjson.TypeOf(inner) == "object" && json.Valid(inner) && !rawjson.TooDeep(inner) {
-			if hidden := string(s.hideUnder("", inner)); strings.Contains(hidden, s.nonce) {
+			if hidden := string(s.hideUnder("", inner, false)); strings.Contains(hidden, s.nonce) {
 				text = hidden
 			}
 		}
-		return rawjson.String(s.hideEchoes(s.hideInURL(text)))
+		return rawjson.String(s.hideInText(text))
 	case "object":
+		inSchema = inSchema || name == "inputSchema" || name == "outputSchema" || name == "requestedSchema"
 		members, _ := rawjson.AsObject(raw)
 		for i, member := range members {
-			// The parts of a credential are secret whatever they are called, but a schema's are not credentials.
-			if secretArgument(name) && members.Get("type") == nil && !secretArgument(member.Name) {
+			// The parts of a credential are secret whatever they are called. Of its schema, only the default is.
+			if secretArgument(name) && member.Name != "type" && (!inSchema || member.Name == "default") && !secretArgument(member.Name) {
 				member.Name += " " + name
 			}
-			members[i] = rawjson.Member{Name: s.hideEchoes(members[i].Name), Value: s.hideUnder(member.Name, member.Value)}
+			members[i] = rawjson.Member{Name: s.hideEchoes(members[i].Name), Value: s.hideUnder(member.Name, member.Value, inSchema)}
 		}
 		return members.Raw()
 	case "array":
 		elements, _ := rawjson.AsArray(raw)
 		for i, element := range elements {
-			elements[i] = s.hideUnder(name, element)
+			elements[i] = s.hideUnder(name, element, inSchema)
 		}
 		return rawjson.Array(elements)
 	}
 	return raw
+}
+
+var urlInText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://\S+`) })
+
+// hideInText hides the known credentials, and those in any URL that text has.
+func (s *secrets) hideInText(text string) string {
+	return s.hideEchoes(urlInText().ReplaceAllStringFunc(text, s.hideInURL))
 }
 
 // hideInURL hides the user information and the secret query values of text, if that is a URL.
@@ -231,94 +203,4 @@ func (s *secrets) hideEncoded(name, value string) string {
 		s.hide(name, decoded)
 	}
 	return mark
-}
-
-func (s *secrets) hideHeader(header string) string {
-	name, value, _ := strings.Cut(header, ":")
-	value = strings.TrimSpace(value)
-	if scheme, credential, ok := strings.Cut(value, " "); ok && slices.Contains([]string{"bearer", "basic", "token"}, strings.ToLower(scheme)) {
-		return name + ": " + scheme + " " + s.hide(name, credential)
-	}
-	return name + ": " + s.hide(name, value)
-}
-
-// hideInTarget hides what looks secret in a target, and the header and environment values whose names hidden picks.
-func (s *secrets) hideInTarget(target client.Target, hidden func(name string) bool) client.Target {
-	target.Headers, target.Env = slices.Clone(target.Headers), slices.Clone(target.Env)
-	for i, header := range target.Headers {
-		if name, _, _ := strings.Cut(header, ":"); hidden(name) {
-			target.Headers[i] = s.hideHeader(header)
-		}
-	}
-	for i, entry := range target.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		if target.Env[i] = name + "=" + s.hideInURL(value); hidden(name) {
-			target.Env[i] = name + "=" + s.hide(name, value)
-		}
-	}
-	target.URL = s.hideEchoes(s.hideInURL(target.URL))
-	target.Command = s.hideInCommand(target.Command)
-	return target
-}
-
-// hideInCommand returns a command line that reads its credentials from the environment.
-func (s *secrets) hideInCommand(command string) string {
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
-		return s.hide("command", command)
-	}
-	var out strings.Builder
-	var copied uint
-	replace := func(word *syntax.Word, hide func(string) string) string {
-		text, ok := shellword.Literal(word)
-		if !ok || word.Pos().Offset() < copied {
-			return text
-		}
-		if hidden := s.hideEchoes(hide(text)); hidden != text {
-			out.WriteString(command[copied:word.Pos().Offset()] + s.quote(hidden))
-			copied = word.End().Offset()
-		}
-		return text
-	}
-	previous := ""
-	syntax.Walk(file, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Assign:
-			if node.Name != nil && node.Value != nil && secretSetting(node.Name.Value) {
-				replace(node.Value, func(value string) string { return s.hide(node.Name.Value, value) })
-			}
-		case *syntax.Word:
-			previous = replace(node, func(word string) string { return s.hideInWord(previous, word) })
-		}
-		return true
-	})
-	return out.String() + command[copied:]
-}
-
-func (s *secrets) hideInWord(previous, word string) string {
-	name, value, assigns := strings.Cut(word, "=")
-	header, _, _ := strings.Cut(word, ":")
-	switch {
-	case strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && secretSetting(previous) && !strings.HasPrefix(word, "--"):
-		return s.hide(previous, word)
-	case header != word && !strings.ContainsAny(header, " {") && (previous == "--header" || secretSetting(header)):
-		return s.hideHeader(word)
-	case assigns && !strings.ContainsAny(name, " /{") && secretSetting(name):
-		return name + "=" + s.hide(name, value)
-	case rawjson.TypeOf([]byte(word)) == "object" && json.Valid([]byte(word)):
-		if hidden := string(s.hideInJSON([]byte(word))); strings.Contains(hidden, s.nonce) {
-			return hidden
-		}
-	case previous == "-c":
-		return s.hideInCommand(word)
-	}
-	return s.hideInURL(word)
-}
-
-// Masked returns a setting for display: "NAME=value" or "Name: value", without a value that looks secret.
-func Masked(setting string) string {
-	if end := strings.IndexAny(setting, "=:"); end >= 0 && secretSetting(setting[:end]) {
-		return setting[:end+1] + "••••••"
-	}
-	return setting
 }
