@@ -194,3 +194,24 @@ func TestAnInterruptStopsTheServerAndItsChildren(t *testing.T) {
 	}
 	harness.AwaitGone(t, server, child)
 }
+
+func TestAToolThatNeedsAStubIsHintedAt(t *testing.T) {
+	t.Parallel()
+	inspect(t, 2, append(everything(t, "stdio"), "tool", "call", "trigger-sampling-request")...).remarks("lists no tool", "--sampling-stub")
+}
+
+func TestAReaderThatLeavesStillStopsTheServer(t *testing.T) {
+	t.Parallel()
+	command := inspectCommand(t, "--cmd", "sleep 600 & echo $! >child; exec "+fixture(t, "desk"), "tool", "list")
+	stdout, _ := command.StdoutPipe()
+	_ = stdout.Close()
+	if err := command.Run(); command.ProcessState.ExitCode() != 2 {
+		t.Error(err)
+	}
+	text, _ := os.ReadFile(filepath.Join(command.Dir, "child"))
+	child, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	harness.AwaitGone(t, child)
+}

@@ -24,6 +24,8 @@ func (r *run) use(kind client.Kind, name, base string, assignments []string) err
 	item, err := r.find(kind, name)
 	if _, unlisted := errors.AsType[*unlistedError](err); unlisted && r.Anyway {
 		item = &client.Item{Kind: kind, Name: name, InputSchema: json.RawMessage("{}")}
+	} else if options := r.Options(); unlisted && kind == client.Tool && (options.Sample == nil || options.Elicit == nil) {
+		return fmt.Errorf("%w (some servers list more tools to a client with --sampling-stub or --elicit-stub)", err)
 	} else if err != nil {
 		return err
 	}

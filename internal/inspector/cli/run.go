@@ -41,6 +41,8 @@ func (s *Settings) connected(action func(r *run, args []string) error) func(*cob
 	return func(cmd *cobra.Command, args []string) error {
 		ctx, stop := Interruptible(cmd.Context())
 		defer stop()
+		// A reader that leaves, as head does, must not end the process before it has stopped the server.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 		r := &run{Settings: s, ctx: ctx, stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
 		if err := r.connect(); err != nil {
 			return r.conclude(err)
@@ -89,6 +91,8 @@ func (r *run) conclude(err error) error {
 	refusal, refused := errors.AsType[*client.Refusal](err)
 	_, said := errors.AsType[exit.Status](err)
 	switch {
+	case errors.Is(r.writeErr, syscall.EPIPE):
+		return exit.Trouble
 	case r.writeErr != nil:
 		return r.writeErr
 	case err == nil || said:
