@@ -73,7 +73,8 @@ func Run(ctx context.Context, session *client.Session, item *client.Item, argume
 		return nil, err
 	}
 	report := &Report{}
-	err = SchemaOf(item).Check(ctx, arguments.Raw())
+	form := SchemaOf(item)
+	err = form.Check(ctx, arguments.Raw())
 	switch _, violated := errors.AsType[*schema.Violation](err); {
 	case violated && anyway:
 		report.Warnings = append(report.Warnings, "sent although "+err.Error())
@@ -82,6 +83,7 @@ func Run(ctx context.Context, session *client.Session, item *client.Item, argume
 	case err != nil:
 		return nil, err
 	}
+	report.Warnings = append(report.Warnings, form.Strays(arguments)...)
 	request.Unchecked = anyway && err != nil
 	report.Outcome = session.Do(ctx, request)
 	if item.Kind == client.Tool && report.Err == nil {

@@ -28,9 +28,25 @@ func (f *Field) Label(typed string) string {
 		label += ", " + bounds + " items"
 	}
 	if f.Default != nil {
-		label += ", default " + plain.Clip(cmp.Or(f.Text(f.Default), `""`), 60)
+		label += ", default " + plain.Clip(f.defaultText(), 60)
 	}
 	return label
+}
+
+func (f *Field) defaultText() string {
+	values, _ := rawjson.AsArray(f.Default)
+	if len(values) == 0 || len(f.MultiChoices()) == 0 {
+		return cmp.Or(f.Text(f.Default), `""`)
+	}
+	const shown = 3
+	var titles []string
+	for _, value := range values[:min(len(values), shown)] {
+		titles = append(titles, f.Item().Text(value))
+	}
+	if len(values) > shown {
+		titles = append(titles, "…")
+	}
+	return strings.Join(titles, " + ")
 }
 
 func (f *Field) typeLabel() string {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -31,6 +32,9 @@ func (f *Field) Parse(text string) (json.RawMessage, error) {
 	if lower := strings.ToLower(trimmed); f.Is("boolean") && (lower == "true" || lower == "false") {
 		trimmed = lower
 	}
+	if !f.takes("string") {
+		trimmed = jsonNumber(trimmed)
+	}
 	value := rawjson.String(text)
 	if json.Valid([]byte(trimmed)) {
 		literal := json.RawMessage(rawjson.Compact(json.RawMessage(trimmed)))
@@ -48,6 +52,18 @@ func (f *Field) Parse(text string) (json.RawMessage, error) {
 		return list, nil
 	}
 	return value, fmt.Errorf("%q is not %s", plain.Clip(text, 60), f.expectation())
+}
+
+var decimal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\+|(-))?(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`) })
+
+// jsonNumber respells a number that people write and JSON refuses, such as .5, +2 or 08. Other text stays as it is.
+func jsonNumber(text string) string {
+	parts := decimal().FindStringSubmatch(text)
+	if parts == nil || parts[2]+parts[3] == "" {
+		return text
+	}
+	sign, whole, fraction, exponent := parts[1], cmp.Or(strings.TrimLeft(parts[2], "0"), "0"), parts[3], parts[4]
+	return sign + strings.TrimSuffix(whole+"."+fraction, ".") + exponent
 }
 
 // parseList reads "a, b" for an array of plain values.
@@ -188,6 +204,21 @@ func (f *Field) WithDefaults(values rawjson.Object) rawjson.Object {
 		}
 	}
 	return values
+}
+
+// Strays describes the arguments that are allowed only because the schema says nothing of other properties.
+// They are most often slips, which a server ignores.
+func (f *Field) Strays(arguments rawjson.Object) []string {
+	if !f.IsForm() || f.keywords.Get("additionalProperties") != nil || f.keywords.Get("patternProperties") != nil {
+		return nil
+	}
+	var strays []string
+	for _, argument := range arguments {
+		if f.declared[argument.Name] == nil && !slices.Contains(f.required, argument.Name) {
+			strays = append(strays, argument.Name+" is not among the schema's properties; the nearest name is "+f.nearest(argument.Name))
+		}
+	}
+	return strays
 }
 
 // nearest suggests the declared property that name may have meant.

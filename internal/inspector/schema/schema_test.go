@@ -27,6 +27,7 @@ func TestLabels(t *testing.T) {
 		{`{"anyOf":[{"const":"auto"},{"type":"integer"}]}`, "", "string|integer"},
 		{`{"type":"array","items":{"enum":["a","b"]},"minItems":1}`, "", "any of a | b, ≥1 items"},
 		{`{"type":"array","items":{"type":"string"}}`, "", "array of string"},
+		{`{"type":"array","items":{"anyOf":[{"const":"r","title":"Red"},{"const":"g","title":"Green"}]},"default":["r","g"]}`, "", "any of Red | Green, default Red + Green"},
 		{`true`, "[1]", "any → array"},
 	} {
 		if got := field(c[0]).Label(c[1]); got != c[2] {
@@ -43,6 +44,10 @@ func TestTextIsReadAsTheFieldsType(t *testing.T) {
 		{`{"type":["integer","null"]}`, `null`, `null`},
 		{`{"type":"integer"}`, ` 12345678901234567890 `, `12345678901234567890`},
 		{`{"type":"integer"}`, `1.5`, `"1.5" is not an integer`},
+		{`{"type":"number"}`, `-.50`, `-0.50`},
+		{`{"type":"integer"}`, `+08`, `8`},
+		{`{"type":"number"}`, `.`, `"." is not a number`},
+		{`{"type":["integer","string"]}`, `007`, `"007"`},
 		{`{"type":"number"}`, `NaN`, `"NaN" is not a number`},
 		{`{"type":"boolean"}`, `True`, `true`},
 		{`{"type":"boolean"}`, `yes`, `"yes" is not true or false`},
@@ -155,6 +160,20 @@ func TestFindings(t *testing.T) {
 		}
 		if strings.Join(got, ", ") != c.want {
 			t.Errorf("%s in the %s: %q, want %q", c.property, c.use, got, c.want)
+		}
+	}
+}
+
+func TestAStrayArgumentIsNamed(t *testing.T) {
+	arguments := rawjson.Object{{Name: "limt", Value: []byte("1")}}
+	for schema, want := range map[string]string{
+		`{"properties":{"limit":{}}}`:                             "limt is not among the schema's properties; the nearest name is limit",
+		`{"properties":{"limit":{}},"additionalProperties":true}`: "",
+		`{"properties":{"limt":{}}}`:                              "",
+		`{"type":"object"}`:                                       "",
+	} {
+		if got := strings.Join(New([]byte(schema)).Strays(arguments), "\n"); got != want {
+			t.Errorf("%s: %q, want %q", schema, got, want)
 		}
 	}
 }
