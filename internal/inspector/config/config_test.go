@@ -83,7 +83,7 @@ func TestDiscovery(t *testing.T) {
 		workspace + "/.cursor/mcp.json":             `{"mcpServers":`,
 		home + "/.claude.json":                      fmt.Sprintf(`{"projects":{%q:{"mcpServers":{"here":{"command":"h"}}},"/other":{"mcpServers":{"not":{"command":"n"}}}}}`, workspace),
 		home + "/.cursor/mcp.json":                  `{"mcpServers":{"cursor":{"url":"http://h/sse"}}}`,
-		user + "/Claude/claude_desktop_config.json": `{"mcpServers":{"desktop":{"command":"d","args":["${kept}"]},"odd":7}}`,
+		user + "/Claude/claude_desktop_config.json": `{"mcpServers":{"desktop":{"command":"d","args":["${kept}"]},"odd":7,"listed":{"command":"d","env":["A=1"]}}}`,
 		user + "/Code/User/settings.json":           `{"mcp":{"servers":{"settings":{"command":"s","env":{"T":"${env:DESK_TOKEN}"}}}}}`,
 	} {
 		write(t, path, text)
@@ -106,6 +106,7 @@ func TestDiscovery(t *testing.T) {
 		"Cursor/cursor: sse http://h/sse []",
 		"Claude Desktop/desktop: stdio d '${kept}' []",
 		"Claude Desktop/odd: problem",
+		"Claude Desktop/listed: problem",
 		"VS Code/settings: stdio s [T=abc]",
 	}
 	if !slices.Equal(got, want) {

@@ -102,9 +102,12 @@ func readServer(raw json.RawMessage, variables *expander) (client.Target, error)
 		return client.Target{}, errors.New("the entry is not an object")
 	}
 	settings := func(name, separator string) (entries []string) {
-		members, _ := rawjson.AsObject(server.Get(name))
+		members, ok := rawjson.AsObject(server.Get(name))
+		if !ok && isSet(server.Get(name)) {
+			variables.fail(fmt.Errorf("%s is not an object", name))
+		}
 		for _, member := range members {
-			if rawjson.TypeOf(member.Value) != "null" {
+			if isSet(member.Value) {
 				entries = append(entries, member.Name+separator+variables.expand(rawjson.Display(member.Value)))
 			}
 		}
@@ -114,7 +117,7 @@ func readServer(raw json.RawMessage, variables *expander) (client.Target, error)
 	if command := server.Text("command"); command != "" {
 		words := []string{variables.expand(command)}
 		arguments, ok := rawjson.AsArray(server.Get("args"))
-		if kind := rawjson.TypeOf(server.Get("args")); !ok && kind != "" && kind != "null" {
+		if !ok && isSet(server.Get("args")) {
 			variables.fail(errors.New("args is not an array"))
 		}
 		for _, argument := range arguments {
@@ -134,6 +137,8 @@ func readServer(raw json.RawMessage, variables *expander) (client.Target, error)
 	checked, err := target.Checked()
 	return checked, cmp.Or(variables.err, err)
 }
+
+func isSet(raw json.RawMessage) bool { return raw != nil && rawjson.TypeOf(raw) != "null" }
 
 // An expander fills in the ${...} forms of VS Code, Cursor and Claude Code, and keeps the first that it cannot.
 type expander struct {
