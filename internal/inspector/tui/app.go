@@ -138,7 +138,11 @@ func (a *app) commonKey(key string) {
 	case "ctrl+e":
 		a.export()
 	case "?", "f1":
-		a.push(keysReader(a))
+		if is[helpScreen](a.top()) {
+			a.remove(a.top())
+		} else {
+			a.push(newHelpScreen(a))
+		}
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/config"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
 
@@ -116,5 +117,32 @@ func BenchmarkScroll(b *testing.B) {
 				a.View()
 			}
 		})
+	}
+}
+
+func TestHelpOpensOnce(t *testing.T) {
+	a := browsing(t, 1)
+	for _, want := range []int{2, 1} {
+		if a.Update(tea.KeyPressMsg{Code: tea.KeyF1}); len(a.screens) != want {
+			t.Fatalf("%d screens, want %d", len(a.screens), want)
+		}
+	}
+}
+
+func TestForgettingAConnectionKeepsThePlaceInTheList(t *testing.T) {
+	t.Setenv("MCP_TUI_HOME", t.TempDir())
+	for _, name := range []string{"d", "c", "b", "a"} {
+		if err := config.Save(client.Target{Command: name}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	a := &app{ctx: t.Context()}
+	a.Init()
+	for _, r := range "2xx" {
+		_, command := a.Update(tea.KeyPressMsg{Code: r, Text: string(r)})
+		settle(a, command)
+	}
+	if left, err := config.Saved(); len(left) != 2 || left[0].Command != "a" || left[1].Command != "d" {
+		t.Errorf("left %v, %v", left, err)
 	}
 }

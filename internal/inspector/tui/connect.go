@@ -71,7 +71,6 @@ func (s *connectScreen) showSaved(connections []config.Connection, err error) {
 	for _, c := range connections {
 		r.candidates = append(r.candidates, candidate{c.Target, string(c.Transport), "last used " + c.LastUsed.Local().Format("2006-01-02 15:04"), nil})
 	}
-	r.list.Cursor = 0
 }
 
 func (s *connectScreen) showFound(found []config.Found) {
@@ -111,6 +110,7 @@ func (s *connectScreen) connect(target client.Target) {
 		}
 		saved := l.session.Target
 		saved.Name = cmp.Or(saved.Name, plain.Clip(l.session.Server.Name, 100))
+		s.rosters[savedTab].list.Cursor = 0
 		s.changeSaved(func() error { return config.Save(saved) })
 		// A question that came early stays on top.
 		s.app.screens = slices.Insert(s.app.screens, 1, screen(newBrowseScreen(s.app, l, s.connect)))

@@ -83,29 +83,9 @@ func (r *reader) key(key tea.KeyPressMsg) bool {
 	case (name == "c" || name == "ctrl+c") && r.text != "":
 		r.app.copy("text", r.text)
 	case name == "enter":
-		r.app.remove(r)
+		r.app.remove(r.app.top())
 	default:
 		return r.pager.Key(name)
 	}
 	return true
-}
-
-func keysReader(a *app) *reader {
-	var lines []ui.Line
-	section := func(name string, entries []ui.Key) {
-		lines = append(lines, ui.Text(ui.Bold, name))
-		for _, entry := range entries {
-			lines = append(lines, ui.Text(ui.Accent, "  "+entry.Name).Fit(24).Add(ui.Plain, entry.Action))
-		}
-		lines = append(lines, nil)
-	}
-	section("Here", a.top().help())
-	section("Everywhere (letters only outside a field)", keys(
-		"Esc  b  Alt+←", "back", "R", "edit the roots", "Ctrl+E", "export a trace and a replay script",
-		"Ctrl+D  Ctrl+L  F12", "debug screen", "q  Ctrl+Q", "quit"))
-	section("Lists", keys("↑↓  j k", "move", "PgUp  PgDn  Home  End", "move further", "1-9", "select one of the first nine"))
-	section("Fields", keys(`""`, "the empty string; an empty field is left out", "Ctrl+J", "new line", "Ctrl+V", "paste",
-		"Ctrl+U  Ctrl+W", "clear the field, or a word"))
-	section("Result", keys("PgUp  PgDn  Shift+↑↓", "scroll", "Ctrl+Home  Ctrl+End", "start, end"))
-	return newReader(a, "Help", "Keys", "", lines)
 }

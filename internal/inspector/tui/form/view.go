@@ -95,11 +95,12 @@ func (f *Form) fieldsView(width, height int) (rows []ui.Line, scrolls bool) {
 	return append(rows, ui.Indent(2, []ui.Line{ui.More(len(f.rows)-end, "field", false)})...), true
 }
 
-// inputColumn is where inputs start: after the longest label that leaves them room.
+// inputColumn is where inputs start: after the longest label that leaves them room. A very long label
+// pushes only its own input aside.
 func (f *Form) inputColumn(nodes []*node, width int) int {
-	column := 0
+	column, limit := 0, min(width-minInput, max(44, width*3/5))
 	for _, n := range nodes {
-		if end := f.label(n, "", false).Width() + 2; end <= width-minInput && !n.open && !n.isMulti() {
+		if end := f.label(n, "", false).Width() + 2; end <= limit && !n.open && !n.isMulti() {
 			column = max(column, end)
 		}
 	}
