@@ -107,11 +107,12 @@ func (r *resolver) CreateSession(ctx context.Context, args createArgs) (*session
 type sendArgs struct {
 	SessionID sessionID
 	Keys      string
-	Literal   bool
+	Literal   *bool
 }
 
 func (r *resolver) SendKeys(ctx context.Context, args sendArgs) (*bool, error) {
-	return r.succeeds(ctx, wire.NewCall("send_keys", string(args.SessionID), wire.KeysFor([]string{args.Keys}, args.Literal)[0]))
+	keys := wire.KeysFor([]string{args.Keys}, args.Literal != nil && *args.Literal)[0]
+	return r.succeeds(ctx, wire.NewCall("send_keys", string(args.SessionID), keys))
 }
 
 func (r *resolver) CloseSession(ctx context.Context, args sessionArgs) (*bool, error) {

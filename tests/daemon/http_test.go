@@ -135,6 +135,21 @@ func TestGraphQLDrivesASession(t *testing.T) {
 	mentions(t, fmt.Sprint(r.data(`{ __schema { subscriptionType { fields { name } } } }`, nil)), "screenChanges")
 }
 
+func TestGraphQLVariablesMayBeLeftOut(t *testing.T) {
+	r := newRig(t)
+	r.ok("call", "launch_tui", "--session-id", "s", "--command", "read line")
+	r.data(`mutation($literal: Boolean) { a: sendKeys(sessionId: "s", keys: "hi", literal: null) b: sendKeys(sessionId: "s", keys: "Enter", literal: $literal) }`, nil)
+	for fallback, variables := range map[string]args{"s": nil, "other": {"id": "s"}} {
+		_, stream := r.fetch("POST", "/graphql", graphQLBody(`subscription($id: SessionID = "`+fallback+`") { screenChanges(sessionId: $id) }`, variables))
+		mentions(t, stream, `{"data":{"screenChanges":"hi"}}`, "event: complete")
+	}
+	for _, variables := range []args{{"id": nil}, {"id": 5}} {
+		problems := r.graphQL(`subscription($id: SessionID = "s") { screenChanges(sessionId: $id) }`, variables).Objects("errors")
+		equal(t, fmt.Sprint("the count of ", problems), len(problems), 1)
+		mentions(t, problems[0].String("message"), "SessionID")
+	}
+}
+
 func TestCurlListsAndStreams(t *testing.T) {
 	testenv.Program(t, "curl")
 	r := newRig(t)
