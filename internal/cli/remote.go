@@ -17,6 +17,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
@@ -24,26 +25,19 @@ import (
 
 const createAdvice = "start one with: " + version.Name + " create COMMAND"
 
-// finder is a way to get a daemon.
-type finder func(context.Context, discovery.Home) (*client.Client, error)
-
-func connect(ctx context.Context, find finder) (*client.Client, error) {
+// ask is client.Ask in the folder that the environment names.
+func ask[Answer any](ctx context.Context, find client.Finder, request func(*client.Client) (Answer, error)) (answer Answer, err error) {
 	home, err := discovery.FindHome()
 	if err != nil {
-		return nil, err
+		return answer, err
 	}
-	return find(ctx, home)
-}
-
-func findOrStart(ctx context.Context, home discovery.Home) (*client.Client, error) {
-	return client.FindOrStart(ctx, home)
+	return client.Ask(ctx, home, find, request)
 }
 
 // remote is the part of a command that calls tools in the daemon and reports their results.
 type remote struct {
 	command *cobra.Command
 	json    bool
-	daemon  *client.Client
 }
 
 func newRemote(command *cobra.Command) *remote {
@@ -58,17 +52,12 @@ func (r *remote) call(call wire.Call) (result tools.Result, err error) {
 	if hosted, ok := ctx.Value(callerKey{}).(daemon.Caller); ok {
 		return hosted(ctx, call)
 	}
-	if r.daemon == nil {
-		find := client.Find
-		// The other tools need a session, which a new daemon would not have.
-		if call.Tool == "launch_tui" || call.Tool == "list_sessions" {
-			find = findOrStart
-		}
-		r.daemon, err = connect(ctx, find)
+	find := client.Find
+	// The other tools need a session, which a new daemon would not have.
+	if call.Tool == "launch_tui" || call.Tool == "list_sessions" {
+		find = client.Starter()
 	}
-	if err == nil {
-		result, err = r.daemon.Call(ctx, call)
-	}
+	result, err = ask(ctx, find, func(running *client.Client) (tools.Result, error) { return running.Call(ctx, call) })
 	if problem := new(wire.Problem); err == nil || errors.As(err, &problem) {
 		return result, err
 	}
@@ -138,8 +127,8 @@ func takesID(least, most int) cobra.PositionalArgs {
 // completeID offers the sessions as a first argument. It starts no daemon.
 func completeID(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion
-	if running, err := connect(command.Context(), client.Find); err == nil && len(args) == 0 {
-		sessions, _ := running.List(command.Context())
+	if ctx := command.Context(); len(args) == 0 {
+		sessions, _ := ask(ctx, client.Find, func(running *client.Client) ([]mcpserver.Listed, error) { return running.List(ctx) })
 		for _, listed := range sessions {
 			if strings.HasPrefix(listed.ID, prefix) {
 				ids = append(ids, cobra.CompletionWithDesc(listed.ID, oneLine(listed.Command)))

@@ -68,14 +68,13 @@ func stopCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "stop", Short: "End the daemon and all its sessions", Args: takes(0, 0), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
-			running, err := connect(command.Context(), client.FindAnyVersion)
+			ctx := command.Context()
+			_, err := ask(ctx, client.FindAnyVersion, func(running *client.Client) (struct{}, error) { return struct{}{}, running.Stop(ctx) })
 			if client.IsAbsent(err) {
 				complain(command, err.Error())
 				return nil
-			} else if err != nil {
-				return err
 			}
-			return running.Stop(command.Context())
+			return err
 		},
 	}
 }

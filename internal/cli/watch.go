@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/coder/websocket"
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
@@ -24,7 +25,7 @@ func controlCommand() *cobra.Command {
 			if hello.Command == "" {
 				return errors.New("the command is empty; give a program to run")
 			}
-			end, err := view(command.Context(), findOrStart, hello, nil)
+			end, err := view(command.Context(), client.Starter(), hello, nil)
 			if end == nil {
 				return err
 			}
@@ -71,15 +72,11 @@ func attachCommand() *cobra.Command {
 }
 
 // view gives neither an end nor an error after a detach.
-func view(ctx context.Context, find finder, hello wire.Hello, detach viewer.DetachKeys) (*wire.End, error) {
+func view(ctx context.Context, find client.Finder, hello wire.Hello, detach viewer.DetachKeys) (*wire.End, error) {
 	if err := viewer.CheckTerminal(); err != nil {
 		return nil, err
 	}
-	running, err := connect(ctx, find)
-	if err != nil {
-		return nil, err
-	}
-	conn, err := running.Attach(ctx)
+	conn, err := ask(ctx, find, func(running *client.Client) (*websocket.Conn, error) { return running.Attach(ctx) })
 	if err != nil {
 		return nil, err
 	}

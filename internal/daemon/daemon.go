@@ -60,6 +60,7 @@ type daemon struct {
 	stop         context.CancelFunc
 	// streams counts the viewers, who are told of their session's end before the daemon goes.
 	streams atomic.Int64
+	door    door
 
 	mutex sync.Mutex
 	// stoppers are the connections of those who wait for the daemon's end.
@@ -91,7 +92,7 @@ func Serve(ctx context.Context, config Config) error {
 		return err
 	}
 	if config.IdleExit > 0 {
-		go d.stopWhenIdle(ctx, config.IdleExit)
+		go d.stopWhenIdle(ctx, record)
 	}
 	err = s.serve(ctx, d.routes(), func() string { return record.Token })
 	config.Home.Withdraw(record)
@@ -136,22 +137,6 @@ func Relay(ctx context.Context, config Config) error {
 	routes := http.NewServeMux()
 	routes.Handle(mcpPath, mcpserver.HTTPHandler(mcpserver.New(s.life, config.Toolset, backend)))
 	return s.serve(ctx, routes, token)
-}
-
-func (d *daemon) stopWhenIdle(ctx context.Context, limit time.Duration) {
-	for ctx.Err() == nil {
-		var expired <-chan time.Time
-		sessions, changed := d.sessions.Sessions()
-		if len(sessions) == 0 {
-			expired = time.After(limit)
-		}
-		select {
-		case <-expired:
-			d.stop()
-		case <-changed:
-		case <-ctx.Done():
-		}
-	}
 }
 
 // serveStop takes the connection from the HTTP server, so that it stays open for longer than the server does.

@@ -23,26 +23,28 @@ type Route struct {
 	Pattern string
 	// Stable routes keep working from release to release. The others serve only clients of the daemon's own version.
 	Stable bool
-	serve  func(*daemon, http.ResponseWriter, *http.Request)
+	serve  routeHandler
 }
+
+type routeHandler func(*daemon, http.ResponseWriter, *http.Request)
 
 // Routes lists all that the daemon answers.
 func Routes() []Route {
 	serveMCP := func(d *daemon, w http.ResponseWriter, r *http.Request) { d.mcp.ServeHTTP(w, r) }
 	return []Route{
-		{"POST /graphql", true, func(d *daemon, w http.ResponseWriter, r *http.Request) { d.graphQL.ServeHTTP(w, r) }},
+		{"POST /graphql", true, launching(func(d *daemon, w http.ResponseWriter, r *http.Request) { d.graphQL.ServeHTTP(w, r) })},
 		{"GET /sse/{id}", true, (*daemon).serveSSE},
 		{"POST " + mcpPath, true, serveMCP},
 		{"GET " + mcpPath, true, serveMCP},
 		{"DELETE " + mcpPath, true, serveMCP},
 		{"GET " + wire.StatusPath, true, (*daemon).serveStatus},
 		{"POST " + wire.StopPath, true, (*daemon).serveStop},
-		{"POST " + wire.CallPath, false, (*daemon).serveCall},
+		{"POST " + wire.CallPath, false, launching((*daemon).serveCall)},
 		{"POST " + shortcut.Path, false, (*daemon).serveCommand},
 		{"GET " + wire.SessionsPath, false, (*daemon).serveSessions},
 		{"GET " + wire.ScreenPath, false, (*daemon).serveScreen},
 		{"GET " + wire.ChangesPath, false, (*daemon).serveChanges},
-		{"GET " + wire.AttachPath, false, (*daemon).serveAttach},
+		{"GET " + wire.AttachPath, false, launching((*daemon).serveAttach)},
 	}
 }
 

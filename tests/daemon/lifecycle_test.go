@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 
@@ -31,7 +33,11 @@ func (r *rig) hasControlFile() bool {
 
 // impostor publishes a server of the test's own, which gives one answer to everything.
 func (r *rig) impostor(answer string) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, answer) }))
+	r.publish(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, answer) })
+}
+
+func (r *rig) publish(handler http.HandlerFunc) {
+	server := httptest.NewServer(handler)
 	r.t.Cleanup(server.Close)
 	must(r.t, r.home.Prepare())
 	must(r.t, r.home.Publish(discovery.Record{PID: os.Getpid(), Host: "127.0.0.1", Port: server.Listener.Addr().(*net.TCPAddr).Port, Token: "t"}))
@@ -126,6 +132,32 @@ func TestStartedDaemonLeavesOnceItHasNoSessions(t *testing.T) {
 	r.ok("close", id)
 	harness.AwaitGone(t, pid)
 	equal(t, "the file's presence", r.hasControlFile(), false)
+}
+
+// endsAtTheCall publishes a daemon without sessions that passes a client's check, and then drops its call.
+func (r *rig) endsAtTheCall(withdraws bool) {
+	r.publish(func(w http.ResponseWriter, request *http.Request) {
+		if request.URL.Path == wire.StatusPath {
+			_, _ = w.Write(wire.Encode(wire.Status{Service: version.Name, PID: os.Getpid(), Version: version.String()}))
+			return
+		}
+		if withdraws {
+			_ = os.Remove(r.home.ControlFile())
+		}
+		panic(http.ErrAbortHandler)
+	})
+}
+
+func TestCallAtTheInstantOfTheIdleExitGoesToANewDaemon(t *testing.T) {
+	r := newRig(t)
+	r.endsAtTheCall(false)
+	mentions(t, r.exits(2, "create", "cat").stderr, "connection to the daemon was lost")
+	r.endsAtTheCall(true)
+	equal(t, "the status", r.ok("status", r.ok("create", "cat")), "running")
+	r.ok("stop")
+	r.endsAtTheCall(true)
+	r.stdio("--shared").OK("launch_tui", args{"command": "cat"})
+	equal(t, "the count of sessions", len(r.sessions()), 1)
 }
 
 func TestStartedDaemonHoldsNothingOfTheScript(t *testing.T) {

@@ -47,16 +47,12 @@ func (b Backend) Call(ctx context.Context, tool *tools.Tool, arguments json.RawM
 }
 
 func (b Backend) call(ctx context.Context, call wire.Call) (tools.Result, error) {
-	c, err := Find(ctx, b.Home)
+	find := Starter(b.ServeFlags...)
 	// A new daemon would have no program under control either.
-	if IsAbsent(err) && b.Toolset != mcpserver.ControlToolset {
-		c, err = FindOrStart(ctx, b.Home, b.ServeFlags...)
+	if b.Toolset == mcpserver.ControlToolset {
+		find = Find
 	}
-	if err != nil {
-		return tools.Result{}, err
-	}
-	defer c.Close()
-	return c.Call(ctx, call)
+	return Ask(ctx, b.Home, find, func(c *Client) (tools.Result, error) { return c.Call(ctx, call) })
 }
 
 // Fail gives a tool's own result for a call that did not reach the daemon. advice says how to start a session.

@@ -94,6 +94,30 @@ func Find(ctx context.Context, home discovery.Home) (*Client, error) {
 	return c, err
 }
 
+// Finder is a way to get a daemon.
+type Finder func(context.Context, discovery.Home) (*Client, error)
+
+// Ask finds a daemon and makes a request of it. If the daemon leaves for want of sessions between the two, it has not
+// run the request, which then goes to the next one.
+func Ask[Answer any](ctx context.Context, home discovery.Home, find Finder, request func(*Client) (Answer, error)) (answer Answer, err error) {
+	for range 2 {
+		var c *Client
+		if c, err = find(ctx, home); err != nil {
+			break
+		}
+		answer, err = request(c)
+		c.Close()
+		if err == nil || c.Status.Sessions > 0 {
+			break
+		}
+		// The file of a daemon that crashed, perhaps in the middle of the request, is still there.
+		if published, _ := home.Read(); published == c.record {
+			break
+		}
+	}
+	return answer, err
+}
+
 // URL is where the daemon's routes start.
 func (c *Client) URL() string { return c.record.URL() }
 

@@ -21,8 +21,12 @@ const IdleVariable = "MCP_TUI_IDLE_EXIT_S"
 
 const startedIdleSeconds = "600"
 
-// FindOrStart is Find, but starts a daemon, with these flags for serve, if there is none.
-func FindOrStart(ctx context.Context, home discovery.Home, flags ...string) (*Client, error) {
+// Starter gives a Find that starts a daemon, with these flags for serve, if there is none.
+func Starter(flags ...string) Finder {
+	return func(ctx context.Context, home discovery.Home) (*Client, error) { return findOrStart(ctx, home, flags) }
+}
+
+func findOrStart(ctx context.Context, home discovery.Home, flags []string) (*Client, error) {
 	if c, err := Find(ctx, home); !IsAbsent(err) {
 		return c, err
 	}

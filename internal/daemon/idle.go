@@ -1,0 +1,66 @@
+package daemon
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+)
+
+// door keeps the idle exit apart from the requests that can launch a program. Such a request either runs and keeps
+// the daemon, or does not run at all, so that its client can safely take it to the next daemon.
+type door struct {
+	mutex sync.RWMutex
+	shut  bool
+}
+
+// admit serves a request, unless the door is shut.
+func (d *door) admit(w http.ResponseWriter, serve func()) {
+	d.mutex.RLock()
+	defer d.mutex.RUnlock()
+	if d.shut {
+		refuse(w, http.StatusServiceUnavailable, "the daemon is leaving, since it has no sessions; start another")
+	} else {
+		serve()
+	}
+}
+
+// shutIf asks leave only while no request is inside, and admits none until it has answered.
+func (d *door) shutIf(leave func() bool) {
+	if d.mutex.TryLock() {
+		defer d.mutex.Unlock()
+		d.shut = leave()
+	}
+}
+
+// launching marks a route that can launch a program.
+func launching(serve routeHandler) routeHandler {
+	return func(d *daemon, w http.ResponseWriter, r *http.Request) { d.door.admit(w, func() { serve(d, w, r) }) }
+}
+
+func (d *daemon) stopWhenIdle(ctx context.Context, record discovery.Record) {
+	leave := func() bool {
+		if sessions, _ := d.sessions.Sessions(); len(sessions) > 0 {
+			return false
+		}
+		// A client that is turned away tells from the file that the daemon has left.
+		d.config.Home.Withdraw(record)
+		d.stop()
+		return true
+	}
+	for ctx.Err() == nil {
+		var expired <-chan time.Time
+		sessions, changed := d.sessions.Sessions()
+		if len(sessions) == 0 {
+			expired = time.After(d.config.IdleExit)
+		}
+		select {
+		case <-expired:
+			d.door.shutIf(leave)
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+}
