@@ -78,7 +78,7 @@ func (in *procInspector) timers(threads []thread, longest time.Duration) []timer
 			left, known = call.timeLeft()
 		}
 		if !known {
-			timers = append(timers, timer{left: shortTimer})
+			timers = append(timers, timer{left: shortTimer, guessedFor: t})
 			continue
 		}
 		if left <= longest {

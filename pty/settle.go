@@ -1,6 +1,7 @@
 package pty
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -24,6 +25,8 @@ type timer struct {
 	left   time.Duration
 	// plainSleep says that the thread waits for nothing else.
 	plainSleep bool
+	// guessedFor is the thread that cannot be seen into, if it can at least be told when that runs.
+	guessedFor thread
 }
 
 // inspector asks the operating system about a program's process tree.
@@ -47,17 +50,35 @@ type rest struct {
 	timers  []timer
 	// output counts the bytes delivered so far.
 	output uint64
+	// opaqueSince is when each thread that cannot be seen into was first found in its present sleep.
+	opaqueSince map[thread]time.Time
 }
 
-// idleThreads lists the IDs of the threads that had no short timer.
-func (r rest) idleThreads() []int {
-	var idle []int
+// dropDisprovedTimers clears each thread that cannot be seen into, once it has slept for longer than a short timer would
+// let it. A waiting su or a resumed sleep then costs one window, and not one for every key.
+func (r *rest) dropDisprovedTimers(earlier map[thread]time.Time) {
+	r.timers = slices.DeleteFunc(r.timers, func(t timer) bool {
+		if t.guessedFor.stamp == "" {
+			return false
+		}
+		if r.opaqueSince == nil {
+			r.opaqueSince = map[thread]time.Time{}
+		}
+		since := cmp.Or(earlier[t.guessedFor], r.at)
+		r.opaqueSince[t.guessedFor] = since
+		return r.at.Sub(since) >= shortTimer+timerSlack
+	})
+}
+
+// listeners lists the IDs of the threads that were not in a short, plain sleep.
+func (r *rest) listeners() []int {
+	var tids []int
 	for _, t := range r.threads {
-		if !slices.ContainsFunc(r.timers, func(timer timer) bool { return timer.thread == t }) {
-			idle = append(idle, t.tid)
+		if !slices.ContainsFunc(r.timers, func(timer timer) bool { return timer.plainSleep && timer.thread == t }) {
+			tids = append(tids, t.tid)
 		}
 	}
-	return idle
+	return tids
 }
 
 // Napping says whether the program is working, or has a thread in a plain sleep of at most the given length.
@@ -74,17 +95,21 @@ func (p *Process) Settle(ctx context.Context) bool {
 	begun := time.Now()
 	inspector := p.newInspector()
 	ticking := tickJudge{afterEscape: p.writer.endsInEscape.Load(), output: p.reader.total.Load()}
+	var opaqueSince map[thread]time.Time
 	if last := p.lastRest.Load(); last != nil {
-		ticking.wasStill, ticking.idle = len(last.timers) == 0, last.idleThreads()
+		ticking.wasStill, ticking.listeners, opaqueSince = len(last.timers) == 0, last.listeners(), last.opaqueSince
 	}
 	for {
 		if _, exited := p.Exit(); exited {
 			<-p.ended
 			return true
 		}
-		if rest, ok := p.observeRest(inspector); ok && (len(rest.timers) == 0 || ticking.settled(rest)) {
-			p.lastRest.Store(&rest)
-			return true
+		if rest, ok := p.observeRest(inspector); ok {
+			rest.dropDisprovedTimers(opaqueSince)
+			if opaqueSince = rest.opaqueSince; len(rest.timers) == 0 || ticking.settled(rest) {
+				p.lastRest.Store(&rest)
+				return true
+			}
 		}
 		if ctx.Err() != nil {
 			return false

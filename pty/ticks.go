@@ -44,9 +44,10 @@ func (w window) over(now rest) bool {
 
 // tickJudge decides when a program that always has a short timer pending has finished reacting.
 type tickJudge struct {
-	// wasStill says that the program had no short timer when it last settled, and idle which threads had none.
+	// wasStill says that the program had no short timer when it last settled.
 	wasStill, afterEscape bool
-	idle                  []int
+	// listeners are the threads that were then waiting for something other than time alone.
+	listeners []int
 	// output is the count of bytes when settling began.
 	output uint64
 
@@ -90,8 +91,8 @@ func (j *tickJudge) settled(now rest) bool {
 	return j.quiet.over(now)
 }
 
-// setOffByInput picks out a sleep in a thread other than those that tick. Waits on events do not count, because Go
+// setOffByInput picks out a sleep in a thread that does not tick by sleeping. Waits on events do not count, because Go
 // moves its ticker's from thread to thread.
 func (j *tickJudge) setOffByInput(t timer) bool {
-	return t.plainSleep && slices.Contains(j.idle, t.thread.tid)
+	return t.plainSleep && slices.Contains(j.listeners, t.thread.tid)
 }

@@ -72,3 +72,20 @@ func TestWhenATickingProgramCountsAsSettled(t *testing.T) {
 		}
 	}
 }
+
+func TestAThreadThatCannotBeSeenIntoIsClearedOnceItHasSleptLongEnough(t *testing.T) {
+	var last rest
+	for _, step := range []struct {
+		at, timers int
+		stamp      string
+	}{{0, 1, "1"}, {40, 1, "1"}, {65, 0, "1"}, {66, 0, "1"}, {70, 1, "2"}, {134, 1, "2"}, {135, 0, "2"}, {200, 1, ""}, {900, 1, ""}} {
+		now := rest{
+			at:     time.Unix(1, 0).Add(time.Duration(step.at) * time.Millisecond),
+			timers: []timer{{left: shortTimer, guessedFor: thread{tid: 1, stamp: step.stamp}}},
+		}
+		if now.dropDisprovedTimers(last.opaqueSince); len(now.timers) != step.timers {
+			t.Errorf("at %d ms there are %d timers, want %d", step.at, len(now.timers), step.timers)
+		}
+		last = now
+	}
+}

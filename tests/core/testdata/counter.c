@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/prctl.h>
 #include <sys/select.h>
 #include <sys/timerfd.h>
 #include <termios.h>
@@ -39,9 +40,9 @@ static void work(const char *kind) {
   if (!strcmp(kind, "nanosleep")) usleep(20000);
   if (!strcmp(kind, "futex")) wait_on_futex(20000000);
   if (!strcmp(kind, "epoll")) epoll_wait(epoll_create1(0), &(struct epoll_event){0}, 1, 20);
-  if (!strcmp(kind, "chain")) for (int i = 0; i < 3; i++) usleep(25000);
+  if (!strcmp(kind, "chain") || !strcmp(kind, "opaque")) for (int i = 0; i < 3; i++) usleep(25000);
   if (!strcmp(kind, "timerfd")) wait_on_timerfd(20000000);
-  if (!strcmp(kind, "ticker") && dprintf(1, " busy") > 0) for (int i = 0; i < 2; i++) usleep(35000);
+  if ((!strcmp(kind, "ticker") || !strcmp(kind, "polling")) && dprintf(1, " busy") > 0) for (int i = 0; i < 2; i++) usleep(35000);
   if (!strcmp(kind, "compute")) for (clock_t begun = clock(); clock() - begun < CLOCKS_PER_SEC / 25;) {}
 }
 
@@ -50,8 +51,14 @@ int main(int argc, char **argv) {
   tcgetattr(0, &settings);
   cfmakeraw(&settings);
   tcsetattr(0, TCSANOW, &settings);
-  if (argc > 1 && !strcmp(argv[1], "ticker")) pthread_create(&(pthread_t){0}, NULL, tick, NULL);
+  const char *kind = argc > 1 ? argv[1] : "";
+  if (!strcmp(kind, "opaque")) prctl(PR_SET_DUMPABLE, 0);
+  if (!strcmp(kind, "ticker")) pthread_create(&(pthread_t){0}, NULL, tick, NULL);
   char key;
-  for (int n = 0; dprintf(1, "\rn=%d.", n) > 0 && read(0, &key, 1) == 1; n++) work(argc > 1 ? argv[1] : "");
+  for (int n = 0; dprintf(1, "\rn=%d.", n) > 0; n++) {
+    while (!strcmp(kind, "polling") && poll(&(struct pollfd){0, POLLIN, 0}, 1, 16) == 0) {}
+    if (read(0, &key, 1) != 1) break;
+    work(kind);
+  }
   return 0;
 }
