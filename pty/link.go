@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -24,6 +25,7 @@ func startKeeper(spec keeper.Spec, terminal *os.File) (link *keeperLink, program
 	if link, err = spawnKeeper(terminal); err != nil {
 		return nil, 0, fmt.Errorf("start the helper process: %w", err)
 	}
+	defer link.keepRunning()()
 	var report keeper.Report
 	if _, err = link.socket.Write(spec.Encode()); err == nil {
 		report, err = link.receive()
@@ -88,12 +90,29 @@ func (l *keeperLink) receive() (keeper.Report, error) {
 	return keeper.DecodeReport(data), err
 }
 
+// keepRunning continues the keeper until stop is called. The program can stop its parent at any moment, and whoever
+// waits for a stopped keeper would wait for ever.
+func (l *keeperLink) keepRunning() (stop func()) {
+	const interval = 50 * time.Millisecond
+	stopped := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-time.After(interval):
+				// An os.Process refuses signals once it was waited for.
+				_ = l.process.Signal(syscall.SIGCONT)
+			case <-stopped:
+				return
+			}
+		}
+	}()
+	return func() { close(stopped) }
+}
+
 // hangUp tells the keeper to end the tree. Reports can still be received.
 func (l *keeperLink) hangUp() {
 	// This fails only if the keeper has already left, and its number then may be a stranger's.
 	_ = control(l.socket, func(fd int) error { return unix.Shutdown(fd, unix.SHUT_WR) })
-	// The program may have stopped its parent. An os.Process refuses signals once it was waited for.
-	_ = l.process.Signal(syscall.SIGCONT)
 }
 
 // wait returns once the keeper has left, which it does when its tree is empty.

@@ -151,6 +151,7 @@ func (p *Process) Ended() <-chan struct{} { return p.ended }
 // Close ends the program and all its descendants, with SIGHUP and after a short grace SIGKILL, and frees the terminal.
 func (p *Process) Close() {
 	p.closeOnce.Do(func() {
+		defer p.keeper.keepRunning()()
 		p.keeper.hangUp()
 		<-p.treeGone
 		_ = p.master.Close()

@@ -97,10 +97,25 @@ func TestABlockedWriteEndsWithItsContextOrTheProgram(t *testing.T) {
 
 func TestAProgramThatHarmsItsKeeperStillEnds(t *testing.T) {
 	for _, signal := range []string{"TERM", "STOP", "KILL"} {
-		p, _ := startScript(t, "kill -"+signal+" $PPID; read x")
+		p, _ := startScript(t, "read x; kill -"+signal+" $PPID; read x")
+		if _, err := p.Write(t.Context(), []byte("\n")); err != nil {
+			t.Fatal(err)
+		}
+		p.Settle(t.Context())
 		p.Close()
 		if exit, exited := p.Exit(); !exited || exit.Signal == 0 {
 			t.Errorf("after %s: %+v, %v", signal, exit, exited)
+		}
+	}
+}
+
+func TestAKeeperThatIsStoppedAtOnceHoldsUpNeitherStartNorClose(t *testing.T) {
+	// The signal comes before the keeper's first report only now and then.
+	for range 8 {
+		p, _ := startScript(t, "kill -STOP $PPID; read x")
+		p.Close()
+		if exit, _ := p.Exit(); exit.Signal == 0 {
+			t.Errorf("it ended with %+v", exit)
 		}
 	}
 }
