@@ -86,7 +86,7 @@ func (k *keeper) reap(program int) {
 		if pid == program {
 			send(Report{Kind: Exited, Value: uint32(status)})
 		}
-		if err == syscall.ECHILD { //nolint:errorlint // syscall returns it bare
+		if err == syscall.ECHILD {
 			break
 		}
 	}

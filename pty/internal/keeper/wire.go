@@ -77,7 +77,7 @@ func uint32At(data []byte) uint32 {
 func readFull(fd int, data []byte) bool {
 	for len(data) > 0 {
 		n, err := syscall.Read(fd, data)
-		if err == syscall.EINTR { //nolint:errorlint // syscall returns it bare
+		if err == syscall.EINTR {
 			continue
 		}
 		if n <= 0 {
