@@ -23,7 +23,15 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
-const createAdvice = "start one with: " + version.Name + " create COMMAND"
+const (
+	createUsage  = "`" + version.Name + " create COMMAND`"
+	createAdvice = "start one with " + createUsage
+)
+
+// inCommands makes an error's advice name commands and flags.
+func inCommands(message string) string {
+	return wire.Terms{Launch: createUsage, Close: "`" + version.Name + " close ID`", Choose: "--session-id"}.Reword(message)
+}
 
 // ask is client.Ask in the folder that the environment names.
 func ask[Answer any](ctx context.Context, find client.Finder, request func(*client.Client) (Answer, error)) (answer Answer, err error) {
@@ -75,6 +83,10 @@ func (r *remote) run(call wire.Call, show func(wire.Fields)) error {
 
 // report prints a result, and gives the exit status for it.
 func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
+	if reworded := inCommands(result.Error); reworded != result.Error {
+		result.Error = reworded
+		result = withField(result, "error", reworded)
+	}
 	fields := wire.FieldsOf(result)
 	switch {
 	case r.json:

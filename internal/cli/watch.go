@@ -84,5 +84,8 @@ func view(ctx context.Context, find client.Finder, hello wire.Hello, detach view
 	if outcome.Signal != 0 {
 		return nil, exit.Status(128 + outcome.Signal)
 	}
-	return outcome.End, err
+	if err != nil {
+		return nil, errors.New(inCommands(err.Error()))
+	}
+	return outcome.End, nil
 }

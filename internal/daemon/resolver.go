@@ -29,8 +29,13 @@ func (id *sessionID) UnmarshalGraphQL(input any) error {
 // toolError puts a failure's error_code in the extensions of a GraphQL error.
 type toolError struct{ code, message string }
 
-func (e toolError) Error() string              { return e.message }
+func (e toolError) Error() string              { return inGraphQL(e.message) }
 func (e toolError) Extensions() map[string]any { return map[string]any{"code": e.code} }
+
+// inGraphQL makes an error's advice name mutations.
+func inGraphQL(message string) string {
+	return wire.Terms{Launch: "createSession", Close: "closeSession", Choose: "sessionId"}.Reword(message)
+}
 
 func (r *resolver) run(ctx context.Context, call wire.Call) (wire.Fields, error) {
 	result, err := r.daemon.call(ctx, call)
@@ -123,7 +128,7 @@ func (r *resolver) ScreenChanges(ctx context.Context, args sessionArgs) (<-chan 
 	s, release, err := r.daemon.watch(string(args.SessionID))
 	if err != nil {
 		// The library does not ask a subscription's error for its extensions.
-		return nil, &gqlerrors.QueryError{Message: err.Error(), Extensions: toolError{code: string(fault.CodeOf(err))}.Extensions()}
+		return nil, &gqlerrors.QueryError{Message: inGraphQL(err.Error()), Extensions: toolError{code: string(fault.CodeOf(err))}.Extensions()}
 	}
 	context.AfterFunc(ctx, release)
 	if subscribed, ok := ctx.Value(subscribedKey{}).(*bool); ok {

@@ -82,7 +82,7 @@ func (d *daemon) serveSSE(w http.ResponseWriter, r *http.Request) {
 		if fault.CodeOf(err) == fault.NoSession {
 			status = http.StatusNotFound
 		}
-		refuse(w, status, err.Error())
+		refuse(w, status, inGraphQL(err.Error()))
 		return
 	}
 	defer release()

@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"fmt"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -83,6 +84,25 @@ func TestExitStatusTellsAFailedCheckFromTrouble(t *testing.T) {
 	r.exits(1, "expect", id, "43", "--timeout", "30")
 	equal(t, "the status", r.ok("status", id), "exited (3)")
 	mentions(t, r.exits(2, "send", id, "x").stderr, "not accepting input")
+}
+
+func TestAdviceNamesWhatTheCallerCanUse(t *testing.T) {
+	r := newRig(t)
+	r.serve("--max-sessions", "2")
+	const create = "start one with `mcp-tui-test create COMMAND`"
+	mentions(t, r.exits(2, "output", "x").stderr, create)
+	mentions(t, r.exits(2, "call", "get_status", "--json").stdout, create)
+	terminal := r.stdio()
+	terminal.OK("launch_tui", args{"command": "mcp-tui-test attach x", "dimensions": "200x5"})
+	terminal.OK("expect_text", args{"pattern": create, "literal": true, "timeout": 30})
+	mentions(t, fmt.Sprint(r.graphQL(`{ getOutput(sessionId: "x") }`, nil)), "start one with createSession")
+	r.stdio("--shared").Fails("no_session", "get_status", nil, "start one with launch_tui")
+
+	r.ok("create", "cat")
+	r.ok("create", "cat")
+	mentions(t, r.exits(2, "create", "cat").stderr, "`mcp-tui-test close ID`", "MCP_TUI_MAX_SESSIONS")
+	mentions(t, r.exits(2, "call", "get_status").stderr, "give one as --session-id")
+	mentions(t, fmt.Sprint(r.graphQL(`mutation { createSession(command: "cat", cwd: "/") }`, nil)), "close one with closeSession")
 }
 
 func TestUniquePrefixNamesASession(t *testing.T) {
