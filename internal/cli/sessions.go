@@ -26,6 +26,9 @@ func createCommand() *cobra.Command {
 	command.Flags().StringVar(&launch.Cwd, "cwd", "", "the working `folder` (default this one)")
 	command.Flags().StringVar(&launch.Dimensions, "size", "", "the terminal's `WIDTHxHEIGHT` (default 80x24)")
 	_ = command.MarkFlagDirname("cwd")
+	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; put -- before a program that has flags of its own, or see %s --help", err, command.CommandPath())
+	})
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		launch.Command = commandLine(args)
 		return r.run(launch.Call(), func(fields wire.Fields) { r.println(fields.SessionID) })

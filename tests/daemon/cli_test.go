@@ -68,6 +68,8 @@ func TestExitStatusTellsAFailedCheckFromTrouble(t *testing.T) {
 	equal(t, "a daemon's presence", r.hasControlFile(), false)
 
 	id := r.ok("create", "echo total 42; read line; exit 3")
+	equal(t, "the match", decode(t, r.ok("--json", "expect", id, `\d+`)).String("match"), "42")
+	equal(t, "a line", decode(t, r.ok("--json", "call", "get_line", "--row", "0")).String("text"), "total 42")
 	equal(t, "the match", r.ok("expect", id, `\d+`), "42")
 	mentions(t, r.exits(1, "expect", id, "43", "--timeout", "0").stderr, "not found", "total 42")
 	mentions(t, r.exits(1, "call", "assert_contains", "--text", "43").stdout, "passed: false", "total 42")
@@ -77,6 +79,7 @@ func TestExitStatusTellsAFailedCheckFromTrouble(t *testing.T) {
 		"not found in PATH": {"create", "no-such-program"}, "WIDTHxHEIGHT": {"create", "cat", "--size", "0"},
 		"did you mean resize": {"call", "resiez", "--width", "1"}, "--row is required": {"call", "get_line"},
 		"an integer": {"call", "get_line", "--row", "top"}, "must be a terminal": {"attach", id}, "ordinary input": {"attach", id, "--detach-key", "q"},
+		"put -- before": {"create", "cat", "-v"}, "goes with a command": {"--json"},
 	} {
 		mentions(t, r.exits(2, arguments...).stderr, mention)
 	}
