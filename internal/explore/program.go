@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -16,24 +15,6 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
-
-// commandLine joins a command's words. The program runs in a scratch folder, so a word that names a file is given to
-// locate as an absolute path; other text is given to escape.
-func commandLine(words []string, locate, escape func(string) string) string {
-	if _, err := os.Stat(words[0]); len(words) == 1 && err != nil && strings.Contains(words[0], " ") {
-		return escape(words[0])
-	}
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = escape(scenario.ShellWord(word))
-		info, err := os.Stat(word)
-		if err != nil || filepath.IsAbs(word) || !strings.Contains(word, "/") && (i == 0 || !info.Mode().IsRegular()) {
-			continue
-		}
-		quoted[i] = locate(session.Resolve("", word))
-	}
-	return strings.Join(quoted, " ")
-}
 
 // launchStep keeps the program's files in a folder, as far as it follows conventions.
 func launchStep(command, folder string) scenariofile.Step {

@@ -78,6 +78,17 @@ func TestExploreRepeatsASeedWithinItsKeysAndFolder(t *testing.T) {
 	}
 }
 
+func TestExploreFindsTheFilesOfAQuotedCommand(t *testing.T) {
+	p := newProject(t)
+	p.write("my app.sh", "#!/bin/sh\nread line; exit $CODE")
+	p.env = []string{"CODE=7"}
+	for _, command := range []string{`sh 'my app.sh'`, `./my\ app.sh --flag`, `A=$HOME sh "my app.sh" 2>log`} {
+		p.has(p.run(1, "explore", "--keys", "enter", "--out", "bug.yaml", "--", command), "exited with status 7")
+		p.lacks(p.read("bug.yaml"), p.dir)
+		p.has(p.run(1, "test", "bug.yaml"), "but it is 7")
+	}
+}
+
 func TestExploreTakesAllowedExitsAndRefusesBadUsage(t *testing.T) {
 	p := newProject(t)
 	p.run(0, "explore", "--steps", "5", "--keys", "enter", "--allow-exit", "7", "--", "read a; exit 7")
