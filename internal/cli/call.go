@@ -37,6 +37,7 @@ func callCommand() *cobra.Command {
 			return fmt.Errorf("there is no tool %q; did you mean %s? See %s --help", args[0], suggest.Nearest(args[0], names), command.CommandPath())
 		},
 	}
+	passJSONOn(command)
 	// Every other command would pay for building the table and these flags.
 	if slices.Contains(os.Args[1:], "call") {
 		for _, tool := range tools.Full().Tools {

@@ -5,19 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
@@ -109,70 +104,6 @@ func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
 }
 
 func (r *remote) println(text string) { fmt.Fprintln(r.command.OutOrStdout(), text) }
-
-// takes checks the number of arguments, with most < 0 for any number.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		problem := "an argument is missing"
-		if most >= 0 && len(args) > most {
-			problem = fmt.Sprintf("the argument %q is one too many", args[most])
-		} else if len(args) >= least {
-			return nil
-		}
-		return fmt.Errorf("%s; usage: %s", problem, command.UseLine())
-	}
-}
-
-// errEmptyID keeps an unset variable from meaning the only session.
-var errEmptyID = errors.New("the session ID is empty")
-
-// takesID is takes for a command whose first argument is a session.
-func takesID(least, most int) cobra.PositionalArgs {
-	return cobra.MatchAll(takes(least, most), func(_ *cobra.Command, args []string) error {
-		if len(args) > 0 && args[0] == "" {
-			return errEmptyID
-		}
-		return nil
-	})
-}
-
-// completeID offers the sessions as a first argument. It starts no daemon.
-func completeID(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	var ids []cobra.Completion
-	if ctx := command.Context(); len(args) == 0 {
-		sessions, _ := ask(ctx, client.Find, func(running *client.Client) ([]mcpserver.Listed, error) { return running.List(ctx) })
-		for _, listed := range sessions {
-			if strings.HasPrefix(listed.ID, prefix) {
-				ids = append(ids, cobra.CompletionWithDesc(listed.ID, oneLine(listed.Command)))
-			}
-		}
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
-}
-
-// commandLine takes one argument as a command line, and several as a program and its arguments.
-func commandLine(args []string) string {
-	if len(args) == 1 {
-		return args[0]
-	}
-	words := make([]string, len(args))
-	for i, arg := range args {
-		if quoted, err := syntax.Quote(arg, syntax.LangPOSIX); err == nil && quoted == arg {
-			words[i] = arg
-		} else {
-			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-// oneLine keeps a caller's text from breaking a listing, or from reaching the terminal as a command.
-func oneLine(text string) string {
-	if strings.ContainsFunc(text, unicode.IsControl) {
-		return strconv.Quote(text)
-	}
-	return text
-}
 
 // withField returns a result in which one field is replaced.
 func withField[T any](result tools.Result, name string, value T) tools.Result {

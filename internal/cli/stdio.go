@@ -22,9 +22,7 @@ func makeStdioServer(command *cobra.Command) {
 	settings := addServerSettings(command.Flags())
 	shared := command.Flags().Bool("shared", false, "act on the daemon's sessions, which outlive this server and which people can watch")
 	settings.bind("shared", "MCP_TUI_SHARED")
-	// Cobra would take the word after a flag that it does not know here for that flag's value, and not for a command.
-	misplaced := command.Flags().Bool("json", false, "")
-	_ = command.Flags().MarkHidden("json")
+	misplaced := passJSONOn(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if *misplaced {
 			return errors.New("--json goes with a command, such as list; see " + version.Name + " --help")
