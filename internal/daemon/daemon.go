@@ -91,10 +91,11 @@ func Serve(ctx context.Context, config Config) error {
 	if err := config.Home.Publish(record); err != nil {
 		return err
 	}
-	if config.IdleExit > 0 {
-		go d.stopWhenIdle(ctx, record)
-	}
+	var upkeep sync.WaitGroup
+	upkeep.Go(func() { d.tend(ctx, record) })
 	err = s.serve(ctx, d.routes(), func() string { return record.Token })
+	d.stop()
+	upkeep.Wait()
 	config.Home.Withdraw(record)
 	d.sessions.Shutdown()
 	d.awaitStreams()

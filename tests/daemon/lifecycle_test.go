@@ -114,6 +114,17 @@ func TestStaleFileIsReplaced(t *testing.T) {
 	}
 }
 
+func TestRunningDaemonRestoresItsControlFile(t *testing.T) {
+	r := newRig(t)
+	r.ok("create", "cat")
+	record := r.record()
+	must(t, os.Remove(r.home.ControlFile()))
+	equal(t, "the count of sessions", len(r.sessions()), 1)
+	must(t, os.WriteFile(r.home.ControlFile(), []byte("{}"), 0o600))
+	equal(t, "the count of sessions", len(r.sessions()), 1)
+	equal(t, "the record", r.record(), record)
+}
+
 func TestVersionMismatchNamesItsRemedy(t *testing.T) {
 	r := newRig(t)
 	r.impostor(fmt.Sprintf(`{"service":"mcp-tui-test","pid":%d,"version":"0.0.1"}`, os.Getpid()))

@@ -120,6 +120,21 @@ func (h Home) Publish(record Record) error {
 	return atomicfile.Write(h.ControlFile(), append(data, '\n'), 0o600)
 }
 
+// Restorer gives a function that publishes the record again if the file was removed or overwritten. Without the file
+// nobody could reach the caller, and its DaemonLock would keep any other daemon from starting.
+func (h Home) Restorer(record Record) func() {
+	held, _ := os.Stat(h.lockFile(DaemonLock))
+	return func() {
+		if current, err := h.Read(); err == nil && current.Token == record.Token && current.PID == record.PID && current.Port == record.Port {
+			return
+		}
+		// Once the lock's file has gone too, the folder may be another daemon's.
+		if lock, err := os.Stat(h.lockFile(DaemonLock)); err == nil && os.SameFile(held, lock) {
+			_ = h.Publish(record)
+		}
+	}
+}
+
 // Withdraw removes the control file, unless it has become another daemon's.
 func (h Home) Withdraw(record Record) {
 	if current, err := h.Read(); err == nil && current.Token == record.Token {

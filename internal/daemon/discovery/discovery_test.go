@@ -38,3 +38,24 @@ func TestWithdrawLeavesAnotherDaemonsFile(t *testing.T) {
 		t.Errorf("got %+v, %v", record, err)
 	}
 }
+
+func TestRestorerLeavesAFolderThatIsNoLongerItsOwn(t *testing.T) {
+	home := Home(t.TempDir())
+	take := func() {
+		release, err := home.Take(t.Context(), DaemonLock, func() error { return nil })
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(release)
+	}
+	take()
+	restore := home.Restorer(Record{PID: 1, Port: 1, Token: "t"})
+	if err := os.RemoveAll(string(home)); err != nil {
+		t.Fatal(err)
+	}
+	take()
+	restore()
+	if record, err := home.Read(); err == nil {
+		t.Errorf("it published %v", record)
+	}
+}

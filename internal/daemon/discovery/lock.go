@@ -25,12 +25,14 @@ const (
 	lockRetry    = 5 * time.Millisecond
 )
 
+func (h Home) lockFile(lock Lock) string { return filepath.Join(string(h), string(lock)) }
+
 // Take waits for a lock. Each time that it finds the lock taken it calls check, whose error ends the wait.
 func (h Home) Take(ctx context.Context, lock Lock, check func() error) (release func(), err error) {
 	if err := h.Prepare(); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(filepath.Join(string(h), string(lock)), os.O_RDWR|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(h.lockFile(lock), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 )
 
+const controlFileInterval = time.Second
+
 // door keeps the idle exit apart from the requests that can launch a program. Such a request either runs and keeps
 // the daemon, or does not run at all, so that its client can safely take it to the next daemon.
 type door struct {
@@ -40,7 +42,10 @@ func launching(serve routeHandler) routeHandler {
 	return func(d *daemon, w http.ResponseWriter, r *http.Request) { d.door.admit(w, func() { serve(d, w, r) }) }
 }
 
-func (d *daemon) stopWhenIdle(ctx context.Context, record discovery.Record) {
+// tend keeps the control file in place, and stops the daemon once it has been idle.
+func (d *daemon) tend(ctx context.Context, record discovery.Record) {
+	restore, check := d.config.Home.Restorer(record), time.NewTicker(controlFileInterval)
+	defer check.Stop()
 	leave := func() bool {
 		if sessions, _ := d.sessions.Sessions(); len(sessions) > 0 {
 			return false
@@ -53,14 +58,20 @@ func (d *daemon) stopWhenIdle(ctx context.Context, record discovery.Record) {
 	for ctx.Err() == nil {
 		var expired <-chan time.Time
 		sessions, changed := d.sessions.Sessions()
-		if len(sessions) == 0 {
+		if len(sessions) == 0 && d.config.IdleExit > 0 {
 			expired = time.After(d.config.IdleExit)
 		}
-		select {
-		case <-expired:
-			d.door.shutIf(leave)
-		case <-changed:
-		case <-ctx.Done():
+		for waiting := true; waiting; {
+			waiting = false
+			select {
+			case <-check.C:
+				restore()
+				waiting = true
+			case <-expired:
+				d.door.shutIf(leave)
+			case <-changed:
+			case <-ctx.Done():
+			}
 		}
 	}
 }
