@@ -37,8 +37,9 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	for line := range strings.Lines(string(output)) {
 		paths := strings.Fields(line)
+		importer := paths[0]
 		for _, dependency := range paths[1:] {
-			importer, reason := paths[0], ""
+			var reason string
 			switch {
 			case layerOf(importer) >= 0 && layerOf(dependency) > layerOf(importer):
 				reason = "it is in a later layer"
