@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
@@ -58,8 +57,8 @@ type daemon struct {
 	sessions     *session.Manager
 	graphQL, mcp http.Handler
 	stop         context.CancelFunc
-	// streams counts the viewers, who are told of their session's end before the daemon goes.
-	streams atomic.Int64
+	// streams is read-locked by the viewers, who are told of their session's end before the daemon goes.
+	streams sync.RWMutex
 	door    door
 
 	mutex sync.Mutex
@@ -163,12 +162,19 @@ func (d *daemon) releaseStoppers() {
 
 // holdStream counts a viewer until release.
 func (d *daemon) holdStream() (release func()) {
-	d.streams.Add(1)
-	return func() { d.streams.Add(-1) }
+	d.streams.RLock()
+	return d.streams.RUnlock
 }
 
 func (d *daemon) awaitStreams() {
-	for deadline := time.Now().Add(lastWordsGrace); d.streams.Load() > 0 && time.Now().Before(deadline); {
-		time.Sleep(time.Millisecond)
+	told := make(chan struct{})
+	go func() {
+		d.streams.Lock()
+		defer d.streams.Unlock()
+		close(told)
+	}()
+	select {
+	case <-told:
+	case <-time.After(lastWordsGrace):
 	}
 }

@@ -1,15 +1,19 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"sync"
 	"time"
 
+	"github.com/fsnotify/fsnotify"
+
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 )
 
-const controlFileInterval = time.Second
+// Whoever removes the control file may be removing its folder, and gets this long to finish.
+const restoreDelay = 500 * time.Millisecond
 
 // door keeps the idle exit apart from the requests that can launch a program. Such a request either runs and keeps
 // the daemon, or does not run at all, so that its client can safely take it to the next daemon.
@@ -44,8 +48,15 @@ func launching(serve routeHandler) routeHandler {
 
 // tend keeps the control file in place, and stops the daemon once it has been idle.
 func (d *daemon) tend(ctx context.Context, record discovery.Record) {
-	restore, check := d.config.Home.Restorer(record), time.NewTicker(controlFileInterval)
-	defer check.Stop()
+	// The first check covers a change from before the folder was watched.
+	restore, check := d.config.Home.Restorer(record), time.After(restoreDelay)
+	// Polling would wake an idle daemon. Where the folder cannot be watched, the file is not put back.
+	var touched <-chan fsnotify.Event
+	if watcher, err := fsnotify.NewWatcher(); err == nil {
+		defer watcher.Close()
+		_ = watcher.Add(string(d.config.Home))
+		touched = watcher.Events
+	}
 	leave := func() bool {
 		if sessions, _ := d.sessions.Sessions(); len(sessions) > 0 {
 			return false
@@ -64,9 +75,11 @@ func (d *daemon) tend(ctx context.Context, record discovery.Record) {
 		for waiting := true; waiting; {
 			waiting = false
 			select {
-			case <-check.C:
+			case <-touched:
+				check, waiting = cmp.Or(check, time.After(restoreDelay)), true
+			case <-check:
 				restore()
-				waiting = true
+				check, waiting = nil, true
 			case <-expired:
 				d.door.shutIf(leave)
 			case <-changed:
