@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
 )
 
 // passJSONOn lets --json stand before a subcommand, which cobra would otherwise take for the flag's value.
@@ -71,7 +72,7 @@ func commandLine(args []string) string {
 		if quoted, err := syntax.Quote(arg, syntax.LangPOSIX); err == nil && quoted == arg {
 			words[i] = arg
 		} else {
-			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+			words[i] = shell.Quote(arg)
 		}
 	}
 	return strings.Join(words, " ")

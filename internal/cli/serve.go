@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
 )
 
@@ -50,7 +51,7 @@ func serveCommand() *cobra.Command {
 		}
 		config.IdleExit = duration(*idleSeconds)
 		config.Listening = func(url string) { fmt.Printf("listening on %s; the token is in %s\n", url, config.Home.ControlFile()) }
-		ctx, stop := untilSignal(command.Context())
+		ctx, stop := exit.UntilSignal(command.Context())
 		defer stop()
 		// Whoever read the daemon's output may be gone.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

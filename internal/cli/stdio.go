@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
@@ -31,7 +32,7 @@ func makeStdioServer(command *cobra.Command) {
 		if err != nil {
 			return err
 		}
-		ctx, stop := untilSignal(command.Context())
+		ctx, stop := exit.UntilSignal(command.Context())
 		defer stop()
 		// A write to a closed stdout then fails, instead of killing the server.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -50,9 +51,4 @@ func makeStdioServer(command *cobra.Command) {
 		backend := client.Backend{Home: home, Toolset: toolset.Name, ServeFlags: settings.daemonFlags(), Life: calls}
 		return mcpserver.ServeStdio(ctx, mcpserver.New(calls, toolset, backend), os.Stdin, os.Stdout, endCalls)
 	}
-}
-
-// untilSignal ends when the process is asked to.
-func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 }

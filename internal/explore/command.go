@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -141,7 +139,7 @@ func (f *flags) execute(command *cobra.Command, words []string) error {
 	if err := f.complete(command.Flags().Changed, words); err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := exit.UntilSignal(command.Context())
 	defer stop()
 	out, started := statusline.New(command.OutOrStdout()), time.Now()
 	say(out, "exploring with --seed %d\n", f.Seed)

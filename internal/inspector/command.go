@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/cli"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui"
 )
@@ -50,7 +51,7 @@ func runTUI(cmd *cobra.Command, settings *cli.Settings) error {
 	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
 		return errors.New("the TUI needs a terminal; in a script use a subcommand, such as: inspect --cmd 'COMMAND LINE' tool list")
 	}
-	ctx, stop := cli.Interruptible(cmd.Context())
+	ctx, stop := exit.UntilSignal(cmd.Context())
 	defer stop()
 	return tui.Run(ctx, tui.Config{Target: settings.Target, Options: settings.Options(), Timeout: settings.Timeout})
 }

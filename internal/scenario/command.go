@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -66,7 +64,7 @@ func (f *flags) execute(command *cobra.Command, paths []string) error {
 	} else if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := exit.UntilSignal(command.Context())
 	defer stop()
 	out := command.OutOrStdout()
 	if f.json {

@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -39,7 +40,7 @@ func (s secrets) masks() []string { return mapped(s, regexp.QuoteMeta) }
 // spellings are the secrets as arguments hold them, and as messages quote those.
 func (s secrets) spellings() []string {
 	unwrap := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	all := slices.Concat(s, mapped(s, input.EscapeText), s.masks(), mapped(mapped(s, singleQuoted), unwrap))
+	all := slices.Concat(s, mapped(s, input.EscapeText), s.masks(), mapped(mapped(s, shell.Quote), unwrap))
 	all = slices.Concat(all, mapped(all, func(text string) string { return unwrap(fmt.Sprintf("%q", text)) }),
 		mapped(s, func(text string) string { return strings.ReplaceAll(text, "'", "''") }))
 	slices.Sort(all)

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
 )
 
 // ShellWord writes text as one word of a command.
@@ -13,10 +15,8 @@ func ShellWord(text string) string {
 	if text != "" && isPlain(text) {
 		return text
 	}
-	return singleQuoted(text)
+	return shell.Quote(text)
 }
-
-func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // isPlain says whether text means itself wherever it stands in a command.
 func isPlain(text string) bool {
@@ -53,11 +53,11 @@ func expandCommand(t template, values []string) (string, error) {
 		}
 		switch offset += len(placeholder); place {
 		case unquoted:
-			quoted[i] = singleQuoted(value)
+			quoted[i] = shell.Quote(value)
 		case inSingleQuotes:
-			quoted[i] = "'" + singleQuoted(value) + "'"
+			quoted[i] = "'" + shell.Quote(value) + "'"
 		case inDoubleQuotes:
-			quoted[i] = `"` + singleQuoted(value) + `"`
+			quoted[i] = `"` + shell.Quote(value) + `"`
 		case inScript:
 			if quoted[i] = value; !isPlain(value) {
 				return "", fmt.Errorf("the value of %s has characters that a shell treats specially, and here a shell would run it; "+

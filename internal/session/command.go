@@ -11,10 +11,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
 )
 
 const (
-	shell         = "/bin/sh"
+	shellPath     = "/bin/sh"
 	defaultPath   = "/usr/local/bin:/usr/bin:/bin"
 	shellBuiltins = ". : [ alias bg break cd command continue echo eval exec exit export false fc fg getopts hash jobs kill " +
 		"local printf pwd read readonly return set shift source test times trap true type ulimit umask unalias unset wait"
@@ -36,7 +37,7 @@ func resolveCommand(command, dir, searchPath string) (path string, args []string
 		args = plainWords(file)
 	}
 	if len(args) == 0 || slices.Contains(strings.Fields(shellBuiltins), args[0]) {
-		return shell, []string{"sh", "-c", command}, nil
+		return shellPath, []string{"sh", "-c", command}, nil
 	}
 	path, err = findProgram(args[0], dir, searchPath)
 	return path, args, err
@@ -51,46 +52,27 @@ func plainWords(file *syntax.File) []string {
 	}
 	words := make([]string, len(call.Args))
 	for i, word := range call.Args {
-		var text strings.Builder
-		if strings.HasPrefix(firstLiteral(word), "~") || !unquote(&text, word.Parts, false) {
+		var literal bool
+		if words[i], literal = shell.Literal(word); !literal || namesPaths(word) {
 			return nil
 		}
-		words[i] = text.String()
 	}
 	return words
 }
 
-func firstLiteral(word *syntax.Word) string {
-	if literal, ok := word.Parts[0].(*syntax.Lit); ok {
-		return literal.Value
-	}
-	return ""
-}
-
-// unquote returns false if the shell would expand anything.
-func unquote(text *strings.Builder, parts []syntax.WordPart, quoted bool) bool {
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			if !unquote(text, part.Parts, true) {
-				return false
+// namesPaths says whether the shell would expand a ~ or a glob in the word.
+func namesPaths(word *syntax.Word) bool {
+	for i, part := range word.Parts {
+		bare, unquoted := part.(*syntax.Lit)
+		for at := 0; unquoted && at < len(bare.Value); at++ {
+			if c := bare.Value[at]; c == '\\' {
+				at++
+			} else if c == '*' || c == '?' || c == '[' || c == '~' && i == 0 && at == 0 {
+				return true
 			}
-		case *syntax.Lit:
-			for i, value := 0, part.Value; i < len(value); i++ {
-				if value[i] == '\\' && i+1 < len(value) && (!quoted || strings.IndexByte("$`\"\\", value[i+1]) >= 0) {
-					i++
-				} else if !quoted && strings.IndexByte("*?[", value[i]) >= 0 {
-					return false
-				}
-				text.WriteByte(value[i])
-			}
-		default:
-			return false
 		}
 	}
-	return true
+	return false
 }
 
 // findProgram searches the session's PATH from the session's folder; exec.LookPath would use the server's.

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
 )
 
 // Result is a decoded JSON object. Its getters give the zero value for a field of another type.
@@ -143,7 +145,7 @@ func (s *Server) Screen() string {
 }
 
 // Quote makes text one word for a shell.
-func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+func Quote(text string) string { return shell.Quote(text) }
 
 func (s *Server) listOutputSchemas() map[string]json.RawMessage {
 	var listing struct {

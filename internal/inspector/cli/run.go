@@ -31,15 +31,10 @@ type run struct {
 	writeErr       error
 }
 
-// Interruptible returns a context that ends at a signal, so that the server is stopped before the process is.
-func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-}
-
 // connected makes a command's body of an action that needs a session.
 func (s *Settings) connected(action func(r *run, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		ctx, stop := Interruptible(cmd.Context())
+		ctx, stop := exit.UntilSignal(cmd.Context())
 		defer stop()
 		// A reader that leaves, as head does, must not end the process before it has stopped the server.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
 )
 
 func (s *secrets) hideHeader(header string) string {
@@ -49,7 +49,7 @@ func (s *secrets) hideInCommand(command string) string {
 	var out strings.Builder
 	var copied uint
 	replace := func(word *syntax.Word, hide func(string) string) string {
-		text, ok := shellword.Literal(word)
+		text, ok := shell.Literal(word)
 		if !ok || word.Pos().Offset() < copied {
 			return text
 		}

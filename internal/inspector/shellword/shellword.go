@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
 )
 
 // Quote returns text as one word that means the same to every POSIX shell, and is safe to paste into a terminal.
@@ -56,40 +57,11 @@ func Split(text string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		value, ok := Literal(word)
+		value, ok := shell.Literal(word)
 		if !ok {
 			return nil, errors.New("nothing is expanded here: put $ and ` in single quotes")
 		}
 		words = append(words, value)
 	}
 	return words, nil
-}
-
-// Literal returns a word without its quotes, if it has no expansion in it.
-func Literal(word *syntax.Word) (string, bool) { return literal(word.Parts, false) }
-
-func literal(parts []syntax.WordPart, quoted bool) (string, bool) {
-	var out strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			for i, text := 0, part.Value; i < len(text); i++ {
-				if text[i] == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
-					i++
-				}
-				out.WriteByte(text[i])
-			}
-		case *syntax.SglQuoted:
-			out.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			inner, ok := literal(part.Parts, true)
-			if !ok {
-				return "", false
-			}
-			out.WriteString(inner)
-		default:
-			return "", false
-		}
-	}
-	return out.String(), true
 }
