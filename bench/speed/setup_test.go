@@ -22,11 +22,7 @@ type args = harness.Args
 
 const counter = `bash -c 'stty raw -echo; n=0; while printf "\rn=%d." $n; read -rn1; do n=$((n+1)); done'`
 
-func TestMain(m *testing.M) {
-	// As a release is built.
-	_ = os.Setenv("CGO_ENABLED", "0")
-	harness.Main(m)
-}
+func TestMain(m *testing.M) { harness.Main(m) }
 
 // call returns a successful call's screen. It leaves out the harness's checks, which would be timed too.
 func call(b *testing.B, s *harness.Server, tool string, arguments args) string {

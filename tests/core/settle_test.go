@@ -55,11 +55,12 @@ var counters = map[string]func(*testing.T, *harness.Server) []string{
 		return commands
 	},
 	"Node": func(t *testing.T, s *harness.Server) []string {
-		// Node may be installed where only its owner can reach it.
-		for source, name := range map[string]string{testenv.Program(t, "node"): "node", "testdata/counter.mjs": "counter.mjs"} {
-			equal(t, exec.Command("cp", source, filepath.Join(s.Dir, name)).Run(), nil)
+		// It may be installed where only its owner can reach it.
+		if !s.Call("launch_tui", args{"session_id": "s", "command": "node --version"}).Bool("success") {
+			testenv.Missing(t, "node, on a PATH that an ordinary user can reach")
 		}
-		return []string{"./node counter.mjs 0", "./node counter.mjs 30"}
+		equal(t, exec.Command("cp", "testdata/counter.mjs", s.Dir).Run(), nil)
+		return []string{"node counter.mjs 0", "node counter.mjs 30"}
 	},
 	"BubbleTea": func(t *testing.T, _ *harness.Server) []string {
 		program := harness.Build(t, "./tests/programs/teacounter")

@@ -57,6 +57,10 @@ func Build(t testing.TB, pkg string, flags ...string) string {
 		noteSources()
 		command := exec.Command("go", slices.Concat([]string{"build", "-o", path}, flags, []string{pkg})...)
 		command.Dir = testenv.Root()
+		if !slices.Contains(flags, "-race") {
+			// As a release is built.
+			command.Env = append(os.Environ(), "CGO_ENABLED=0")
+		}
 		if output, err := command.CombinedOutput(); err != nil {
 			return fmt.Errorf("go build %s: %w\n%s", pkg, err, output)
 		}

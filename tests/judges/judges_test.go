@@ -126,7 +126,7 @@ func TestInspectConforms(t *testing.T) {
 				t.Parallel()
 				runScenario(t, slices.Concat(isolated, []string{
 					conformance, "client", "--command", "node inspect-client.mjs", "--spec-version", version, "--scenario", scenario,
-				}), "BINARY="+harness.Binary(t))
+				}), "BINARY="+harness.Build(t, "./cmd/mcp-tui-test"))
 			})
 		}
 	}
