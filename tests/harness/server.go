@@ -2,12 +2,12 @@ package harness
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"sync"
 	"syscall"
 	"testing"
@@ -168,7 +168,7 @@ func (s *Server) stop() {
 		<-s.Exited
 		s.t.Error("the server did not end with its input")
 	}
-	if log := s.Stderr(); bytes.Contains([]byte(log), []byte("DATA RACE")) || bytes.Contains([]byte(log), []byte("panic")) {
+	if log := s.Stderr(); regexp.MustCompile(`(?m)DATA RACE|^panic: |^fatal error: |panicked`).MatchString(log) {
 		s.t.Errorf("the server's stderr:\n%s", log)
 	} else if s.t.Failed() && log != "" {
 		s.t.Logf("the server's stderr:\n%s", log)

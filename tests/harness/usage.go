@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,4 +39,13 @@ func Children(pid int) []int {
 func Descriptors(pid int) int {
 	entries, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
 	return len(entries)
+}
+
+// Asleep says whether no thread of a process is running on Linux.
+func Asleep(pid int) bool {
+	stats, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", pid))
+	return !slices.ContainsFunc(stats, func(path string) bool {
+		stat, _ := os.ReadFile(path)
+		return !strings.Contains(string(stat), ") S ")
+	})
 }

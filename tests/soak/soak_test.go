@@ -112,7 +112,7 @@ func (h *host) finish(start usage, slackKiB int) (goroutines int, dump string) {
 	defer func() { h.t.Logf("from %+v to %+v, with %d goroutines", start, now, goroutines) }()
 	harness.Eventually(h.t, "descriptors, children and memory are back", func() bool {
 		now = h.usage()
-		return now.descriptors <= start.descriptors && now.children == 0 && now.heapKiB <= start.heapKiB+slackKiB
+		return now.descriptors <= start.descriptors && now.children == 0 && now.heapKiB <= start.heapKiB+slackKiB && harness.Asleep(h.pid)
 	})
 	dump = h.stop()
 	ours := regexp.MustCompile(`(?m)^created by (github\.com|net/http|context|sync)`)
