@@ -159,19 +159,20 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) error {
 	in.hideSecrets(sent.Secret)
 	out.Settled, out.BytesSent = sent.Settled, sent.Bytes
 
-	failedWait := false
 	if expectation != nil && err != nil {
 		expectation.finish(time.Now())
-		failedWait = true
-		if outcome, ok := map[fault.Code]session.Outcome{fault.Exited: session.EOF, fault.Timeout: session.TimedOut}[fault.CodeOf(err)]; ok {
-			out.Outcome = new(string(outcome))
+		switch fault.CodeOf(err) {
+		case fault.Exited:
+			out.Outcome = new(string(session.EOF))
+		case fault.Timeout:
+			out.Outcome = new(string(session.TimedOut))
 		}
 	} else if expectation != nil {
 		waited := expectation.finish(sent.Deadline.Add(waitTimeout - typing.Timeout))
 		err = waited.explain(c, expectation.query, waitTimeout)
-		out.Outcome, failedWait = new(string(waited.outcome)), err != nil
+		out.Outcome = new(string(waited.outcome))
 	}
-	if in.Capture || failedWait {
+	if in.Capture || expectation != nil && err != nil {
 		out.Screen = new(c.session.Screen().Text())
 	}
 	return err
