@@ -174,6 +174,13 @@ func (s *Session) timeFrame(serial uint64) {
 	})
 }
 
+// endAbandonedFrame shows a frame that the program ended inside, where it has often just said why.
+func (s *Session) endAbandonedFrame() {
+	if isClosed(s.Ended()) {
+		s.forceFrameEnd()
+	}
+}
+
 func (s *Session) forceFrameEnd() {
 	if _, open := s.emulator.OpenFrame(); open {
 		s.emulator.EndFrame()

@@ -48,10 +48,7 @@ func (m *Manager) Refusal() error { return m.refusal }
 func (s *Session) WatchScrolling(from uint64) ([]screen.Line, *screen.Snapshot, <-chan struct{}) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	// A program that dies inside a frame has often just said why.
-	if isClosed(s.Ended()) {
-		s.forceFrameEnd()
-	}
+	s.endAbandonedFrame()
 	snapshot := s.emulator.Snapshot()
 	return s.emulator.AppendHistory(nil, min(from, snapshot.HistoryEnd), snapshot.HistoryEnd), snapshot, s.nextChange()
 }

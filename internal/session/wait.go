@@ -106,9 +106,7 @@ func (s *Session) observe(search *Search) (Observation, <-chan struct{}) {
 	changed := func() <-chan struct{} {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
-		if seen.Ended {
-			s.forceFrameEnd()
-		}
+		s.endAbandonedFrame()
 		seen.Screen = s.emulator.Snapshot()
 		if search != nil {
 			search.take(seen.Screen)
@@ -188,9 +186,7 @@ func (s *Session) settle(ctx context.Context, deadline time.Time) bool {
 func (s *Session) changeInOpenFrame() <-chan struct{} {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if isClosed(s.Ended()) {
-		s.forceFrameEnd()
-	}
+	s.endAbandonedFrame()
 	if _, open := s.emulator.OpenFrame(); !open {
 		return nil
 	}
