@@ -9,7 +9,7 @@ import (
 
 // Screen returns the screen as it is now.
 func (s *Session) Screen() *screen.Snapshot {
-	s.mutex.Lock()
+	s.lockToRead()
 	defer s.mutex.Unlock()
 	return s.emulator.Snapshot()
 }
@@ -17,14 +17,14 @@ func (s *Session) Screen() *screen.Snapshot {
 // Watch returns the screen, and a channel that is closed when it may have changed. A viewer that calls it again at
 // its own pace skips to the newest screen, and never slows the program.
 func (s *Session) Watch() (*screen.Snapshot, <-chan struct{}) {
-	s.mutex.Lock()
+	s.lockToRead()
 	defer s.mutex.Unlock()
 	return s.emulator.Snapshot(), s.nextChange()
 }
 
 // Scrollback returns the screen and at most count rows from above it, and whether some of those are no longer kept.
 func (s *Session) Scrollback(count int) (history []screen.Line, snapshot *screen.Snapshot, dropped bool) {
-	s.mutex.Lock()
+	s.lockToRead()
 	defer s.mutex.Unlock()
 	snapshot = s.emulator.Snapshot()
 	from := snapshot.HistoryEnd - min(uint64(count), snapshot.HistoryEnd)
@@ -34,7 +34,7 @@ func (s *Session) Scrollback(count int) (history []screen.Line, snapshot *screen
 
 // StreamText returns at most limit bytes from the end of the stream, and whether there was more.
 func (s *Session) StreamText(limit int) (text []byte, truncated bool) {
-	s.mutex.Lock()
+	s.lockToRead()
 	defer s.mutex.Unlock()
 	_, end := s.stream.bounds()
 	from := end - min(uint64(limit), end)
@@ -44,7 +44,7 @@ func (s *Session) StreamText(limit int) (text []byte, truncated bool) {
 
 // RawOutput is StreamText with the escape sequences left in.
 func (s *Session) RawOutput(limit int) (output []byte, truncated bool) {
-	s.mutex.Lock()
+	s.lockToRead()
 	defer s.mutex.Unlock()
 	hidden := s.stream.rawInFrame()
 	output, truncated = s.events.LastOutput(limit + hidden)
@@ -53,7 +53,7 @@ func (s *Session) RawOutput(limit int) (output []byte, truncated bool) {
 
 // RecordCall adds a finished call to the recording, with the time and the screen.
 func (s *Session) RecordCall(call record.Call) {
-	s.mutex.Lock()
+	s.lockToRead()
 	defer s.mutex.Unlock()
 	if !s.broken {
 		call.At, call.Screen = time.Since(s.started), s.emulator.Snapshot()

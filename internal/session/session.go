@@ -174,9 +174,10 @@ func (s *Session) timeFrame(serial uint64) {
 	})
 }
 
-// endAbandonedFrame shows a frame that the program ended inside, where it has often just said why.
-func (s *Session) endAbandonedFrame() {
-	if isClosed(s.Ended()) {
+// lockToRead takes the mutex, and shows a frame that the program ended inside, where it has often just said why.
+func (s *Session) lockToRead() {
+	s.mutex.Lock()
+	if s.HasEnded() {
 		s.forceFrameEnd()
 	}
 }
@@ -219,6 +220,9 @@ func (s *Session) Exit() (pty.Exit, bool) { return s.process.Exit() }
 
 // Ended is closed once the program has exited and its last output is on the screen.
 func (s *Session) Ended() <-chan struct{} { return s.process.Ended() }
+
+// HasEnded says whether Ended is closed.
+func (s *Session) HasEnded() bool { return isClosed(s.Ended()) }
 
 // Removed is closed when the session is closed, replaced or reaped.
 func (s *Session) Removed() <-chan struct{} { return s.life.Done() }

@@ -17,8 +17,13 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func launch(t *testing.T, m *Manager, id string) *Session {
 	t.Helper()
+	return launchCommand(t, m, id, "cat")
+}
+
+func launchCommand(t *testing.T, m *Manager, id, command string) *Session {
+	t.Helper()
 	t.Cleanup(m.Shutdown)
-	s, release, err := m.Launch(Spec{ID: id, Command: "cat", Dir: "/", BaseEnv: os.Environ(), Width: 20, Height: 5, Emulator: screen.Builtin})
+	s, release, err := m.Launch(Spec{ID: id, Command: command, Dir: "/", BaseEnv: os.Environ(), Width: 20, Height: 5, Emulator: screen.Builtin})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,6 +83,22 @@ func TestAMatchIsFoundHoweverItsTextArrives(t *testing.T) {
 			if (seen.Match != nil) != want {
 				t.Errorf("%s in the %s: got %v", source, mode, seen.Match)
 			}
+		}
+	}
+}
+
+func TestEveryReadShowsAFrameThatTheProgramEndedInside(t *testing.T) {
+	for name, read := range map[string]func(*Session) string{
+		"Screen":     func(s *Session) string { return s.Screen().Text() },
+		"Watch":      func(s *Session) string { snapshot, _ := s.Watch(); return snapshot.Text() },
+		"Scrollback": func(s *Session) string { _, snapshot, _ := s.Scrollback(1); return snapshot.Text() },
+		"StreamText": func(s *Session) string { text, _ := s.StreamText(100); return string(text) },
+		"RawOutput":  func(s *Session) string { output, _ := s.RawOutput(100); return string(output) },
+	} {
+		s := launchCommand(t, NewManager(Config{}), name, `printf '\033[?2026hlast words'`)
+		<-s.Ended()
+		if got := read(s); !strings.Contains(got, "last words") {
+			t.Errorf("%s gave %q", name, got)
 		}
 	}
 }

@@ -46,9 +46,8 @@ func (m *Manager) Refusal() error { return m.refusal }
 
 // WatchScrolling is Watch, with the rows that have scrolled off since HistoryEnd was from, as far as they are kept.
 func (s *Session) WatchScrolling(from uint64) ([]screen.Line, *screen.Snapshot, <-chan struct{}) {
-	s.mutex.Lock()
+	s.lockToRead()
 	defer s.mutex.Unlock()
-	s.endAbandonedFrame()
 	snapshot := s.emulator.Snapshot()
 	return s.emulator.AppendHistory(nil, min(from, snapshot.HistoryEnd), snapshot.HistoryEnd), snapshot, s.nextChange()
 }

@@ -99,14 +99,13 @@ func (s *Session) Look(query Query) Observation {
 
 func (s *Session) observe(search *Search) (Observation, <-chan struct{}) {
 	// Asking first means that an ended program's last output is in what follows.
-	seen := Observation{Ended: isClosed(s.Ended())}
+	seen := Observation{Ended: s.HasEnded()}
 	if seen.Ended {
 		seen.Exit, _ = s.Exit()
 	}
 	changed := func() <-chan struct{} {
-		s.mutex.Lock()
+		s.lockToRead()
 		defer s.mutex.Unlock()
-		s.endAbandonedFrame()
 		seen.Screen = s.emulator.Snapshot()
 		if search != nil {
 			search.take(seen.Screen)
@@ -184,9 +183,8 @@ func (s *Session) settle(ctx context.Context, deadline time.Time) bool {
 
 // changeInOpenFrame is nil unless a frame is open that the program may still finish.
 func (s *Session) changeInOpenFrame() <-chan struct{} {
-	s.mutex.Lock()
+	s.lockToRead()
 	defer s.mutex.Unlock()
-	s.endAbandonedFrame()
 	if _, open := s.emulator.OpenFrame(); !open {
 		return nil
 	}
