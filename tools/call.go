@@ -133,7 +133,7 @@ func (c *call) check() error {
 	const maxIDBytes = 128
 	switch {
 	case len(c.id) > maxIDBytes:
-		c.id = brief(c.id)
+		c.id = fault.Brief(c.id)
 		return fault.InvalidArgument.Errorf("session_id is longer than the limit of %d bytes", maxIDBytes)
 	case strings.ContainsFunc(c.id, unicode.IsControl):
 		return fault.InvalidArgument.Errorf("session_id %q holds a control character, which is not allowed", c.id)

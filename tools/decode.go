@@ -42,7 +42,7 @@ func (d *decoder) object(into reflect.Value, fields []Field, members map[string]
 		if len(known) > 0 {
 			advice = fmt.Sprintf("did you mean %q? The arguments are %s", suggest.Nearest(name, known), strings.Join(known, ", "))
 		}
-		return nil, &ArgumentError{prefix + name, fmt.Sprintf("unknown argument %q; %s", brief(prefix+name), advice)}
+		return nil, &ArgumentError{prefix + name, fmt.Sprintf("unknown argument %q; %s", fault.Brief(prefix+name), advice)}
 	}
 	var given []Field
 	for _, field := range fields {
@@ -99,7 +99,7 @@ func (d *decoder) value(into reflect.Value, field *Field, value json.RawMessage,
 		ok = ok && scalarMap(into, members)
 	}
 	if !ok {
-		return &ArgumentError{path, fmt.Sprintf("argument %q must be %s, not %s", path, field.expectation(), brief(string(value)))}
+		return &ArgumentError{path, fmt.Sprintf("argument %q must be %s, not %s", path, field.expectation(), fault.Brief(string(value)))}
 	}
 	return nil
 }
@@ -111,7 +111,7 @@ func (d *decoder) enumValue(field *Field, text, path string) string {
 	if i := slices.IndexFunc(field.Enum, func(value string) bool { return strings.EqualFold(value, text) }); i >= 0 {
 		return field.Enum[i]
 	}
-	d.refuse("%s is %q, but must be one of %s; did you mean %q?", path, brief(text), strings.Join(field.Enum, ", "), suggest.Nearest(text, field.Enum))
+	d.refuse("%s is %q, but must be one of %s; did you mean %q?", path, fault.Brief(text), strings.Join(field.Enum, ", "), suggest.Nearest(text, field.Enum))
 	return ""
 }
 
@@ -129,7 +129,7 @@ func (d *decoder) number(into reflect.Value, field *Field, text []byte, path str
 	}
 	switch {
 	case number < least || number > most:
-		d.refuse("%s is %s, but must be from %.0f to %.0f%s", path, brief(string(text)), least, most, unit)
+		d.refuse("%s is %s, but must be from %.0f to %.0f%s", path, fault.Brief(string(text)), least, most, unit)
 	case field.Type == Integer:
 		into.SetInt(int64(number))
 	default:
@@ -168,13 +168,4 @@ func (f *Field) expectation() string {
 		return "an " + string(f.Type)
 	}
 	return "a " + string(f.Type)
-}
-
-// brief shortens a caller's text for a message.
-func brief(text string) string {
-	const limit = 80
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

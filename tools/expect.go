@@ -129,7 +129,7 @@ func waitError(last session.Observation, timeout time.Duration, unmet string) er
 }
 
 func describeMiss(c *call, query session.Query, last session.Observation) string {
-	return fmt.Sprintf("the pattern `%s` was not found; %s", brief(query.Pattern.Source), likelyCause(c, query, last))
+	return fmt.Sprintf("the pattern `%s` was not found; %s", fault.Brief(query.Pattern.Source), likelyCause(c, query, last))
 }
 
 func likelyCause(c *call, query session.Query, last session.Observation) string {

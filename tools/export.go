@@ -29,7 +29,7 @@ func screenshot() *Tool {
 
 func checkPath(path string) error {
 	if strings.TrimSpace(path) == "" || strings.ContainsRune(path, 0) {
-		return fault.InvalidArgument.Errorf("path is %q; give the name of a file", brief(path))
+		return fault.InvalidArgument.Errorf("path is %q; give the name of a file", fault.Brief(path))
 	}
 	return nil
 }
@@ -52,7 +52,7 @@ func (in *exportIn) check() error {
 	case ".yaml", ".yml":
 		in.Format = "scenario"
 	default:
-		return fault.InvalidArgument.Errorf("the format cannot be told from path %q; end it in .png, .svg, .html, .gif, .cast or .yaml, or give format", brief(in.Path))
+		return fault.InvalidArgument.Errorf("the format cannot be told from path %q; end it in .png, .svg, .html, .gif, .cast or .yaml, or give format", fault.Brief(in.Path))
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func (in *launchIn) check() error {
 	in.height, _ = strconv.Atoi(strings.TrimSpace(height))
 	if in.width < 1 || in.width > screen.MaxWidth || in.height < 1 || in.height > screen.MaxHeight {
 		return fault.InvalidArgument.Errorf("dimensions is %q, but must be WIDTHxHEIGHT, from 1x1 to %dx%d",
-			brief(in.Dimensions), screen.MaxWidth, screen.MaxHeight)
+			fault.Brief(in.Dimensions), screen.MaxWidth, screen.MaxHeight)
 	}
 	return nil
 }

@@ -53,7 +53,7 @@ func (in *sendMouseIn) place(snapshot *screen.Snapshot) (row, col int, err error
 	matches := matchingSpans(snapshot, in.text, nil, maxListed)
 	switch len(matches.found) {
 	case 0:
-		return 0, 0, fault.InvalidArgument.Errorf("text %q is not on the screen; wait for it with expect_text, or give row and col", brief(*in.Text))
+		return 0, 0, fault.InvalidArgument.Errorf("text %q is not on the screen; wait for it with expect_text, or give row and col", fault.Brief(*in.Text))
 	case 1:
 		match := matches.found[0]
 		return match.Row, match.Col + (min(match.Width, snapshot.Width-match.Col)-1)/2, nil
@@ -66,7 +66,7 @@ func (in *sendMouseIn) place(snapshot *screen.Snapshot) (row, col int, err error
 		places = append(places, "and more")
 	}
 	return 0, 0, fault.InvalidArgument.Errorf("text %q is on the screen more than once (%s); give longer text, or row and col",
-		brief(*in.Text), strings.Join(places, ", "))
+		fault.Brief(*in.Text), strings.Join(places, ", "))
 }
 
 type sendMouseOut struct {

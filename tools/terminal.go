@@ -61,7 +61,7 @@ func (in *sendSignalIn) check() error {
 			return nil
 		}
 	}
-	return fault.InvalidArgument.Errorf("signal %q is unknown; did you mean %s?", brief(in.Signal), suggest.Nearest(name, known))
+	return fault.InvalidArgument.Errorf("signal %q is unknown; did you mean %s?", fault.Brief(in.Signal), suggest.Nearest(name, known))
 }
 
 func sendSignal() *Tool {

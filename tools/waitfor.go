@@ -49,19 +49,19 @@ func (in *conditions) check() (err error) {
 func (in *conditions) unmet(seen session.Observation) []string {
 	var unmet []string
 	if in.absent != nil && in.absent.Matches(screentext.Of(nil, seen.Screen).Bytes) {
-		unmet = append(unmet, fmt.Sprintf("absent: `%s` is still on the screen", brief(*in.Absent)))
+		unmet = append(unmet, fmt.Sprintf("absent: `%s` is still on the screen", fault.Brief(*in.Absent)))
 	}
 	if in.title != nil && !in.title.Matches([]byte(seen.Screen.Title)) {
-		unmet = append(unmet, fmt.Sprintf("title: it is %q, which `%s` does not match", brief(seen.Screen.Title), brief(*in.Title)))
+		unmet = append(unmet, fmt.Sprintf("title: it is %q, which `%s` does not match", fault.Brief(seen.Screen.Title), fault.Brief(*in.Title)))
 	}
 	if in.Exit && !seen.Ended {
 		unmet = append(unmet, "exit: the program is still running")
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.State)) {
 		if value, published := seen.Screen.Vars[name]; !published {
-			unmet = append(unmet, fmt.Sprintf("state: %q has not been published", brief(name)))
+			unmet = append(unmet, fmt.Sprintf("state: %q has not been published", fault.Brief(name)))
 		} else if value != in.State[name] {
-			unmet = append(unmet, fmt.Sprintf("state: %q is %q, not %q", brief(name), brief(value), brief(in.State[name])))
+			unmet = append(unmet, fmt.Sprintf("state: %q is %q, not %q", fault.Brief(name), fault.Brief(value), fault.Brief(in.State[name])))
 		}
 	}
 	return unmet

@@ -4,6 +4,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Code is a result's error_code.
@@ -41,4 +42,15 @@ func CodeOf(err error) Code {
 		return c.code
 	}
 	return Internal
+}
+
+// Brief shortens a caller's text for a message.
+func Brief(text string) string { return Shorten(text, 80) }
+
+// Shorten cuts text that is longer than limit bytes, and marks the cut.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
