@@ -122,7 +122,7 @@ func (w textWait) explain(c *call, query session.Query, timeout time.Duration) e
 
 // waitError reports a wait that ended with something unmet.
 func waitError(last session.Observation, timeout time.Duration, unmet string) error {
-	if last.Ended {
+	if last.Ended && !last.Unfinished {
 		return fault.Exited.Errorf("the program %s, and %s", session.DescribeExit(last.Exit), unmet)
 	}
 	return fault.Timeout.Errorf("after %v s, %s", timeout.Seconds(), unmet)
@@ -133,10 +133,16 @@ func describeMiss(c *call, query session.Query, last session.Observation) string
 }
 
 func likelyCause(c *call, query session.Query, last session.Observation) string {
-	p := query.Pattern
+	if last.Unfinished {
+		return "it is so slow to match that the search did not finish, so simplify it"
+	}
+	// A hint is not worth a long search.
+	deadline := time.Now().Add(time.Second)
+	late := func() bool { return time.Now().After(deadline) }
+	p := query.Pattern.Until(late)
 	foundWith := func(options pattern.Options, newOnly bool) bool {
 		variant, err := pattern.Compile("", p.Source, options)
-		return err == nil && c.session.Look(session.Query{Pattern: variant, Mode: query.Mode, NewOnly: newOnly}).Match != nil
+		return err == nil && c.session.Look(session.Query{Pattern: variant.Until(late), Mode: query.Mode, NewOnly: newOnly}).Match != nil
 	}
 	inScrollback := func() bool {
 		history, snapshot, _ := c.session.Scrollback(math.MaxInt32)

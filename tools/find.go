@@ -79,7 +79,7 @@ func styledSpans(snapshot *screen.Snapshot) spanList {
 func matchingSpans(snapshot *screen.Snapshot, p *pattern.Pattern, filter *styleFilter, limit int) spanList {
 	list := spanList{limit: limit}
 	text := screentext.Of(nil, snapshot)
-	p.Find(text.Bytes, func(start, end int) (enough bool) {
+	p.Find(text.Bytes, 0, func(start, end int) (enough bool) {
 		match := span{Text: string(text.Bytes[start:end])}
 		for segment := range text.Segments(start, end) {
 			for cell := range text.Cells(segment) {

@@ -51,9 +51,9 @@ type Search struct {
 	// rows or streamText is being searched, and starts with what the last look carried over.
 	rows       []screen.Line
 	streamText []byte
-	// midLine says that streamText starts with the old character before the new text.
-	midLine bool
-	text    screentext.Text
+	// oldBytes is 1 while streamText starts with the old character before the new text.
+	oldBytes int
+	text     screentext.Text
 	// final is a match in text that can no longer change.
 	final *Match
 }
@@ -69,7 +69,7 @@ func (s *Session) NewSearch(query Query) *Search {
 		search.next = s.lastInput.stream
 		if before, kept := s.stream.byteBefore(search.next); kept && before != '\n' {
 			// To ^ and \b, all that is not ASCII is like DEL.
-			search.streamText, search.midLine = []byte{min(before, del)}, true
+			search.streamText, search.oldBytes = []byte{min(before, del)}, 1
 		}
 	}
 	s.searches = append(s.searches, search)
@@ -140,16 +140,12 @@ func (q *Search) match(snapshot *screen.Snapshot) *Match {
 		return q.final
 	}
 	if q.Mode == Stream {
-		if q.midLine {
-			q.final = newMatch(q.streamText, q.Pattern.FindAfterFirst(q.streamText))
-		} else {
-			q.final = newMatch(q.streamText, q.Pattern.Find(q.streamText, nil))
-		}
+		q.final = newMatch(q.streamText, q.Pattern.Find(q.streamText, q.oldBytes, nil))
 		q.carryText()
 		return q.final
 	}
 	q.text.Build(q.rows, snapshot)
-	indexes := q.Pattern.Find(q.text.Bytes, func(start, end int) bool {
+	indexes := q.Pattern.Find(q.text.Bytes, 0, func(start, end int) bool {
 		return !q.NewOnly || !q.text.StoodIn(q.since, start, end)
 	})
 	match := newMatch(q.text.Bytes, indexes)
@@ -168,7 +164,7 @@ func (q *Search) carryText() {
 		// Starting at a line keeps ^ true.
 		from += bytes.IndexByte(q.streamText[from:], '\n') + 1
 	}
-	q.streamText, q.midLine = slices.Delete(q.streamText, 0, from), q.midLine && from == 0
+	q.streamText, q.oldBytes = slices.Delete(q.streamText, 0, from), max(q.oldBytes-from, 0)
 }
 
 func (q *Search) carryRows() {

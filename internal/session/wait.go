@@ -12,6 +12,8 @@ const (
 	// A waiter looks at its first few changes at once. After that it is in a flood, and lets output gather.
 	eagerLooks  = 16
 	floodPacing = 2 * time.Millisecond
+	// A search may run this far past its wait's time, so that a timeout of 0 still checks once.
+	searchOvertime = 2 * time.Second
 )
 
 // Observation is one look at a session.
@@ -21,6 +23,8 @@ type Observation struct {
 	Match *Match
 	// Dropped says that output was gone before the search could see it.
 	Dropped bool
+	// Unfinished says that the search was too slow to get through the text in time.
+	Unfinished bool
 	// Ended says that the program has exited, and that Screen has all it wrote. Exit then says how.
 	Ended bool
 	Exit  pty.Exit
@@ -50,12 +54,19 @@ type Wait struct {
 // Await is the one wait loop. It returns the last observation, and an error exactly when the outcome is Aborted.
 func (s *Session) Await(ctx context.Context, wait Wait) (Observation, Outcome, error) {
 	ended := s.Ended()
+	late := overtime{expired: wait.Expired}
+	if wait.Search != nil {
+		wait.Search.Pattern = wait.Search.Pattern.Until(func() bool { return s.interruption(ctx) != nil || late.runsOut() })
+	}
 	for looks := 1; ; looks++ {
 		expired := isClosed(wait.Expired)
 		seen, changed := s.observe(wait.Search)
 		// Closing ends the program, which must not pass for its own exit.
 		if err := s.interruption(ctx); err != nil {
 			return seen, Aborted, err
+		}
+		if seen.Unfinished = late.over; seen.Unfinished {
+			return seen, TimedOut, nil
 		}
 		holds, lookAgainIn := wait.Holds(seen)
 		switch {
@@ -87,6 +98,21 @@ func (s *Session) Await(ctx context.Context, wait Wait) (Observation, Outcome, e
 		case <-ctx.Done():
 		}
 	}
+}
+
+// overtime follows how long a search has gone on since its wait expired.
+type overtime struct {
+	expired <-chan struct{}
+	since   time.Time
+	over    bool
+}
+
+func (o *overtime) runsOut() bool {
+	if o.since.IsZero() && isClosed(o.expired) {
+		o.since = time.Now()
+	}
+	o.over = !o.since.IsZero() && time.Since(o.since) > searchOvertime
+	return o.over
 }
 
 // Look observes the session once, with a search from the last input.
@@ -126,67 +152,4 @@ func isClosed(channel <-chan struct{}) bool {
 	default:
 		return false
 	}
-}
-
-const (
-	// settleLimit is how long a program may take to settle before the caller is told that it has not.
-	settleLimit = time.Second
-	// Monitors sleep between two samples before they draw anything: htop for 75 ms, top for 150.
-	startUpNap = 175 * time.Millisecond
-	napCheck   = 10 * time.Millisecond
-)
-
-// Settle waits until a new program has finished starting and no frame is open, for at most a second.
-func (s *Session) Settle(ctx context.Context) bool {
-	ctx, cancel := s.bind(ctx)
-	defer cancel()
-	deadline := time.Now().Add(settleLimit)
-	if !s.settle(ctx, deadline) {
-		return false
-	}
-	if !s.napsUndrawn() {
-		return true
-	}
-	for end := time.Now().Add(startUpNap + napCheck); s.napsUndrawn() && time.Now().Before(end); {
-		select {
-		case <-time.After(napCheck):
-		case <-s.Ended():
-		case <-ctx.Done():
-			return false
-		}
-	}
-	return s.settle(ctx, deadline)
-}
-
-func (s *Session) napsUndrawn() bool {
-	_, exited := s.Exit()
-	return !exited && s.Screen().Text() == "" && s.process.Napping(startUpNap)
-}
-
-func (s *Session) settle(ctx context.Context, deadline time.Time) bool {
-	ctx, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
-	for s.process.Settle(ctx) {
-		changed := s.changeInOpenFrame()
-		if changed == nil {
-			return true
-		}
-		select {
-		case <-changed:
-		case <-s.Ended():
-		case <-ctx.Done():
-			return false
-		}
-	}
-	return false
-}
-
-// changeInOpenFrame is nil unless a frame is open that the program may still finish.
-func (s *Session) changeInOpenFrame() <-chan struct{} {
-	s.lockToRead()
-	defer s.mutex.Unlock()
-	if _, open := s.emulator.OpenFrame(); !open {
-		return nil
-	}
-	return s.nextChange()
 }

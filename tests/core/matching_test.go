@@ -180,3 +180,11 @@ func TestALongMatchIsCutToItsEnd(t *testing.T) {
 	s.Has(long, args{"groups": []string{"", match}})
 	s.Has(s.OK("expect_text", args{"pattern": "30000"}), args{"truncated": false})
 }
+
+// The pattern would take minutes on this much text.
+func TestASlowPatternKeepsToItsTimeout(t *testing.T) {
+	s := start(t)
+	s.Finished("seq 200000", args{"mode": "stream"})
+	slow := "(?s)" + strings.Repeat(".{1000}", 30) + "[xy]"
+	s.Fails("timeout", "expect_text", args{"pattern": slow, "timeout": 0}, "did not finish")
+}
