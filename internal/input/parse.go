@@ -185,7 +185,23 @@ func fold(name string) string {
 	}, name)
 }
 
+// listedKeys splits a name such as "down, down enter" that is several keys in one, or returns nil.
+func listedKeys(name string) []string {
+	const maxListed = 20
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == ',' || r == ' ' })
+	if len(parts) < 2 || len(parts) > maxListed {
+		return nil
+	}
+	if _, err := ParseKeys(parts); err != nil {
+		return nil
+	}
+	return parts
+}
+
 func unknownKey(name string, mods modifiers, base string) error {
+	if parts := listedKeys(name); parts != nil {
+		return fmt.Errorf(`%.40q is several keys; give each on its own, as in [%q, %q]`, name, parts[0], parts[1])
+	}
 	if end := strings.IndexAny(base, "+-"); end > 1 && !strings.Contains(base[:end], "*") {
 		if _, ok := lookUp(base[end+1:]); ok {
 			return fmt.Errorf("key %.40q: %w", name, unknownModifier(base[:end]))

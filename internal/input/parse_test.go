@@ -50,6 +50,8 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 		"ctrl+pagedwn":                `"ctrl+pgdown"`,
 		"crtl+c":                      `shift is "ctrl"`,
 		"f25":                         "unknown key",
+		"ctrl+a ctrl+k":               `["ctrl+a", "ctrl+k"]`,
+		"down*2, enter":               `["down*2", "enter"]`,
 		"":                            "unknown key",
 		"ctrl+":                       "unknown key",
 		"\xff":                        "unknown key",
