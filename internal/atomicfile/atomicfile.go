@@ -11,16 +11,17 @@ import (
 
 var errNotRegular = errors.New("not a regular file")
 
-// Write replaces the file at path, or the one that it links to, with data. The file gets perm, less the umask.
-// A file that may not be written is left alone, although a rename could replace it.
+// Write replaces the file at path, or the one that it links to, with data. The file gets perm, less the umask
+// and less what the old file denied to its group and to others. A file that may not be written is left alone, although
+// a rename could replace it.
 func Write(path string, data []byte, perm fs.FileMode) error {
 	target := path
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		target = resolved
 	}
-	err := checkWritable(target)
+	denied, err := checkWritable(target)
 	if err == nil {
-		err = replace(target, data, perm)
+		err = replace(target, data, perm&^denied)
 	}
 	if err == nil {
 		return nil
@@ -32,22 +33,23 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	return &fs.PathError{Op: "write", Path: path, Err: err}
 }
 
-func checkWritable(path string) error {
+// checkWritable also gives the permissions that the file denies to all but its owner.
+func checkWritable(path string) (denied fs.FileMode, err error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return 0, nil
 	}
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if !info.Mode().IsRegular() {
-		return errNotRegular
+		return 0, errNotRegular
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return file.Close()
+	return 0o077 &^ info.Mode(), file.Close()
 }
 
 func replace(path string, data []byte, perm fs.FileMode) error {

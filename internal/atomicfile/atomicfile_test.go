@@ -36,3 +36,15 @@ func TestErrorsNameThePathThatWasAskedFor(t *testing.T) {
 		}
 	}
 }
+
+func TestAPrivateFileStaysPrivate(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	for _, perm := range []os.FileMode{0o600, 0o666} {
+		if err := Write(path, nil, perm); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if info, _ := os.Stat(path); info.Mode().Perm() != 0o600 {
+		t.Errorf("the mode is %v", info.Mode())
+	}
+}
