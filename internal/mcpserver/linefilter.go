@@ -19,24 +19,23 @@ const maxLineBytes = 16 << 20
 
 // lineFilter stands between stdio and the SDK, which ends the connection at a malformed line, and drops the replies of
 // calls in flight at the end of input. The filter answers such lines itself, and holds back the end until Close.
+// It also takes batches apart, since the SDK ends the connection at any fault in one.
 type lineFilter struct {
 	in     *bufio.Reader
 	unread []byte
+	// takesBatches says that the client asked for a protocol version that has them.
+	takesBatches bool
+	ledger       *ledger
 
 	inputEnded, outputFailed, closed chan struct{}
 	endInput, failOutput, close      func()
 
 	writeMutex sync.Mutex
 	out        io.Writer
-
-	mutex sync.Mutex
-	// unanswered counts the calls that await a reply, and answered is signalled when it falls.
-	unanswered int
-	answered   chan struct{}
 }
 
 func newLineFilter(in io.Reader, out io.Writer) *lineFilter {
-	f := &lineFilter{in: bufio.NewReaderSize(in, 64<<10), out: out, answered: make(chan struct{}, 1)}
+	f := &lineFilter{in: bufio.NewReaderSize(in, 64<<10), out: out, ledger: newLedger()}
 	f.inputEnded, f.endInput = newEvent()
 	f.outputFailed, f.failOutput = newEvent()
 	f.closed, f.close = newEvent()
@@ -54,11 +53,9 @@ func (f *lineFilter) Read(p []byte) (int, error) {
 		line, tooLong, err := f.readLine()
 		switch line = bytes.Trim(bytes.TrimPrefix(line, []byte("\ufeff")), " \t\r\n"); {
 		case tooLong:
-			f.refuse(nil, jsonrpc.CodeInvalidRequest, "the line is longer than the limit of 16 MiB")
+			f.refuseLine(jsonrpc.CodeInvalidRequest, "the line is longer than the limit of 16 MiB")
 		case len(line) > 0:
-			if f.admit(line) {
-				f.unread = append(line, '\n')
-			}
+			f.unread = f.admitLine(line)
 		case err != nil:
 			f.endInput()
 			<-f.closed
@@ -81,25 +78,62 @@ func (f *lineFilter) readLine() (line []byte, tooLong bool, err error) {
 	return line, tooLong, err
 }
 
-func (f *lineFilter) admit(line []byte) bool {
+// admitLine gives the messages that the SDK is to have, one a line, and refuses the rest.
+func (f *lineFilter) admitLine(line []byte) (admitted []byte) {
 	if !json.Valid(line) {
-		f.refuse(nil, jsonrpc.CodeParseError, "the line is not JSON; send one JSON-RPC message a line")
-		return false
+		f.refuseLine(jsonrpc.CodeParseError, "the line is not JSON; send one JSON-RPC message a line")
+		return nil
 	}
-	if line[0] == '[' {
-		f.refuse(nil, jsonrpc.CodeInvalidRequest, "batches are not supported; send one JSON-RPC message a line")
-		return false
+	messages, owed := []json.RawMessage{line}, newAnswer(line[0] == '[')
+	if owed.batch {
+		messages = nil
+		if !f.takesBatches || json.Unmarshal(line, &messages) != nil || len(messages) == 0 {
+			f.refuseLine(jsonrpc.CodeInvalidRequest, "a batch needs protocol 2025-03-26 or earlier, and cannot be empty; send one JSON-RPC message a line")
+			return nil
+		}
 	}
-	message, err := jsonrpc.DecodeMessage(line)
+	var refusals [][]byte
+	for _, message := range messages {
+		if refused := f.admit(message, owed); refused != nil {
+			refusals = append(refusals, refused)
+		} else {
+			admitted = append(append(admitted, message...), '\n')
+		}
+	}
+	_ = f.write(owed.add(refusals...))
+	return admitted
+}
+
+// admit takes note of a message, or gives the reply that refuses it.
+func (f *lineFilter) admit(text []byte, owed *answer) (refused []byte) {
+	message, err := jsonrpc.DecodeMessage(text)
 	if err != nil {
-		f.refuse(usableID(line), jsonrpc.CodeInvalidRequest, `the line is not a JSON-RPC message; it needs "jsonrpc":"2.0", and a method as a string`)
-		return false
+		return refusal(usableID(text), jsonrpc.CodeInvalidRequest, `this is not a JSON-RPC message; it needs "jsonrpc":"2.0", and a method as a string`)
 	}
-	// A listen is answered only when it is cancelled.
-	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" {
-		f.count(1)
+	request, ok := message.(*jsonrpc.Request)
+	if !ok {
+		return nil
 	}
-	return true
+	var params struct {
+		ProtocolVersion string          `json:"protocolVersion"`
+		RequestID       json.RawMessage `json:"requestId"`
+	}
+	switch request.Method {
+	case "initialize":
+		_ = json.Unmarshal(request.Params, &params)
+		f.takesBatches = params.ProtocolVersion == "2024-11-05" || params.ProtocolVersion == "2025-03-26"
+	case "notifications/cancelled":
+		_ = json.Unmarshal(request.Params, &params)
+		f.ledger.cancel(leadingID(params.RequestID))
+	case "subscriptions/listen":
+		// It is answered only when it is cancelled.
+		return nil
+	}
+	if request.IsCall() && !f.ledger.open(request.ID, owed) {
+		// With the ID, this would be taken for the other call's reply.
+		return refusal(nil, jsonrpc.CodeInvalidRequest, "a call in flight has this ID; give each request its own")
+	}
+	return nil
 }
 
 // usableID lets the client match a refusal to its request, if the line has an ID of a valid type.
@@ -113,7 +147,11 @@ func usableID(line []byte) json.RawMessage {
 	return message.ID
 }
 
-func (f *lineFilter) refuse(id json.RawMessage, code int64, reason string) {
+func (f *lineFilter) refuseLine(code int64, reason string) {
+	_ = f.write(append(refusal(nil, code, reason), '\n'))
+}
+
+func refusal(id json.RawMessage, code int64, reason string) []byte {
 	// The line itself may hold typed input, and stays out of the log.
 	slog.Warn("refused a line on stdin", "reason", reason)
 	reply, _ := json.Marshal(struct {
@@ -121,46 +159,39 @@ func (f *lineFilter) refuse(id json.RawMessage, code int64, reason string) {
 		ID      json.RawMessage `json:"id"`
 		Error   jsonrpc.Error   `json:"error"`
 	}{"2.0", id, jsonrpc.Error{Code: code, Message: reason}})
-	_, _ = f.write(append(reply, '\n'))
+	return reply
 }
 
 // Write takes one whole message from the SDK. This server makes no requests, so one with an ID is a reply.
 func (f *lineFilter) Write(message []byte) (int, error) {
-	if bytes.HasPrefix(message, []byte(`{"jsonrpc":"2.0","id":`)) {
-		defer f.count(-1)
+	if rest, isReply := bytes.CutPrefix(message, []byte(`{"jsonrpc":"2.0","id":`)); isReply {
+		if owed := f.ledger.take(leadingID(rest)); owed != nil {
+			defer f.ledger.settle()
+			return len(message), f.write(owed.add(message))
+		}
 	}
-	return f.write(message)
+	return len(message), f.write(message)
 }
 
-func (f *lineFilter) write(message []byte) (int, error) {
+func (f *lineFilter) write(line []byte) error {
+	if line == nil {
+		return nil
+	}
 	f.writeMutex.Lock()
 	defer f.writeMutex.Unlock()
-	n, err := f.out.Write(message)
+	_, err := f.out.Write(line)
 	if err != nil {
 		f.failOutput()
 	}
-	return n, err
-}
-
-func (f *lineFilter) count(change int) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	f.unanswered = max(f.unanswered+change, 0)
-	Signal(f.answered)
+	return err
 }
 
 func (f *lineFilter) awaitReplies(ctx context.Context, grace time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, grace)
 	defer cancel()
-	for {
-		f.mutex.Lock()
-		unanswered := f.unanswered
-		f.mutex.Unlock()
-		if unanswered == 0 {
-			return
-		}
+	for !f.ledger.isClear() {
 		select {
-		case <-f.answered:
+		case <-f.ledger.fell:
 		case <-f.outputFailed:
 			return
 		case <-ctx.Done():
