@@ -76,7 +76,11 @@ func withinLimits(size wire.Size) wire.Size {
 
 func (d *daemon) join(ctx context.Context, hello wire.Hello) (s *session.Session, release func(), err error) {
 	if hello.Command == "" {
-		return d.watch(hello.Session)
+		if s, release, err = d.watch(hello.Session); err == nil && s.PID() == hello.Leader && !s.HasEnded() {
+			release()
+			return nil, nil, errors.New("this terminal is that session's own, which would show itself without end; attach from another terminal")
+		}
+		return s, release, err
 	}
 	call := wire.Launch{Command: hello.Command, Dimensions: fmt.Sprintf("%dx%d", hello.Size.Width, hello.Size.Height)}.Call()
 	call.Caller = hello.Caller
@@ -137,7 +141,7 @@ func (a *attachment) show(ctx context.Context, size wire.Size, owner bool) {
 	}
 	for {
 		var frame wire.Frame
-		if hasEnded(a.session) {
+		if a.session.HasEnded() {
 			frame.End = endOf(a.session)
 		}
 		scrolled, snapshot, changed := a.session.WatchScrolling(historyEnd)
@@ -152,8 +156,8 @@ func (a *attachment) show(ctx context.Context, size wire.Size, owner bool) {
 		case <-changed:
 		case <-a.session.Ended():
 		case size := <-a.sizes:
-			painter.Resize(size.Width, size.Height)
 			a.fit(size)
+			painter.Resize(size.Width, size.Height, a.session.Screen())
 		case <-ctx.Done():
 			return
 		}

@@ -103,7 +103,7 @@ func screenTexts(ctx context.Context, s *session.Session) <-chan string {
 		// No screen's text ends in a newline.
 		sent := "\n"
 		for ctx.Err() == nil {
-			ended := hasEnded(s)
+			ended := s.HasEnded()
 			_, snapshot, changed := s.WatchScrolling(math.MaxUint64)
 			text, pace := snapshot.Text(), time.After(screenInterval)
 			if text == sent && ended {
@@ -134,16 +134,6 @@ func screenTexts(ctx context.Context, s *session.Session) <-chan string {
 		}
 	}()
 	return texts
-}
-
-// hasEnded says that the screen will not change again. Removing a session ends its program too.
-func hasEnded(s *session.Session) bool {
-	select {
-	case <-s.Ended():
-		return true
-	default:
-		return false
-	}
 }
 
 // endOf describes a session that has ended.

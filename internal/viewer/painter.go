@@ -6,6 +6,7 @@ package viewer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
@@ -43,12 +44,32 @@ func (p *Painter) SkipEvents(snapshot *screen.Snapshot) {
 }
 
 // Resize notes the terminal's new size. Terminals differ in what they then do with their text, so all is drawn again.
-func (p *Painter) Resize(width, height int) {
-	p.main.invalidate(p.height)
-	if p.alt != nil {
-		p.alt.invalidate(p.height)
-	}
+// snapshot is from just after the session took that size, if it did. It has then reflowed as a terminal does, and so
+// tells how far above the terminal's cursor its first row now is.
+func (p *Painter) Resize(width, height int, snapshot *screen.Snapshot) {
 	p.width, p.height = width, height
+	if _, cursor := mainScreen(snapshot); len(p.main.rows) > 0 {
+		p.main.invalidate(min(cursor.Row, height-1))
+	}
+	if p.alt != nil {
+		// A move up stops at the terminal's top.
+		p.alt.invalidate(height)
+	}
+}
+
+// mainScreen takes the cursor of a covered screen to be below its text. A terminal that shrinks may drop what is below
+// the cursor.
+func mainScreen(snapshot *screen.Snapshot) ([]screen.Line, screen.Cursor) {
+	if !snapshot.Modes.AltScreen {
+		return snapshot.Rows, snapshot.Cursor
+	}
+	var cursor screen.Cursor
+	for i, line := range snapshot.Covered {
+		if strings.TrimSpace(line.Text()) != "" {
+			cursor.Row = min(i+1, len(snapshot.Covered)-1)
+		}
+	}
+	return snapshot.Covered, cursor
 }
 
 // Paint brings the terminal up to a snapshot. scrolled is what has left the top of its screen since the last one.
@@ -84,10 +105,7 @@ func (p *Painter) Paint(scrolled []screen.Line, snapshot *screen.Snapshot) []byt
 
 // paintMain also draws what a program wrote just before it went to the alternate screen.
 func (p *Painter) paintMain(out []byte, scrolled []screen.Line, snapshot *screen.Snapshot, modes screen.Modes) []byte {
-	rows, cursor := snapshot.Rows, snapshot.Cursor
-	if modes.AltScreen {
-		rows, cursor = snapshot.Covered, screen.Cursor{}
-	}
+	rows, cursor := mainScreen(snapshot)
 	if len(rows) == 0 {
 		return out
 	}
@@ -115,7 +133,7 @@ func (p *Painter) paintRegion(out []byte, r *region, scrolled, rows []screen.Lin
 		lines = lines[:len(lines)-1]
 	}
 	lines = append(lines, make([]row, max(least-len(lines), 0))...)
-	out = r.draw(out, lines, len(scrolled), p.height)
+	out = r.draw(out, lines, len(scrolled))
 	return r.placeCursor(out, cursor.Row-top, min(cursor.Col, p.width-1))
 }
 

@@ -35,6 +35,13 @@ func (m *mirror) show(output string) *screen.Snapshot {
 	return m.terminal.Snapshot()
 }
 
+func (m *mirror) resize(width, height int) {
+	m.terminal.Resize(width, height)
+	m.session.Resize(width, height)
+	m.painter.Resize(width, height, m.session.Snapshot())
+	m.show("")
+}
+
 // transcript is the history and the screen, with their styles.
 func transcript(emulator screen.Emulator) string {
 	snapshot := emulator.Snapshot()
@@ -115,12 +122,42 @@ func TestResizeDrawsEverythingAgain(t *testing.T) {
 		m := newMirror(20, 5, "")
 		m.show(strings.Repeat("some long text\r\n", lines) + "$ ")
 		for _, size := range [][2]int{{30, 8}, {16, 4}} {
-			m.terminal.Resize(size[0], size[1])
-			m.painter.Resize(size[0], size[1])
-			m.session.Resize(size[0], size[1])
+			m.resize(size[0], size[1])
 			if got, want := m.show("x"), m.session.Snapshot(); got.Text() != want.Text() || got.Cursor != want.Cursor {
 				t.Errorf("%d lines at %v: the terminal shows %q, want %q", lines, size, got.Text(), want.Text())
 			}
+		}
+	}
+}
+
+func TestResizeNeitherLosesNorRepeatsText(t *testing.T) {
+	const before = "one\r\ntwo\r\nthree\r\n"
+	for _, lines := range []int{0, 1, 3, 9} {
+		for _, size := range [][2]int{{20, 30}, {20, 3}, {40, 6}, {9, 6}, {40, 12}} {
+			for _, cover := range [][2]string{{}, {"\x1b[?1049hfull screen", "\x1b[?1049l"}} {
+				output := strings.Repeat("a line that is long enough to wrap\r\n", lines)
+				m, direct := newMirror(20, 6, before), newMirror(20, 6, before+output+cover[0]).terminal
+				m.show(output + cover[0])
+				m.resize(size[0], size[1])
+				m.show(cover[1] + "$")
+				direct.Resize(size[0], size[1])
+				direct.Feed([]byte(cover[1] + "$"))
+				if got, want := transcript(m.terminal), transcript(direct); got != want {
+					t.Errorf("%d lines and %q at %v: the terminal has\n%q, want\n%q", lines, cover[0], size, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestLeavingAResizedFullScreenEndsBelowTheText(t *testing.T) {
+	for _, height := range []int{3, 20} {
+		m, output := newMirror(10, 6, ""), strings.Repeat("line\r\n", 9)
+		m.show(output + "\x1b[?1049h")
+		m.resize(10, height)
+		m.terminal.Feed(append(m.painter.Restore(), '$'))
+		if got, want := transcript(m.terminal), strings.Repeat("line\n", 9)+"$"; got != want {
+			t.Errorf("at height %d the terminal has %q", height, got)
 		}
 	}
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
+// eraseFromRow takes two steps, since tmux copies the screen to its scrollback at an erase from the top left corner.
+const eraseFromRow = "\x1b[K\x1b[C\x1b[J"
+
 // row is a line as it is sent. The zero value is a blank one.
 type row struct {
 	ansi string
@@ -62,14 +65,14 @@ type region struct {
 	rows []row
 	// at is the cursor's row.
 	at int
-	// resized says that the rows are no longer known, and wasWhole that they filled the terminal before that.
-	resized, wasWhole bool
+	// stale says that the terminal no longer shows the rows as they were drawn.
+	stale bool
 }
 
-func (r *region) invalidate(height int) {
-	if !r.resized {
-		r.resized, r.wasWhole = true, len(r.rows) >= height
-	}
+// invalidate notes that the terminal has rearranged its text, and has its cursor in this row. The rows from the
+// cursor down move with it, since leave may need them before the next draw.
+func (r *region) invalidate(at int) {
+	*r = region{rows: append(make([]row, at), r.rows[r.at:]...), at: at, stale: true}
 }
 
 // moveTo goes to the start of a row. Line feeds make room below, by scrolling the terminal if they must.
@@ -81,15 +84,11 @@ func (r *region) moveTo(out []byte, target int) []byte {
 }
 
 // draw shows lines from the region's top, of which the first scrolled then no longer belong to it.
-func (r *region) draw(out []byte, lines []row, scrolled, height int) []byte {
-	count := len(r.rows)
-	if r.resized && r.wasWhole {
-		out, count, *r = append(out, "\x1b[H"...), height, region{}
-	} else if r.resized {
-		out = append(r.moveTo(out, 0), "\x1b[J"...)
-		count, *r = 0, region{}
+func (r *region) draw(out []byte, lines []row, scrolled int) []byte {
+	if r.stale {
+		out, *r = append(r.moveTo(out, 0), eraseFromRow...), region{}
 	}
-	lines = append(lines, make([]row, max(count-len(lines), 0))...)
+	lines = append(lines, make([]row, max(len(r.rows)-len(lines), 0))...)
 	overwritten := false
 	for i, line := range lines {
 		if i < len(r.rows) && r.rows[i] == line && !overwritten {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
@@ -63,6 +64,7 @@ func View(ctx context.Context, conn *websocket.Conn, hello wire.Hello, detach De
 	}()
 
 	hello.Size = terminalSize()
+	hello.Leader, _ = unix.Getsid(0)
 	_ = wsjson.Write(ctx, conn, hello)
 	frames, left := make(chan wire.Frame), make(chan Outcome, 1)
 	go receiveFrames(ctx, conn, frames)

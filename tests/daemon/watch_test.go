@@ -158,6 +158,12 @@ func TestAttachJoinsAndDetaches(t *testing.T) {
 	equal(t, "the status", r.ok("status", id), "running")
 }
 
+func TestSessionCannotAttachToItself(t *testing.T) {
+	r := newRig(t)
+	r.ok("call", "launch_tui", "--session-id", "s", "--command", `mcp-tui-test attach s; echo "status $?"`)
+	r.sees("s", `(?s)attach from another terminal.*^status 2$`)
+}
+
 func TestAgentDrivesVimWhileAPersonWatches(t *testing.T) {
 	testenv.Program(t, "vim")
 	r := newRig(t)

@@ -17,6 +17,8 @@ type Hello struct {
 	Caller   *Caller `json:"caller,omitempty"`
 	ReadOnly bool    `json:"read_only,omitempty"`
 	Size     Size    `json:"size"`
+	// Leader is the process that the person's terminal was opened for, as getsid gives it.
+	Leader int `json:"leader,omitempty"`
 }
 
 // Event is something that happened at the person's terminal.
