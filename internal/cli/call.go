@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -72,7 +73,7 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 		case err != nil:
 			return err
 		case result.PNG == nil:
-			return r.report(result, func(wire.Fields) { printFields(result.JSON, "success", "error", "error_code") })
+			return r.report(result, func(wire.Fields) { printFields(r.out, result.JSON, "success", "error", "error_code") })
 		case *imagePath == "":
 			_, err = os.Stdout.Write(result.PNG)
 			return err
@@ -86,7 +87,7 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 }
 
 // printFields shows a JSON object for a person, in its own order and without what is null.
-func printFields(object json.RawMessage, omit ...string) {
+func printFields(out io.Writer, object json.RawMessage, omit ...string) {
 	members := json.NewDecoder(bytes.NewReader(object))
 	for _, err := members.Token(); err == nil && members.More(); {
 		var value json.RawMessage
@@ -96,9 +97,9 @@ func printFields(object json.RawMessage, omit ...string) {
 		}
 		text := string(value)
 		if json.Unmarshal(value, &text) == nil && strings.Contains(text, "\n") {
-			fmt.Printf("%s:\n  %s\n", name, strings.ReplaceAll(text, "\n", "\n  "))
+			fmt.Fprintf(out, "%s:\n  %s\n", name, strings.ReplaceAll(text, "\n", "\n  "))
 		} else {
-			fmt.Printf("%s: %s\n", name, text)
+			fmt.Fprintf(out, "%s: %s\n", name, text)
 		}
 	}
 }

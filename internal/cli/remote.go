@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,6 +42,8 @@ func ask[Answer any](ctx context.Context, find client.Finder, request func(*clie
 type remote struct {
 	command *cobra.Command
 	json    bool
+	// out is stdout during a report. It keeps the first failure for Flush, so that lost output is no success.
+	out *bufio.Writer
 }
 
 func newRemote(command *cobra.Command) *remote {
@@ -83,6 +86,7 @@ func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
 		result = withField(result, "error", reworded)
 	}
 	fields := wire.FieldsOf(result)
+	r.out = bufio.NewWriter(r.command.OutOrStdout())
 	switch {
 	case r.json:
 		r.println(string(result.JSON))
@@ -94,6 +98,9 @@ func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
 	case show != nil:
 		show(fields)
 	}
+	if err := r.out.Flush(); err != nil {
+		return err
+	}
 	switch outcome := session.Outcome(fields.Outcome); {
 	case result.Held:
 		return nil
@@ -103,7 +110,7 @@ func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
 	return exit.Trouble
 }
 
-func (r *remote) println(text string) { fmt.Fprintln(r.command.OutOrStdout(), text) }
+func (r *remote) println(text string) { fmt.Fprintln(r.out, text) }
 
 // withField returns a result in which one field is replaced.
 func withField[T any](result tools.Result, name string, value T) tools.Result {

@@ -27,7 +27,19 @@ func Root(subcommands ...*cobra.Command) *cobra.Command {
 		root.AddCommand(command)
 	}
 	root.AddCommand(subcommands...)
+	requireShell(root)
 	return root
+}
+
+// requireShell keeps completion from answering an unknown shell with its help and success, which a profile would source.
+func requireShell(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Args = cobra.ArbitraryArgs
+		completion.RunE = func(*cobra.Command, []string) error {
+			return errors.New("name a shell: bash, zsh, fish or powershell")
+		}
+	}
 }
 
 func bareRoot() *cobra.Command {

@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"bufio"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"text/tabwriter"
 
@@ -118,12 +118,13 @@ func showDaemon(command *cobra.Command, asJSON bool) error {
 	} else if err != nil {
 		return err
 	}
+	out := bufio.NewWriter(command.OutOrStdout())
 	if status := wire.Encode(daemonStatus{running.Status, running.URL(), home.ControlFile()}); asJSON {
-		fmt.Printf("%s\n", status)
+		fmt.Fprintf(out, "%s\n", status)
 	} else {
-		printFields(status)
+		printFields(out, status)
 	}
-	return nil
+	return out.Flush()
 }
 
 func listCommand() *cobra.Command {
@@ -134,7 +135,7 @@ func listCommand() *cobra.Command {
 	r := newRemote(command)
 	command.RunE = func(*cobra.Command, []string) error {
 		return r.run(wire.Call{Tool: "list_sessions"}, func(fields wire.Fields) {
-			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+			table := tabwriter.NewWriter(r.out, 0, 0, 2, ' ', 0)
 			for _, s := range fields.Sessions {
 				fmt.Fprintf(table, "%s\t%s\t%dx%d\t%s (%s)\n", s.SessionID, describeState(s), s.Width, s.Height, oneLine(s.Command), oneLine(s.Cwd))
 			}

@@ -98,7 +98,11 @@ func (f *toolFlag) Set(value string) error {
 
 func (f *toolFlag) encode() (json.RawMessage, error) {
 	last := f.values[len(f.values)-1]
+	var seconds *float64
 	switch {
+	// As other commands' flags do, this takes .5, which JSON does not.
+	case f.field.Type == tools.Number && secondsFlag{&seconds}.Set(last) == nil:
+		return wire.Encode(seconds), nil
 	case f.field.Type == tools.Array && len(f.values) > 1:
 		return wire.Encode(f.values), nil
 	case f.field.Type != tools.Object || len(f.values) == 1 && strings.HasPrefix(strings.TrimSpace(last), "{"):

@@ -24,6 +24,7 @@ func TestShellScriptEditsAFileInVim(t *testing.T) {
 	equal(t, "the file", r.script(`
 		id=$(mcp-tui-test create "vim" | grep -oE '[0-9a-f-]{36}')
 		for keys in ":e note.txt" Enter i "Good morning, all!" Escape ":wq" Enter; do mcp-tui-test send $id "$keys"; done
+		mcp-tui-test call wait_for --exit --timeout 30 >/dev/null
 		mcp-tui-test close $id
 		cat note.txt`), "Good morning, all!")
 }
@@ -65,6 +66,7 @@ func TestExitStatusTellsAFailedCheckFromTrouble(t *testing.T) {
 	r := newRig(t)
 	absent := decode(t, r.exits(2, "output", "x", "--json").stdout)
 	equal(t, "the code without a daemon", absent.String("error_code"), "no_session")
+	mentions(t, absent.String("error"), r.home.ControlFile())
 	equal(t, "a daemon's presence", r.hasControlFile(), false)
 
 	id := r.ok("create", "echo total 42; read line; exit 3")
@@ -74,12 +76,13 @@ func TestExitStatusTellsAFailedCheckFromTrouble(t *testing.T) {
 	mentions(t, r.exits(1, "expect", id, "43", "--timeout", "0").stderr, "not found", "total 42")
 	mentions(t, r.exits(1, "call", "assert_contains", "--text", "43").stdout, "passed: false", "total 42")
 	r.exits(0, "call", "assert_contains", "--text", "43", "--absent")
+	r.exits(1, "call", "expect_text", "--pattern", "43", "--timeout", ".01")
 	for mention, arguments := range map[string][]string{
 		"pattern": {"expect", id, "("}, "no active session": {"close", "zz"}, "empty": {"close", ""}, "usage": {"send", id},
 		"not found in PATH": {"create", "no-such-program"}, "WIDTHxHEIGHT": {"create", "cat", "--size", "0"},
 		"did you mean resize": {"call", "resiez", "--width", "1"}, "--row is required": {"call", "get_line"},
 		"an integer": {"call", "get_line", "--row", "top"}, "must be a terminal": {"attach", id}, "ordinary input": {"attach", id, "--detach-key", "q"},
-		"put -- before": {"create", "cat", "-v"}, "goes with a command": {"--json"},
+		"put -- before": {"create", "cat", "-v"}, "goes with a command": {"--json"}, "name a shell": {"completion", "tcsh"},
 	} {
 		mentions(t, r.exits(2, arguments...).stderr, mention)
 	}
@@ -87,6 +90,15 @@ func TestExitStatusTellsAFailedCheckFromTrouble(t *testing.T) {
 	r.exits(1, "expect", id, "43", "--timeout", "30")
 	equal(t, "the status", r.ok("status", id), "exited (3)")
 	mentions(t, r.exits(2, "send", id, "x").stderr, "not accepting input")
+}
+
+func TestOutputThatCannotBeWrittenIsTrouble(t *testing.T) {
+	r := newRig(t)
+	r.env = append(r.env, "id="+r.ok("create", "cat"))
+	for _, command := range []string{"output $id", "--json output $id", "list", "status", "call get_status"} {
+		mentions(t, r.script("mcp-tui-test "+command+" 2>&1 1</dev/null || echo status $?"), "write /dev/stdout", "status 2")
+	}
+	r.script("mcp-tui-test send $id x 1</dev/null")
 }
 
 func TestAdviceNamesWhatTheCallerCanUse(t *testing.T) {

@@ -114,6 +114,15 @@ func TestStaleFileIsReplaced(t *testing.T) {
 	}
 }
 
+func TestDaemonThatDoesNotAnswerIsNotTakenForGone(t *testing.T) {
+	r := newRig(t)
+	release, err := r.home.Take(t.Context(), discovery.DaemonLock, func() error { return nil })
+	must(t, err)
+	defer release()
+	r.publish(func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
+	mentions(t, r.exits(2, "stop").stderr, "has not answered", fmt.Sprint("kill -CONT ", os.Getpid()))
+}
+
 func TestRunningDaemonRestoresItsControlFile(t *testing.T) {
 	r := newRig(t)
 	r.ok("create", "cat")

@@ -27,16 +27,11 @@ const statusPatience = 5 * time.Second
 
 // AbsentError says that no daemon is running.
 type AbsentError struct {
-	// Stale says why the control file is not trusted, if there is one.
-	Stale string
+	// Reason names the control file, since two processes with different variables look for different ones.
+	Reason string
 }
 
-func (e *AbsentError) Error() string {
-	if e.Stale != "" {
-		return "no daemon is running (" + e.Stale + ")"
-	}
-	return "no daemon is running"
-}
+func (e *AbsentError) Error() string { return "no daemon is running (" + e.Reason + ")" }
 
 // IsAbsent says whether err is an *AbsentError.
 func IsAbsent(err error) bool {
@@ -55,12 +50,12 @@ type Client struct {
 // FindAnyVersion returns the daemon that the control file names, having checked that it is one.
 func FindAnyVersion(ctx context.Context, home discovery.Home) (*Client, error) {
 	stale := func(format string, args ...any) error {
-		return &AbsentError{Stale: "stale control file " + home.ControlFile() + ": " + fmt.Sprintf(format, args...)}
+		return &AbsentError{Reason: "stale control file " + home.ControlFile() + ": " + fmt.Sprintf(format, args...)}
 	}
 	record, err := home.Read()
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, &AbsentError{}
+		return nil, &AbsentError{Reason: "there is no " + home.ControlFile()}
 	case errors.Is(err, discovery.ErrDamaged):
 		return nil, stale("%v", err)
 	case err != nil:
@@ -79,6 +74,10 @@ func FindAnyVersion(ctx context.Context, home discovery.Home) (*Client, error) {
 	c.Close()
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
+	}
+	// Its sessions are still there, and no other daemon could start.
+	if limited.Err() != nil && home.IsTaken(discovery.DaemonLock) {
+		return nil, fmt.Errorf("the daemon with pid %d has not answered in %v; if it is suspended, resume it with `kill -CONT %[1]d`", record.PID, statusPatience)
 	}
 	return nil, stale("port %d does not answer as the daemon with pid %d", record.Port, record.PID)
 }

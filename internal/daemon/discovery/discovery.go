@@ -89,7 +89,9 @@ func (r Record) URL() string { return "http://" + net.JoinHostPort(r.Host, strco
 // Read returns the record, which may be stale. Without one the error is fs.ErrNotExist or ErrDamaged.
 func (h Home) Read() (Record, error) {
 	file, err := os.Open(h.ControlFile())
-	if err != nil {
+	if errors.Is(err, fs.ErrPermission) {
+		return Record{}, fmt.Errorf("%w; set %s to a folder of your own", err, Variable)
+	} else if err != nil {
 		return Record{}, err
 	}
 	defer file.Close()

@@ -27,6 +27,16 @@ const (
 
 func (h Home) lockFile(lock Lock) string { return filepath.Join(string(h), string(lock)) }
 
+// IsTaken says whether a process holds a lock.
+func (h Home) IsTaken(lock Lock) bool {
+	file, err := os.Open(h.lockFile(lock))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+}
+
 // Take waits for a lock. Each time that it finds the lock taken it calls check, whose error ends the wait.
 func (h Home) Take(ctx context.Context, lock Lock, check func() error) (release func(), err error) {
 	if err := h.Prepare(); err != nil {

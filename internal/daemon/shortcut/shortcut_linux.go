@@ -7,6 +7,9 @@ import (
 	"syscall"
 )
 
+// A daemon that takes longer to identify itself is left to the ordinary client.
+const statusSeconds = 5
+
 func init() {
 	if len(os.Args) < 2 || !Takes(os.Args[1]) {
 		return
@@ -18,7 +21,10 @@ func init() {
 	defer syscall.Close(daemon.socket)
 	if outcome, ran := daemon.run(os.Args[1:]); ran {
 		_, _ = os.Stderr.Write(outcome.Stderr)
-		_, _ = os.Stdout.Write(outcome.Stdout)
+		if _, err := os.Stdout.Write(outcome.Stdout); err != nil && len(outcome.Stdout) > 0 {
+			_, _ = os.Stderr.WriteString("mcp-tui-test: " + err.Error() + "\n")
+			outcome.Status = 2
+		}
 		os.Exit(outcome.Status)
 	}
 }
@@ -40,7 +46,7 @@ func connect() (c connection, found bool) {
 	if c.socket, err = syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0); err != nil {
 		return c, false
 	}
-	if c.setPatience(1) && syscall.Connect(c.socket, &syscall.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}}) == nil &&
+	if c.setPatience(statusSeconds) && syscall.Connect(c.socket, &syscall.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}}) == nil &&
 		c.send("GET /control/v1/status HTTP/1.1", nil) {
 		status := c.receive("}\n")
 		found = field(status, "service") == "mcp-tui-test" && field(status, "pid") == pid && c.setPatience(0)
