@@ -48,13 +48,15 @@ func (a *answer) add(replies ...[]byte) (line []byte) {
 type ledger struct {
 	mutex sync.Mutex
 	calls map[jsonrpc.ID]*answer
+	// cancelled holds the calls whose reply is not wanted.
+	cancelled map[jsonrpc.ID]bool
 	// owed counts the calls whose reply has not been dealt with, and fell is signalled when it falls.
 	owed int
 	fell chan struct{}
 }
 
 func newLedger() *ledger {
-	return &ledger{calls: map[jsonrpc.ID]*answer{}, fell: make(chan struct{}, 1)}
+	return &ledger{calls: map[jsonrpc.ID]*answer{}, cancelled: map[jsonrpc.ID]bool{}, fell: make(chan struct{}, 1)}
 }
 
 // open is false if a call in flight has this ID.
@@ -64,6 +66,7 @@ func (l *ledger) open(id jsonrpc.ID, a *answer) bool {
 	if l.calls[id] != nil {
 		return false
 	}
+	delete(l.cancelled, id)
 	l.calls[id] = a
 	l.owed++
 	a.expect()
@@ -71,12 +74,13 @@ func (l *ledger) open(id jsonrpc.ID, a *answer) bool {
 }
 
 // take frees an ID, and gives nil if no call has it. Otherwise the reply stays owed until settle.
-func (l *ledger) take(id jsonrpc.ID) *answer {
+func (l *ledger) take(id jsonrpc.ID) (a *answer, cancelled bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	a := l.calls[id]
+	a, cancelled = l.calls[id], l.cancelled[id]
 	delete(l.calls, id)
-	return a
+	delete(l.cancelled, id)
+	return a, cancelled
 }
 
 func (l *ledger) settle() {
@@ -86,12 +90,13 @@ func (l *ledger) settle() {
 	Signal(l.fell)
 }
 
-// cancel gives up on a reply, since protocol 2026-07-28 has none for a cancelled call. Those with batches have.
+// cancel gives up on a reply, unless the rest of a batch is waiting for it.
 func (l *ledger) cancel(id jsonrpc.ID) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if a := l.calls[id]; a != nil && !a.batch {
 		delete(l.calls, id)
+		l.cancelled[id] = true
 		l.owed--
 	}
 }

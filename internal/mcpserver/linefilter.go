@@ -165,7 +165,11 @@ func refusal(id json.RawMessage, code int64, reason string) []byte {
 // Write takes one whole message from the SDK. This server makes no requests, so one with an ID is a reply.
 func (f *lineFilter) Write(message []byte) (int, error) {
 	if rest, isReply := bytes.CutPrefix(message, []byte(`{"jsonrpc":"2.0","id":`)); isReply {
-		if owed := f.ledger.take(leadingID(rest)); owed != nil {
+		switch owed, cancelled := f.ledger.take(leadingID(rest)); {
+		case cancelled:
+			// The SDK replies in the earlier protocols, at which some hosts drop the connection, and so every session.
+			return len(message), nil
+		case owed != nil:
 			defer f.ledger.settle()
 			return len(message), f.write(owed.add(message))
 		}

@@ -212,18 +212,22 @@ func TestPipedRequestsAreAnsweredAfterStdinEnds(t *testing.T) {
 }
 
 func TestWaitsReportProgressAndCanBeCancelled(t *testing.T) {
-	s := start(t)
+	s := start(t, "--log-level", "debug")
 	s.Launch("cat")
-	wait := s.Send("tools/call", args{"name": "expect_text", "arguments": args{"pattern": "never", "timeout": 600}, "_meta": args{"progressToken": "p"}})
+	s.WriteLine(`{"jsonrpc":"2.0","id":9999,"method":"tools/call",` +
+		`"params":{"name":"expect_text","arguments":{"pattern":"never","timeout":600},"_meta":{"progressToken":"p"}}}`)
 	if progress := s.Await("notifications/progress"); !bytes.Contains(progress.Params, []byte(`"progressToken":"p"`)) {
 		t.Fatalf("progress is %s", progress.Params)
 	}
-	cancellation, _ := json.Marshal(args{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": args{"requestId": wait.ID}})
-	s.WriteLine(string(cancellation))
-	if reply := wait.Reply(); !bytes.Contains(reply.Result, []byte("cancelled")) {
-		t.Fatalf("the reply is %s", reply.Result)
-	}
+	s.WriteLine(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":9999}}`)
+	harness.Eventually(t, "the wait has ended", func() bool { return strings.Contains(s.Stderr(), "tool=expect_text") })
 	s.Type("still here")
+	s.CloseStdin()
+	for <-s.Exited; len(s.Unrequested) > 0; {
+		if message := <-s.Unrequested; message.ID != nil {
+			t.Fatalf("the cancelled call got the reply %s", message.Result)
+		}
+	}
 }
 
 func TestScreensAreResources(t *testing.T) {

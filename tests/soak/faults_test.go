@@ -120,7 +120,6 @@ func (h *host) cancelWaits() {
 		c.press()
 		for _, wait := range waits {
 			h.WriteLine(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, wait.ID))
-			wait.Reply()
 		}
 	}
 	h.closeAll()
