@@ -45,13 +45,17 @@ func (t *terminal) escape(s *sequence) {
 func (t *terminal) plainEscape(final byte) {
 	switch final {
 	case '6':
-		t.backIndex()
+		if t.level == maxLevel {
+			t.backIndex()
+		}
 	case '7':
 		t.saveCursor()
 	case '8':
 		t.restoreCursor()
 	case '9':
-		t.forwardIndex()
+		if t.level == maxLevel {
+			t.forwardIndex()
+		}
 	case '=', '>': // DECKPAM, DECKPNM
 		t.modes.set(modeAppKeypad, final == '=')
 	case 'D':
@@ -269,8 +273,10 @@ func (t *terminal) vt420CSI(name string, s *sequence) {
 		t.shiftColumns(t.col, -s.arg(0, 1))
 	case "$x":
 		t.fillArea(s)
-	case "$z", "${":
-		t.eraseArea(s, s.final == '{')
+	case "$z":
+		t.eraseArea(s)
+	case "${":
+		t.wipeArea(s)
 	case "$v":
 		t.copyArea(s)
 	case "$r", "$t":

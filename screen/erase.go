@@ -25,14 +25,27 @@ func (t *terminal) eraseCells(r *row, from, to int, spare bool) bool {
 	if to == t.width {
 		r.setWrapped(false)
 	}
-	for x := from; spare && r.styled && x < to; x++ {
-		if r.pens[x].flags&penProtected != 0 {
-			r.erase(from, x, t.pen.bg)
-			from, whole = x+1, false
-		}
+	for from < to {
+		start, end := r.sparedRun(from, to, spare)
+		r.erase(from, start, t.pen.bg)
+		from, whole = end, whole && start == end
 	}
-	r.erase(from, to, t.pen.bg)
 	return whole
+}
+
+// sparedRun returns the first run of cells between from and to that an erasure leaves out, or an empty one at to.
+func (r *row) sparedRun(from, to int, spare bool) (start, end int) {
+	if !spare || !r.styled {
+		return to, to
+	}
+	pens := r.pens[:to]
+	for start = from; start < len(pens) && pens[start].flags&penProtected == 0; {
+		start++
+	}
+	for end = start; end < len(pens) && pens[end].flags&penProtected != 0; {
+		end++
+	}
+	return start, end
 }
 
 // eraseInLine is EL and DECSEL.

@@ -41,11 +41,23 @@ func (t *terminal) fillArea(s *sequence) {
 	}
 }
 
-// eraseArea is DECERA and DECSERA.
-func (t *terminal) eraseArea(s *sequence, selective bool) {
+// eraseArea is DECERA.
+func (t *terminal) eraseArea(s *sequence) {
 	rows, area := t.areaRows(s, 0)
 	for _, r := range rows {
-		t.eraseCells(r, area.left, area.right+1, selective && t.protection == decProtected)
+		t.eraseCells(r, area.left, area.right+1, false)
+	}
+}
+
+// wipeArea is DECSERA. Unlike the other erasures, it takes only the characters and leaves their style.
+func (t *terminal) wipeArea(s *sequence) {
+	rows, area := t.areaRows(s, 0)
+	for _, r := range rows {
+		for from, to := area.left, area.right+1; from < to; {
+			start, end := r.sparedRun(from, to, t.protection == decProtected)
+			r.wipe(from, start)
+			from = end
+		}
 	}
 }
 

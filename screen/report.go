@@ -119,7 +119,9 @@ func (t *terminal) reportSetting(name string) {
 	case " q":
 		value = strconv.Itoa(t.cursorStyle())
 	case `"q`:
-		value = strconv.Itoa(int(t.pen.flags & penProtected / penProtected))
+		if value = "0"; t.protection == decProtected && t.pen.flags&penProtected != 0 {
+			value = "1"
+		}
 	case `"p`:
 		value = fmt.Sprintf("6%d;1", t.level)
 	case "t", "*|":

@@ -270,6 +270,17 @@ func (r *row) erase(from, to int, background Color) {
 	}
 }
 
+// wipe blanks cells and leaves their pens.
+func (r *row) wipe(from, to int) {
+	if from >= to {
+		return
+	}
+	r.split(from)
+	r.split(to)
+	fill(r.text[from:to], ' ')
+	r.packed, r.wrapped = false, r.wrapped && to < len(r.text)
+}
+
 // copyFrom copies count cells of a row, which may be this one. A wide character cut by either edge becomes a blank.
 func (r *row) copyFrom(x int, src *row, srcX, count int) {
 	if count <= 0 {

@@ -36,6 +36,8 @@ func TestRendition(t *testing.T) {
 		{"ED too", "^[41m^[2J", Style{BG: red}},
 		{"ICH too", "^[41m^[@", Style{BG: red}},
 		{"scrolling too", "^[41m^M", Style{BG: red}},
+		{"DECERA too", "^[1;32mx^[0;41m^[$z", Style{BG: red}},
+		{"DECSERA leaves the style", "^[7;31mx^[0;44m^[${", Style{FG: red, Attrs: Reverse}},
 		{"DECCARA sets and clears", "^[7mx^[1;1;1;1;1;4;27$r", Style{Attrs: Bold, Underline: SingleUnderline}},
 		{"DECRARA flips", "^[1;4mx^[1;1;1;1;0$t", Style{Attrs: Blink | Reverse}},
 	} {

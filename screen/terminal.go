@@ -220,6 +220,7 @@ func (t *terminal) softReset() {
 	t.pen, t.charsets, t.protection = pen{}, charsets{}, unprotected
 	t.cursorShape, t.modifyOtherKeys = CursorBlock, 0
 	t.resetMargins()
+	t.resetIndexedColors()
 	t.active.saved, t.active.savedOrigin = cursor{}, false
 }
 
@@ -230,7 +231,6 @@ func (t *terminal) hardReset() {
 	t.resetState()
 	t.clearScreen()
 	t.history.restart(t.history.end())
-	t.resetIndexedColors()
 }
 
 func (t *terminal) resetState() {
