@@ -19,15 +19,25 @@ func (t *terminal) writeASCII(text []byte) {
 		right := t.rightEdge()
 		n := min(len(text), right+1-t.col)
 		if t.modes.has(modeInsert) {
-			t.insertCells(n)
+			n = t.insertRun(n, 1)
 		}
 		t.currentRow().putASCII(t.col, text[:n], &t.pen)
 		t.lastChar, t.lastCol = rune(text[n-1]), t.col+n-1
 		t.advance(n, right)
-		if text = text[n:]; len(text) > 1 && !t.modes.has(modeAutowrap) {
+		if text = text[n:]; len(text) > 1 && !t.modes.has(modeAutowrap|modeInsert) {
 			text = text[len(text)-1:]
 		}
 	}
+}
+
+// insertRun makes room for up to n characters in insert mode, and returns how many to write. Left of the margin they
+// overwrite, so those go one at a time.
+func (t *terminal) insertRun(n, width int) int {
+	if t.col < t.margins.left {
+		n = 1
+	}
+	t.insertCells(n * width)
+	return n
 }
 
 func (t *terminal) printRunes(text []rune) {
@@ -218,19 +228,36 @@ func (t *terminal) repeat(char rune, n int) {
 		n = enough + n%perRow
 	}
 	for n > 0 {
-		// The first of each row takes care of wrapping.
-		t.putRune(char, width)
-		right := t.rightEdge()
-		count := min(n-1, (right+1-t.col)/width)
-		if n--; t.pendingWrap || count == 0 {
-			continue
+		if n -= t.repeatInRow(char, width, n); n > 0 {
+			t.scrollAhead((n + perRow - 1) / perRow)
 		}
-		if t.modes.has(modeInsert) {
-			t.insertCells(count * width)
-		}
-		t.currentRow().putRun(t.col, count, char, width, &t.pen)
-		t.lastCol = t.col + (count-1)*width
-		t.advance(count*width, right)
-		n -= count
+	}
+}
+
+// repeatInRow writes a character up to n times, as far as the end of one row, and returns how many it wrote.
+func (t *terminal) repeatInRow(char rune, width, n int) int {
+	// The first takes care of wrapping.
+	t.putRune(char, width)
+	right := t.rightEdge()
+	count := min(n-1, (right+1-t.col)/width)
+	if t.pendingWrap || count == 0 {
+		return 1
+	}
+	if t.modes.has(modeInsert) {
+		count = t.insertRun(count, width)
+	}
+	t.currentRow().putRun(t.col, count, char, width, &t.pen)
+	t.lastCol = t.col + (count-1)*width
+	t.advance(count*width, right)
+	return 1 + count
+}
+
+// scrollAhead makes room at once for rows that are about to wrap at the bottom margin. Between side margins a scroll
+// copies the whole region, so one for each row would cost the square of its height.
+func (t *terminal) scrollAhead(rows int) {
+	if t.hasSideMargins() && t.row == t.margins.bottom && t.withinColumns() && t.modes.has(modeAutowrap) {
+		rows = min(rows, t.margins.bottom-t.margins.top)
+		t.scrollUp(t.margins.top, rows)
+		t.row -= rows
 	}
 }

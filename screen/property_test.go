@@ -149,6 +149,21 @@ func FuzzFeed(f *testing.F) {
 	})
 }
 
+func TestREPBetweenSideMarginsIsTheSameAsWritingAgain(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		width, height := drawSize(t)
+		number := func(most int) int { return rapid.IntRange(1, most).Draw(t, "number") }
+		before := fmt.Sprintf("%s^<^(B\x0f..^[?69h^[%d;%ds^[%d;%dH.",
+			drawOutput(t), number(width), number(width+1), number(height), number(width))
+		char, count := rapid.SampledFrom([]string{"a", "é", "中"}).Draw(t, "char"), number(3*width*height)
+		repeated := start(t, Builtin, width, height, fmt.Sprintf("%s%s^[%db\u0301", before, char, count))
+		written := start(t, Builtin, width, height, before+strings.Repeat(char, count+1)+"\u0301")
+		// A long REP leaves rows out of scrollback, so only the screens are alike.
+		equal(t, "screen", picture(repeated.Snapshot().Rows), picture(written.Snapshot().Rows))
+		equal(t, "cursor", repeated.Snapshot().Cursor, written.Snapshot().Cursor)
+	})
+}
+
 func TestREPIsTheSameAsWritingAgain(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		width, height := drawSize(t)

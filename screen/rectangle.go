@@ -147,18 +147,35 @@ func (t *terminal) reportChecksum(s *sequence) {
 	var sum uint16
 	rows, area := t.areaRows(s, 2)
 	for _, r := range rows {
-		for x := area.left; x <= area.right; x++ {
-			if r.text[x] == cellTail {
-				continue
-			}
-			t.packer.text = r.appendCell(t.packer.text[:0], x)
-			for _, char := range string(t.packer.text) {
-				sum += uint16(char)
-			}
-			sum += checksumWeight(r.pen(x))
+		for from, to := area.left, 0; from <= area.right; from = to {
+			to = r.penEnd(from, area.right+1)
+			chars, cells := r.sumChars(from, to)
+			sum += chars + cells*checksumWeight(r.pen(from))
 		}
 	}
 	t.reply("\x1bP%d!~%04X"+stringEnd, s.arg(0, 0), -sum)
+}
+
+// sumChars adds up the characters of some columns, and counts the cells that start in them.
+func (r *row) sumChars(from, to int) (sum, cells uint16) {
+	cells = uint16(to - from)
+	for i, mark := range r.text[from:to] {
+		switch {
+		case mark < utf8.RuneSelf:
+			sum += uint16(mark)
+		case mark&markRune != 0:
+			sum += uint16(r.runes[from+i])
+		case mark&markCluster != 0:
+			for _, char := range string(r.cluster(from + i)) {
+				sum += uint16(char)
+			}
+		case mark == cellTail:
+			cells--
+		default:
+			sum += ' '
+		}
+	}
+	return sum, cells
 }
 
 func checksumWeight(p pen) (weight uint16) {

@@ -150,7 +150,7 @@ func (t *terminal) reportRendition(s *sequence) {
 	common := rows[0].pen(area.left)
 	common.underlineColor = 0
 	for _, r := range rows {
-		for x := area.left; x <= area.right; x++ {
+		for x := area.left; x <= area.right; x = r.penEnd(x, area.right+1) {
 			p := r.pen(x)
 			if common.attrs &= p.attrs; common.underline() != p.underline() {
 				common.setUnderline(NoUnderline)

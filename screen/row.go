@@ -59,7 +59,7 @@ func newRow(width int, id uint64) *row {
 }
 
 // fill doubles what is already filled, because copy is far faster than a loop.
-func fill[T byte | rune](s []T, value T) {
+func fill[T byte | rune | pen](s []T, value T) {
 	done := min(len(s), 8)
 	for i := range done {
 		s[i] = value
@@ -137,7 +137,7 @@ func (r *row) wrapAt(end int) {
 // reset makes the row a fresh line with a background colour.
 func (r *row) reset(id uint64, background Color) {
 	fill(r.text[:r.used], ' ')
-	if r.styled {
+	if r.styled && background == 0 {
 		clear(r.pens[:r.used])
 	}
 	r.id, r.used, r.clusters = id, 0, r.clusters[:0]
@@ -172,6 +172,10 @@ func (r *row) paint(from, to int, p *pen) {
 		r.needPens()
 	}
 	pens := r.pens[from:to]
+	if len(pens) > 64 {
+		fill(pens, *p)
+		return
+	}
 	for i := range pens {
 		pens[i] = *p
 	}

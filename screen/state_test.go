@@ -62,6 +62,7 @@ func TestReplies(t *testing.T) {
 		{"keyboard settings", `^[>5u^[?u^[>4;2m^[?4m^P$q>4m^\`, `^[?5u^P1$r>4;2m^\`},
 		{"DECRQCRA counts a blank as a space", "ab^[7;1;1;1;1;3*y", "^P7!~FF1D^\\"},
 		{"DECRQCRA counts attributes", "^[1;4ma^[1;1;1;1;1;1*y", "^P1!~FF0F^\\"},
+		{"DECRQCRA counts a wide cell once, and every mark", "^[7m中é^[1me\u0301^[1;1;1;1;1;5*y", "^P1!~AC84^\\"},
 		{"DECRQCRA of the whole screen", "^[1*y", "^P1!~FB00^\\"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
