@@ -153,7 +153,7 @@ func TestREPBetweenSideMarginsIsTheSameAsWritingAgain(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		width, height := drawSize(t)
 		number := func(most int) int { return rapid.IntRange(1, most).Draw(t, "number") }
-		before := fmt.Sprintf("%s^<^(B\x0f..^[?69h^[%d;%ds^[%d;%dH.",
+		before := fmt.Sprintf("%s^<^[64\"p..^[?69h^[%d;%ds^[%d;%dH.",
 			drawOutput(t), number(width), number(width+1), number(height), number(width))
 		char, count := rapid.SampledFrom([]string{"a", "é", "中"}).Draw(t, "char"), number(3*width*height)
 		repeated := start(t, Builtin, width, height, fmt.Sprintf("%s%s^[%db\u0301", before, char, count))

@@ -123,6 +123,9 @@ func (t *terminal) reportSetting(name string) {
 			value = "1"
 		}
 	case `"p`:
+		if t.level == 1 {
+			return // a VT100 would not answer, which is how programs tell
+		}
 		value = fmt.Sprintf("6%d;1", t.level)
 	case "t", "*|":
 		value = strconv.Itoa(t.height)

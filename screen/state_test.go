@@ -41,6 +41,7 @@ func TestReplies(t *testing.T) {
 		{"DECRQSS for margins", boxed + "^P$qr^\\^P$qs^\\", "^P1$r2;3r^\\^P1$r2;4s^\\"},
 		{"DECRQSS for others", "^[5 q^[1\"q^P$q q^\\^P$q\"q^\\^P$q\"p^\\", "^P1$r5 q^\\^P1$r1\"q^\\^P1$r64;1\"p^\\"},
 		{"DECRQSS does not take SPA for DECSCA", `^V^P$q"q^\`, `^P1$r0"q^\`},
+		{"leaving VT52 mode gives a VT100 until DECSCL", `^[?2l^<^P$q"p^\^[4$p^[63;1"p^P$q"p^\`, `^P1$r63;1"p^\`},
 		{"DECRQSS for the unknown", "^P$qzz^\\", "^P0$r^\\"},
 		{"XTVERSION", "^[>q", "^P>|" + version.Name + "(" + version.Number + ")^\\"},
 		{"XTGETTCAP", "^P+q436f;5463;7a7a^\\", "^P1+r436f=323536^\\^P1+r5463^\\^P0+r7a7a^\\"},

@@ -34,6 +34,7 @@ func (t *terminal) escapeVT52(final byte) {
 		t.modes.set(modeAppKeypad, final == '=')
 	case '<':
 		t.setFlag(modeANSI, true)
+		t.level = 1 // a VT100, until DECSCL or RIS
 	case 'c':
 		t.hardReset()
 	}
