@@ -143,7 +143,9 @@ func (r *row) reset(id uint64, background Color) {
 	r.id, r.used, r.clusters = id, 0, r.clusters[:0]
 	r.styled, r.unicode, r.wrapped, r.doubled, r.packed = false, false, false, false, false
 	if background != 0 {
-		r.paint(0, len(r.text), &pen{bg: background})
+		r.needPens()
+		r.used = len(r.text)
+		fill(r.pens, pen{bg: background})
 	}
 }
 
@@ -172,10 +174,6 @@ func (r *row) paint(from, to int, p *pen) {
 		r.needPens()
 	}
 	pens := r.pens[from:to]
-	if len(pens) > 64 {
-		fill(pens, *p)
-		return
-	}
 	for i := range pens {
 		pens[i] = *p
 	}
