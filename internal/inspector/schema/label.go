@@ -12,7 +12,13 @@ import (
 // Label describes the values that the field takes, as in "integer 1–50, default 10".
 // If the field has several types, the label says which of them typed is read as.
 func (f *Field) Label(typed string) string {
-	label := f.typeLabel()
+	kinds, rest := f.LabelParts(typed)
+	return kinds + rest
+}
+
+// LabelParts is Label in two: the types or choices, which may be long, and the limits and default after them.
+func (f *Field) LabelParts(typed string) (kinds, rest string) {
+	var label string
 	if typed != "" && !f.closed && len(f.valueTypes()) != 1 {
 		if value, err := f.Parse(typed); err == nil {
 			label += " → " + f.typeOf(value)
@@ -30,7 +36,7 @@ func (f *Field) Label(typed string) string {
 	if f.Default != nil {
 		label += ", default " + plain.Clip(f.defaultText(), 60)
 	}
-	return label
+	return f.typeLabel(), label
 }
 
 func (f *Field) defaultText() string {
@@ -69,7 +75,7 @@ func (f *Field) typeLabel() string {
 func titlesOf(choices []Choice) []string {
 	titles := make([]string, len(choices))
 	for i, choice := range choices {
-		titles[i] = choice.Title
+		titles[i] = cmp.Or(choice.Title, `""`)
 	}
 	return titles
 }
@@ -84,7 +90,9 @@ func (f *Field) bounds(least, most string) string {
 		return string(raw)
 	}
 	low, high := number(least), number(most)
-	if low != "" && high != "" {
+	if low != "" && low == high {
+		return low
+	} else if low != "" && high != "" {
 		return low + "–" + high
 	}
 	limits := [][2]string{{"≥", low}, {"≤", high}}

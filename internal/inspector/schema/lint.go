@@ -3,12 +3,16 @@ package schema
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 )
 
@@ -57,7 +61,9 @@ func (s *Schema) Findings(use Use) []Finding {
 	if err := s.shapeError(); err != nil {
 		return []Finding{{Invalid, "", err.Error()}}
 	}
-	if _, err := s.compile(); err != nil {
+	if _, err := s.compile(); errors.Is(err, errMisshapen) {
+		l.findings = misshapen(s.raw)
+	} else if err != nil {
 		l.add(Invalid, "", "%v", err)
 	}
 	if kind, _ := rawjson.AsString(child(s.raw, "type")); kind != "object" && use == Input {
@@ -71,6 +77,37 @@ func (s *Schema) Findings(use Use) []Finding {
 		return node
 	})
 	slices.SortStableFunc(l.findings, func(a, b Finding) int { return int(b.Severity - a.Severity) })
+	return l.findings
+}
+
+var errMisshapen = errors.New("it is not JSON Schema")
+
+func firstMisshapen(raw json.RawMessage) error {
+	if findings := misshapen(raw); len(findings) > 0 {
+		return fmt.Errorf("%w at %v", errMisshapen, findings[0])
+	}
+	return nil
+}
+
+// misshapen finds the keywords whose values have the wrong type. The decoder's error names only its own structs.
+func misshapen(raw json.RawMessage) []Finding {
+	l := &linter{}
+	shown := func(value json.RawMessage) string { return plain.Clip(rawjson.Compact(value), 60) }
+	rewrite(raw, "", func(pointer string, node rawjson.Object) rawjson.Object {
+		shallow := slices.Clone(node)
+		eachSubschema(shallow, func(route string, sub json.RawMessage) json.RawMessage {
+			if kind := rawjson.TypeOf(sub); kind != "object" && kind != "boolean" {
+				l.add(Invalid, pointer+route, "%s is not a schema", shown(sub))
+			}
+			return json.RawMessage("{}")
+		})
+		for i, keyword := range shallow {
+			if json.Unmarshal(rawjson.Object{keyword}.Raw(), &jsonschema.Schema{}) != nil {
+				l.add(Invalid, pointer, "%s cannot be %s", keyword.Name, shown(node[i].Value))
+			}
+		}
+		return node
+	})
 	return l.findings
 }
 

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -120,7 +121,7 @@ func (s *Schema) decode() (*jsonschema.Schema, error) {
 	})
 	root := &jsonschema.Schema{}
 	if err := json.Unmarshal(usable, root); err != nil {
-		return nil, err
+		return nil, cmp.Or(firstMisshapen(s.raw), err)
 	}
 	if strings.Contains(root.Schema, "/draft-0") {
 		root.Schema = "http://json-schema.org/draft-07/schema#"
@@ -134,7 +135,7 @@ func (s *Schema) decode() (*jsonschema.Schema, error) {
 // ErrUnchecked, or the context's.
 func (s *Schema) Check(ctx context.Context, value json.RawMessage) error {
 	verdict := make(chan error, 1)
-	go func() { verdict <- s.check(value) }()
+	go func() { verdict <- s.forDecimalsIn(value).check(value) }()
 	select {
 	case err := <-verdict:
 		return err
@@ -164,6 +165,6 @@ func (s *Schema) check(value json.RawMessage) error {
 		// The validator wraps a value's faults. This is the schema's own, such as a circle of references.
 		return fmt.Errorf("%w: %w", ErrUnchecked, err)
 	default:
-		return s.explain(err, value)
+		return s.explain(err, "", "", value, rawjson.MaxDepth)
 	}
 }

@@ -28,6 +28,8 @@ func TestLabels(t *testing.T) {
 		{`{"type":"array","items":{"enum":["a","b"]},"minItems":1}`, "", "any of a | b, ≥1 items"},
 		{`{"type":"array","items":{"type":"string"}}`, "", "array of string"},
 		{`{"type":"array","items":{"anyOf":[{"const":"r","title":"Red"},{"const":"g","title":"Green"}]},"default":["r","g"]}`, "", "any of Red | Green, default Red + Green"},
+		{`{"type":"array","minItems":2,"maxItems":2}`, "", "array, 2 items"},
+		{`{"enum":["","a"]}`, "", `"" | a`},
 		{`true`, "[1]", "any → array"},
 	} {
 		if got := field(c[0]).Label(c[1]); got != c[2] {
@@ -105,11 +107,38 @@ func TestAViolationNamesItsArgument(t *testing.T) {
 		{`{"properties":{"kids":{"items":{"$ref":"#"}},"n":{"minimum":0}}}`, `{"kids":[{"kids":[{},{"n":-1}]}]}`, `kids[0].kids[1].n: -1 is below the minimum of 0`},
 		{`{"$schema":"http://json-schema.org/draft-07/schema","properties":{"t":{"items":[{},{"type":"null"}]}}}`, `{"t":[1,2]}`, `t[1]: 2 is not of type "null"`},
 		{`{"properties":{"a":{"pattern":"(?=x)","minLength":2}}}`, `{"a":"x"}`, `a: "x" is shorter than 2 characters`},
+		{`{"properties":{"o":{"anyOf":[{"$ref":"#/$defs/p"},{"type":"null"}]}},"$defs":{"p":{"type":"object","required":["n"]}}}`, `{"o":{}}`, `o.n: is required`},
+		{`{"properties":{"l":{"oneOf":[{"type":"string"},{"type":"array","items":{"properties":{"n":{"anyOf":[{"type":"integer","maximum":1},{"type":"null"}]}}}}]}}}`,
+			`{"l":[{},{"n":2}]}`, `l[1].n: 2 is above the maximum of 1`},
+		{`{"properties":{"a":{"anyOf":[{"type":"integer"},{"type":"null"}]}}}`, `{"a":"x"}`, `a: "x" matches none of [{"type":"integer"},{"type":"null"}]`},
+		{`{"properties":{"a":{"oneOf":[{"const":"r","title":"Red"},{"const":"g","title":"Green"}]}}}`, `{"a":"b"}`, `a: "b" is not one of ["r","g"]`},
+		{`{"anyOf":[{"type":"array","unevaluatedItems":{"$ref":"#"}}]}`, `[1]`, `[1] matches none of [{"type":"array","unevaluatedItems":{"$ref":"#"}}]`},
+		{`{"dependentRequired":{"a":["b"]}}`, `{"a":1}`, `b: is required with a`},
+		{`{"$schema":"http://json-schema.org/draft-07/schema#","dependencies":{"a":["b"]}}`, `{"a":1}`, `b: is required with a`},
+		{`{"properties":{"a":{"uniqueItems":true}}}`, `{"a":[1,1]}`, `a: [1,1] has an item twice`},
+		{`{"properties":{"a":{"multipleOf":0.01}}}`, `{"a":19.995}`, `a: 19.995 is not a multiple of 0.01`},
+		{`{"properties":{"a":{"multipleOf":0.01,"maximum":5}}}`, `{"a":19.99}`, `a: 19.99 is above the maximum of 5`},
 	} {
 		err := New([]byte(c[0])).Check(t.Context(), []byte(c[1]))
 		if violation, ok := errors.AsType[*Violation](err); !ok || violation.Error() != c[2] {
 			t.Errorf("%s against %s: %v, want %s", c[1], c[0], err, c[2])
 		}
+	}
+}
+
+func TestEveryPriceIsAMultipleOfACent(t *testing.T) {
+	price := New([]byte(`{"anyOf":[{"type":"number","multipleOf":0.01},{"type":"null"}]}`))
+	for cents := range 200 {
+		if err := price.Check(t.Context(), fmt.Appendf(nil, "%d.%02d", cents/100, cents%100)); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestAMisshapenKeywordIsNamed(t *testing.T) {
+	err := New([]byte(`{"properties":{"a":{"required":true}}}`)).Check(t.Context(), []byte(`{}`))
+	if want := "not checked against the schema: it is not JSON Schema at /properties/a: required cannot be true"; fmt.Sprint(err) != want {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -152,7 +181,8 @@ func TestFindings(t *testing.T) {
 		{Output, `{"anyOf":[{"type":"string"},{"type":"null"}]}`, ""},
 		{Output, `true`, "1 /properties/type"},
 		{Input, `{"type":"text"}`, "2 /properties/type"},
-		{Input, `{"required":true}`, "2 "},
+		{Input, `{"required":true}`, "2 /properties/type"},
+		{Input, `{"properties":{"a":"string","b":{"minimum":"1"}}}`, "2 /properties/type/properties/a, 2 /properties/type/properties/b"},
 	} {
 		var got []string
 		for _, finding := range New([]byte(`{"type":"object","properties":{"type":` + c.property + `}}`)).Findings(c.use) {

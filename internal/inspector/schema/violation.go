@@ -39,8 +39,8 @@ func Join(path, name string) string {
 
 // explain turns the validator's error into one that names the argument. The validator wraps its error once for each
 // subschema that it entered, and names that by its pointer; it says nothing of where in the value it was.
-func (s *Schema) explain(err error, value json.RawMessage) *Violation {
-	var path, pointer string
+// It began with the subschema at pointer, and the value at path. It is followed into at most so many unions.
+func (s *Schema) explain(err error, path, pointer string, value json.RawMessage, unions int) *Violation {
 	for inner := errors.Unwrap(err); inner != nil; err, inner = inner, errors.Unwrap(inner) {
 		next := strings.TrimSuffix(strings.TrimPrefix(err.Error(), "validating "), ": "+inner.Error())
 		if !strings.HasPrefix(next, "/") {
@@ -58,7 +58,42 @@ func (s *Schema) explain(err error, value json.RawMessage) *Violation {
 		}
 		pointer = next
 	}
+	keyword, _, _ := strings.Cut(err.Error(), ":")
+	if branch, ok := s.meantBranch(pointer, keyword, value); ok && unions > 0 {
+		// The outermost wrapping is that of the reference to the branch.
+		if err := errors.Unwrap(s.apply(branch, value)); err != nil {
+			return s.explain(err, path, branch, value, unions-1)
+		}
+	}
 	return s.describe(path, s.at(pointer), value, err.Error())
+}
+
+// meantBranch finds the one branch of a union that has the value's type, as with an object that may also be null.
+func (s *Schema) meantBranch(pointer, keyword string, value json.RawMessage) (string, bool) {
+	if keyword != "anyOf" && keyword != "oneOf" {
+		return "", false
+	}
+	var meant []string
+	branches, _ := rawjson.AsArray(child(s.at(pointer), keyword))
+	for i, raw := range branches {
+		branch := s.reading.field("", raw)
+		if onlyNull := branch.Nullable && len(branch.valueTypes()) == 0; !onlyNull && branch.takes(branch.typeOf(value)) {
+			meant = append(meant, fmt.Sprintf("%s/%s/%d", pointer, keyword, i))
+		}
+	}
+	if len(meant) != 1 {
+		return "", false
+	}
+	return meant[0], true
+}
+
+// apply returns the validator's error for value under the subschema at pointer, if it can be applied.
+func (s *Schema) apply(pointer string, value json.RawMessage) error {
+	var instance any
+	if part, err := s.subschema(pointer); err == nil && json.Unmarshal(value, &instance) == nil {
+		return part.Validate(instance)
+	}
+	return nil
 }
 
 func (s *Schema) at(pointer string) json.RawMessage {
@@ -147,6 +182,15 @@ func (s *Schema) describe(path string, node, value json.RawMessage, message stri
 			}
 		}
 	}
+	if strings.HasPrefix(keyword, "dependentRequired") {
+		for _, member := range members {
+			for _, name := range dependents(node, member.Name) {
+				if members.Get(name) == nil {
+					return &Violation{Join(path, name), "is required with " + member.Name}
+				}
+			}
+		}
+	}
 	if extra := undeclared(node, members); strings.HasPrefix(message, "unexpected additional") && len(extra) > 0 {
 		problem := "is not allowed"
 		if nearest := s.reading.root.field("", node).nearest(extra[0]); nearest != "" {
@@ -158,11 +202,29 @@ func (s *Schema) describe(path string, node, value json.RawMessage, message stri
 		return &Violation{path, "is not allowed"}
 	}
 	rule := child(node, keyword)
+	if keyword == "anyOf" || keyword == "oneOf" {
+		if union := s.reading.field("", node); union.closed && len(union.Choices) > 0 && IndexOf(union.Choices, value) < 0 {
+			keyword, rule = "enum", valuesOf(union.Choices)
+		}
+	}
 	if wording := wordingOf(keyword); wording != "" && rule != nil {
 		shown := func(raw json.RawMessage, limit int) string { return plain.Clip(rawjson.Compact(raw), limit) }
 		return &Violation{path, fmt.Sprintf(wording, shown(value, 60), shown(rule, 200))}
 	}
 	return &Violation{path, plain.Summary(message, 300)}
+}
+
+// dependents names the properties that must come with one. Draft 7 has another keyword for them.
+func dependents(node json.RawMessage, property string) []string {
+	return append(stringsOf(child(child(node, "dependentRequired"), property)), stringsOf(child(child(node, "dependencies"), property))...)
+}
+
+func valuesOf(choices []Choice) json.RawMessage {
+	values := make([]json.RawMessage, len(choices))
+	for i, choice := range choices {
+		values[i] = choice.Value
+	}
+	return rawjson.Array(values)
 }
 
 // wordingOf returns a format that takes the value and the keyword's own.
@@ -194,6 +256,8 @@ func wordingOf(keyword string) string {
 		return "%s has too few items; the least is %s"
 	case "maxItems":
 		return "%s has too many items; the most is %s"
+	case "uniqueItems":
+		return "%[1]s has an item twice"
 	case "not":
 		return "%s must not match %s"
 	case "anyOf":

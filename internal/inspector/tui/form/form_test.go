@@ -96,3 +96,10 @@ func TestATallFormAccountsForEveryField(t *testing.T) {
 		press(f, "down")
 	}
 }
+
+func TestALongEnumLeavesRoomForItsDefault(t *testing.T) {
+	f := New(schema.New([]byte(`{"properties":{"day":{"enum":["Monday","Tuesday","Wednesday","Thursday","Friday"],"default":"Friday"}}}`)), NamesAndTypes)
+	if got, want := ansi.Strip(ui.Render(f.View(50, 9), 50, 1)), "▸ day [Monday | Tuesday | Wednes…, default Friday]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

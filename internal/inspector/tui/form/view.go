@@ -15,6 +15,7 @@ const (
 	problemHeight = 3
 	// A label takes a row of its own rather than leave the input less than minInput.
 	minInput = 18
+	minKinds = 20
 )
 
 // View draws the fields around the cursor, the buttons and any problem, in at most height rows.
@@ -100,14 +101,14 @@ func (f *Form) fieldsView(width, height int) (rows []ui.Line, scrolls bool) {
 func (f *Form) inputColumn(nodes []*node, width int) int {
 	column, limit := 0, min(width-minInput, max(44, width*3/5))
 	for _, n := range nodes {
-		if end := f.label(n, "", false).Width() + 2; end <= limit && !n.open && !n.isMulti() {
+		if end := f.label(n, "", false, width).Width() + 2; end <= limit && !n.open && !n.isMulti() {
 			column = max(column, end)
 		}
 	}
 	return column
 }
 
-func (f *Form) label(n *node, typed string, focused bool) ui.Line {
+func (f *Form) label(n *node, typed string, focused bool, width int) ui.Line {
 	name, style, mark := n.field.Name, ui.Bold, "  "
 	if n.isElement() {
 		name = fmt.Sprintf("[%d]", slices.Index(n.parent.children, n))
@@ -124,7 +125,10 @@ func (f *Form) label(n *node, typed string, focused bool) ui.Line {
 	if f.labels == TitlesOnly || (n.isElement() && n.open) {
 		return label
 	}
-	return label.Add(ui.Dim, " ["+plain.Clip(n.field.Label(typed), 1000)+"]")
+	// A long enum gives way to the limits and the default, since its choices can be stepped through.
+	kinds, rest := n.field.LabelParts(typed)
+	end := ui.Text(ui.Dim, plain.Clip(rest, 1000)+"]")
+	return label.Join(ui.Text(ui.Dim, " ["+plain.Clip(kinds, 1000)).Clip(max(minKinds, width-label.Width()-end.Width())), end)
 }
 
 func (f *Form) block(n *node, column, width int, focused bool) []ui.Line {
@@ -132,7 +136,7 @@ func (f *Form) block(n *node, column, width int, focused bool) []ui.Line {
 	if n.exact != nil {
 		typed = string(n.exact)
 	}
-	label := f.label(n, typed, focused)
+	label := f.label(n, typed, focused, width)
 	if n.open {
 		if n.list {
 			label = label.Add(ui.Dim, "  "+plain.Count(len(n.children), "element"))
