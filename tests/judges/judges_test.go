@@ -100,7 +100,8 @@ func TestTheServerConforms(t *testing.T) {
 		for _, scenario := range slices.Concat(both, scenarios) {
 			t.Run(version+"/"+scenario, func(t *testing.T) {
 				t.Parallel()
-				runScenario(t, []string{conformance, "server", "--url", address, "--spec-version", version, "--scenario", scenario})
+				runScenario(t, []string{conformance, "server", "--url", address, "--spec-version", version, "--scenario", scenario},
+					"NODE_OPTIONS=--import ./patient.mjs")
 			})
 		}
 	}
