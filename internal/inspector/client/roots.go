@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
 )
 
 // A Root is a folder that the server is told it may use.
@@ -30,14 +31,8 @@ func ParseRoot(text string) (Root, error) {
 	case strings.Contains(path, "://"):
 		root := Root{Name: name, URI: path}
 		return root, root.Check()
-	case path == "~" || strings.HasPrefix(path, "~/"):
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return Root{}, err
-		}
-		path = home + path[1:]
 	}
-	path, err := filepath.Abs(path)
+	path, err := filepath.Abs(shellword.ExpandHome(path))
 	return Root{Name: name, URI: (&url.URL{Scheme: "file", Path: path}).String()}, err
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
 )
 
 // A Transport is a way to reach a server.
@@ -84,6 +86,7 @@ func (t Target) checkedCommand() (Target, error) {
 			return t, errors.New("write an environment variable as NAME=value")
 		}
 	}
+	t.Dir = shellword.ExpandHome(t.Dir)
 	return t, nil
 }
 

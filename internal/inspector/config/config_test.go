@@ -113,3 +113,25 @@ func TestDiscovery(t *testing.T) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
 }
+
+func TestCommandsAsPeopleWriteThem(t *testing.T) {
+	home := isolate(t)
+	write(t, home+"/my server", "")
+	for entry, want := range map[string]string{
+		`{"command":"npx -y @desk/server 'a b' ~/notes"}`:       "npx -y @desk/server 'a b' H/notes in ",
+		`{"command":"~/my server"}`:                             "'H/my server' in ",
+		`{"command":" node ","args":["~/s.js","~x"],"cwd":"~"}`: "node H/s.js '~x' in H",
+		`{"command":"a; b $(c)"}`:                               "'a; b $(c)' in ",
+		`{"command":"MODE=dev node s.js"}`:                      "the command has = in it: put variables in env",
+		`{"command":["node","s.js"]}`:                           "command is an array: put all but its first word in args",
+	} {
+		target, err := readServer([]byte(entry), &expander{})
+		got := strings.ReplaceAll(target.Command+" in "+target.Dir, home, "H")
+		if err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%s gives %q, want %q", entry, got, want)
+		}
+	}
+}

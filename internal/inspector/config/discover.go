@@ -31,7 +31,7 @@ type source struct {
 	host, path string
 	// tables are the routes through the file to objects of servers.
 	tables [][]string
-	// literal is set if the host does not expand ${...}.
+	// literal is set if the host takes its values as they stand, without expanding ${...} or ~.
 	literal bool
 }
 
@@ -115,27 +115,43 @@ func readServer(raw json.RawMessage, variables *expander) (client.Target, error)
 	}
 	target := client.Target{Transport: client.Transport(cmp.Or(server.Text("type"), server.Text("transport")))}
 	if command := server.Text("command"); command != "" {
-		words := []string{variables.expand(command)}
-		arguments, ok := rawjson.AsArray(server.Get("args"))
-		if !ok && isSet(server.Get("args")) {
-			variables.fail(errors.New("args is not an array"))
-		}
-		for _, argument := range arguments {
-			words = append(words, variables.expand(rawjson.Display(argument)))
-		}
+		words := commandWords(command, server.Get("args"), variables)
 		target.Command, target.Dir, target.Env = shellword.Join(words), variables.expand(server.Text("cwd")), settings("env", "=")
 		// The file names a program. Unquoted, the shell would take this for an assignment and run the next word.
 		if strings.Contains(words[0], "=") {
 			variables.fail(errors.New("the command has = in it: put variables in env"))
 		}
+	} else if rawjson.TypeOf(server.Get("command")) == "array" {
+		variables.fail(errors.New("command is an array: put all but its first word in args"))
 	} else {
-		target.URL, target.Headers = variables.expand(server.Text("url")), settings("headers", ": ")
+		target.URL, target.Headers = strings.TrimSpace(variables.expand(server.Text("url"))), settings("headers", ": ")
 	}
 	if server.Text("envFile") != "" {
 		variables.fail(errors.New("envFile is not read: give its variables by hand"))
 	}
 	checked, err := target.Checked()
 	return checked, cmp.Or(variables.err, err)
+}
+
+func commandWords(command string, args json.RawMessage, variables *expander) []string {
+	arguments, ok := rawjson.AsArray(args)
+	if !ok && isSet(args) {
+		variables.fail(errors.New("args is not an array"))
+	}
+	words := []string{variables.expandPath(strings.TrimSpace(command))}
+	// Some hosts take a whole command line in place of the program.
+	if _, err := os.Stat(words[0]); err != nil && len(arguments) == 0 && !variables.literal && strings.Contains(command, " ") {
+		if split, err := shellword.Split(words[0]); err == nil && len(split) > 0 {
+			words = split
+			for i, word := range words {
+				words[i] = shellword.ExpandHome(word)
+			}
+		}
+	}
+	for _, argument := range arguments {
+		words = append(words, variables.expandPath(rawjson.Display(argument)))
+	}
+	return words
 }
 
 func isSet(raw json.RawMessage) bool { return raw != nil && rawjson.TypeOf(raw) != "null" }
@@ -150,6 +166,13 @@ type expander struct {
 var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]+\}`) })
 
 func (e *expander) fail(err error) { e.err = cmp.Or(e.err, err) }
+
+func (e *expander) expandPath(text string) string {
+	if e.literal {
+		return text
+	}
+	return shellword.ExpandHome(e.expand(text))
+}
 
 func (e *expander) expand(text string) string {
 	if e.literal {

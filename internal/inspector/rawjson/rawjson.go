@@ -4,9 +4,11 @@ package rawjson
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // A Member is one name and value of an object.
@@ -22,6 +24,9 @@ type Object []Member
 func ParseObject(text string) (Object, error) {
 	var raw json.RawMessage
 	if err := json.Unmarshal([]byte(text), &raw); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && strings.Contains(strings.TrimSpace(text), "\n") {
+			err = fmt.Errorf("line %d: %w", 1+strings.Count(text[:max(syntax.Offset-1, 0)], "\n"), err)
+		}
 		return nil, fmt.Errorf("not valid JSON: %w", err)
 	}
 	object, ok := AsObject(raw)

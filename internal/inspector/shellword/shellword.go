@@ -4,6 +4,7 @@ package shellword
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -64,4 +65,12 @@ func Split(text string) ([]string, error) {
 		words = append(words, value)
 	}
 	return words, nil
+}
+
+// ExpandHome puts the home folder for the ~ that a path starts with.
+func ExpandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return home + path[1:]
+	}
+	return path
 }
