@@ -38,6 +38,8 @@ func TestListsFollowTheirPages(t *testing.T) {
 	inspect(t, 1, "--cmd", fixture(t, "faulty")+" endless", "tool", "list").remarks(`gives the cursor "again" twice`)
 	inspect(t, 1, "--cmd", fixture(t, "faulty")+" null", "tool", "list").remarks("no object as its result")
 	inspect(t, 1, "--cmd", fixture(t, "faulty")+` '{"tools":[null]}'`, "tool", "list").remarks("an entry that is not an object")
+	inspect(t, 1, "--cmd", fixture(t, "faulty")+` '{"tools":[{"name":"null","description":5}]}'`, "tool", "list").remarks("the result's tools.0.description has the wrong type")
+	inspect(t, 0, "--cmd", fixture(t, "faulty")+" fragile", "resource", "list").prints("x:notes").remarks("templates are left out", "not written yet")
 }
 
 func TestCallsAndTheirStatus(t *testing.T) {
@@ -49,6 +51,7 @@ func TestCallsAndTheirStatus(t *testing.T) {
 	desk(1, "tool", "call", "merge_tickets").prints("nothing to merge")
 	desk(2, "tool", "call", "search_tickets", "query=x", "limit=99").remarks("limit: 99 is above the maximum of 50")
 	desk(0, "tool", "call", "search_tickets", "limit=many", "--send-anyway").prints(`"limit":"many"`).remarks("sent although")
+	desk(2, "tool", "call", "search_tickets", "query=a", "query:=\"b\"").remarks("query is given twice")
 	desk(2, "tool", "call", "serch_tickets").remarks(`the nearest is "search_tickets"`)
 	desk(1, "tool", "call", "serch_tickets", "--send-anyway", "--json").prints(`"code": -32602`)
 	desk(0, "resource", "read", "desk://tickets/7").prints("contents of desk://tickets/7")
@@ -71,6 +74,7 @@ func TestBadUsageRunsNothing(t *testing.T) {
 		"unknown transport":     {"--transport", "ws", "verify"},
 		"debug, info":           {"--server-log-level", "loud", "verify"},
 		"not valid JSON":        {"--elicit-stub", "{", "verify"},
+		"JSON: line 2":          {"--elicit-stub", "{\"a\":1,\n}\n", "verify"},
 		"accept, decline":       {"--elicit-stub", `{"_action":"maybe"}`, "verify"},
 		`unknown key "txt"`:     {"--sampling-stub-file", write(t, dir, "reply.json", `{"txt":"x"}`), "verify"},
 		"file://":               {"--roots-file", write(t, dir, "roots.json", `{"roots":[{"uri":"/tmp"}]}`), "verify"},
@@ -141,6 +145,8 @@ func TestVerify(t *testing.T) {
 	deskCLI(t)(1, "verify", "--json").prints(`"passed": false`, "12 tools in 3 pages", "unknown tool cursor", "notify: inputSchema at the root: oneOf stands at the top")
 	inspect(t, 1, "--cmd", fixture(t, "faulty"), "verify").prints(`"die" is listed twice`, `"text" is not a JSON Schema type`,
 		"the type is an array", "the boolean true", "FAIL  unknown tool", "not a JSON-RPC message: listening on stdio")
+	died := inspect(t, 1, "--cmd", fixture(t, "faulty")+" fragile", "verify").prints("FAIL  unknown tool\n        the server exited with status 7", "WARN  remaining requests")
+	lacks(t, died.stdout, "prompt list")
 }
 
 func TestAFaultyServer(t *testing.T) {

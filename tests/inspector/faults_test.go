@@ -85,3 +85,22 @@ func TestAFloodLeavesTheTUIResponsive(t *testing.T) {
 	ui.Type("q")
 	ui.exits()
 }
+
+func TestAnAnswerLostInAStrayLineIsShown(t *testing.T) {
+	t.Parallel()
+	ui := browse(t, "--cmd", fixture(t, "faulty")+" chatty")
+	ui.Press("2", "enter", "enter")
+	ui.sees("Running…", "not JSON-RPC: working...")
+}
+
+func TestACancelledCallTakesItsQuestionsWithIt(t *testing.T) {
+	t.Parallel()
+	ui := browse(t, "--cmd", fixture(t, "faulty")+" nagging")
+	ui.Press("2", "enter", "enter")
+	ui.sees("Sure?")
+	// One is refused once the other sixteen are waiting.
+	ui.Press("f12", "tab")
+	ui.sees(`error {"code":-32603`)
+	ui.Press("f12", "ctrl+c")
+	ui.sees("Cancelled")
+}

@@ -195,8 +195,13 @@ func (ui terminal) open(name string) {
 	ui.sees("[ CLI command ]")
 }
 
-// back leaves a screen. Unlike Esc, Alt+Left cannot merge with the key after it.
-func (ui terminal) back() { ui.Press("alt+left") }
+// back leaves the screen of a call. Unlike Esc, Alt+Left cannot merge with the key after it.
+func (ui terminal) back() {
+	ui.t.Helper()
+	ui.Press("alt+left")
+	// Or the next wait could be met by the call that was left.
+	ui.loses("[ CLI command ]")
+}
 
 func (ui terminal) clipboard() string { return ui.OK("get_status", nil).String("clipboard") }
 

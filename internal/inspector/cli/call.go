@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
@@ -30,7 +31,13 @@ func (r *run) use(kind client.Kind, name, base string, assignments []string) err
 		return err
 	}
 	form := invoke.SchemaOf(item)
+	given := map[string]bool{}
 	for _, assignment := range assignments {
+		key, _, _ := strings.Cut(assignment, "=")
+		if key = strings.TrimSuffix(key, ":"); given[key] {
+			return fmt.Errorf("%s is given twice; write a list as %[1]s=a,b", key)
+		}
+		given[key] = true
 		err := form.Assign(&arguments, assignment)
 		if _, mismatch := errors.AsType[*schema.Mismatch](err); mismatch && !r.Anyway {
 			return fmt.Errorf("%w (%s)", err, anywayAdvice)

@@ -40,8 +40,8 @@ func (r *run) list(kind client.Kind) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range list.Excluded {
-		r.remark("warning: the tool %q is left out: %s", name, client.WhyExcluded)
+	for _, warning := range list.Warnings {
+		r.remark("warning: %s", warning)
 	}
 	if r.json {
 		result := list.Result()
@@ -137,7 +137,7 @@ func (r *run) describe(args []string) error {
 	input := schema.New(tool.InputSchema)
 	arguments := table("  ", fieldRows(nil, "", input.Field, 0))
 	if obstacle := input.Obstacle(); obstacle != "" {
-		arguments = present.Join("\n", arguments, "  See --json for the whole schema: "+obstacle)
+		arguments = present.Join("\n", arguments, "  Not shown in full, since "+obstacle+". See --json.")
 	}
 	r.print(present.Join("\n\n",
 		present.Join("\n", present.Join(" - ", tool.Name, cmp.Or(tool.Title, tool.Annotations.Title)), present.Annotations(tool.Annotations)),

@@ -43,7 +43,7 @@ func (s *Settings) connected(action func(r *run, args []string) error) func(*cob
 			return r.conclude(err)
 		}
 		defer r.session.Close()
-		return r.conclude(action(r, args))
+		return r.conclude(r.session.Explain(action(r, args)))
 	}
 }
 

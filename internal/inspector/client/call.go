@@ -59,7 +59,7 @@ func (s *Session) History() []Call {
 // Do makes a request, and answers the server's requests for input until it has a result.
 func (s *Session) Do(ctx context.Context, request Request) *Outcome {
 	outcome := &Outcome{Call: Call{Request: request, Roots: s.Roots()}}
-	ctx, release := s.bound(ctx)
+	ctx, release := bound(ctx, s.open)
 	defer release()
 	s.mu.Lock()
 	s.running = outcome
@@ -73,6 +73,10 @@ func (s *Session) Do(ctx context.Context, request Request) *Outcome {
 	defer s.mu.Unlock()
 	if s.running == outcome {
 		s.running = nil
+	}
+	if ctx.Err() != nil {
+		s.dropQuestions(context.Cause(ctx))
+		s.questions, s.dropQuestions = context.WithCancelCause(s.open)
 	}
 	s.history = append(s.history[max(0, len(s.history)-maxHistory+1):], outcome.Call)
 	return outcome

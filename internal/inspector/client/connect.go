@@ -47,6 +47,7 @@ func attempt(ctx context.Context, target Target, options Options, protocol strin
 		roots: slices.Clone(options.Roots), pages: map[pageKey]json.RawMessage{},
 	}
 	s.open, s.end = context.WithCancelCause(context.Background())
+	s.questions, s.dropQuestions = context.WithCancelCause(s.open)
 	transport, err := s.openTransport()
 	if err != nil {
 		s.Close()

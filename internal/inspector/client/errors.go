@@ -63,10 +63,28 @@ func connectionError(journal *Journal, reason string) *ConnectionError {
 	return &ConnectionError{Reason: reason, Stderr: journal.Lines(Stderr, 30), Stray: journal.Lines(Stray, 5)}
 }
 
+// inProtocolTerms rewords a decoding error, which would name the SDK's structs.
+func inProtocolTerms(err error) error {
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
+		return fmt.Errorf("the result's %s has the wrong type", mistyped.Field)
+	}
+	return err
+}
+
+var errNoAnswer = errors.New("no answer")
+
+// Explain adds the server's output to a timeout: an answer is often lost in a stray line. Other errors stay as they are.
+func (s *Session) Explain(err error) error {
+	if errors.Is(err, errNoAnswer) {
+		return connectionError(s.Journal, err.Error())
+	}
+	return err
+}
+
 // WithTimeout returns a context whose cause says that the server was too slow. A limit of 0 is none.
 func WithTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	if limit == 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %v (--timeout)", limit))
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w within %v (--timeout)", errNoAnswer, limit))
 }

@@ -145,16 +145,16 @@ func (s *Session) answerDirectRequests(next mcp.MethodHandler) mcp.MethodHandler
 		if method != MethodSample && method != MethodElicit && method != MethodRoots {
 			return next(ctx, method, request)
 		}
+		// The protocol does not say which call a direct request belongs to. The inspector makes one at a time.
+		s.mu.Lock()
+		during := s.running
+		ctx, release := bound(s.questions, ctx)
+		s.mu.Unlock()
+		defer release()
 		defer s.asking.Add(-1)
 		if s.asking.Add(1) > maxAsking {
 			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "too many requests are waiting for an answer"}
 		}
-		ctx, release := s.bound(ctx)
-		defer release()
-		// The protocol does not say which call a direct request belongs to. The inspector makes one at a time.
-		s.mu.Lock()
-		during := s.running
-		s.mu.Unlock()
 		input := Input{Method: method}
 		result, err := s.answer(ctx, &input, s.tap.params(request.GetID()))
 		s.record(during, input)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -92,6 +93,8 @@ type List struct {
 	Items []*Item
 	// Excluded names the tools that are listed, but are not among Items.
 	Excluded []string
+	// Warnings say what was left out, and why.
+	Warnings []string
 	Pages    int
 	// Served says how: "fetched", or on protocol 2026-07-28 something like "cached · ttl 30s · private".
 	Served string
@@ -162,7 +165,10 @@ func (s *Session) ListWithTemplates(ctx context.Context, kind Kind) (list, templ
 		return list, templates, err
 	}
 	listed, err := s.List(ctx, Template)
-	if IsUnknownMethod(err) {
+	if _, refused := errors.AsType[*Refusal](err); refused {
+		if !IsUnknownMethod(err) {
+			list.Warnings = append(list.Warnings, "the resource templates are left out: "+err.Error())
+		}
 		return list, templates, nil
 	}
 	return list, listed, err
@@ -240,6 +246,7 @@ func (l *List) add(p page) error {
 		_ = json.Unmarshal(raw, item)
 		if l.kind == Tool && !p.usable[item.Name] {
 			l.Excluded = append(l.Excluded, item.Name)
+			l.Warnings = append(l.Warnings, fmt.Sprintf("the tool %q is left out: %s", item.Name, WhyExcluded))
 		} else {
 			l.Items = append(l.Items, item)
 		}

@@ -68,6 +68,7 @@ type Session struct {
 	end          context.CancelCauseFunc
 	closeSockets context.CancelFunc
 	closeOnce    sync.Once
+	loseOnce     sync.Once
 
 	probeTimedOut atomic.Bool
 	asking        atomic.Int32
@@ -78,6 +79,9 @@ type Session struct {
 	pages   map[pageKey]json.RawMessage
 	running *Outcome
 	history []Call
+	// questions ends when a call is given up, and takes the server's waiting requests with it.
+	questions     context.Context
+	dropQuestions context.CancelCauseFunc
 }
 
 // Done is closed when the session is over. Err then says why.
@@ -109,13 +113,16 @@ func (s *Session) Close() {
 	})
 }
 
-func (s *Session) watchForLoss() {
-	err := s.sdk.Wait()
-	if s.Err() == nil {
-		lost := connectionError(s.Journal, s.lossReason(err))
-		s.Journal.note("%s", lost.Reason)
-		s.end(lost)
-	}
+func (s *Session) watchForLoss() { s.lose(s.sdk.Wait()) }
+
+func (s *Session) lose(err error) {
+	s.loseOnce.Do(func() {
+		if s.Err() == nil {
+			lost := connectionError(s.Journal, s.lossReason(err))
+			s.Journal.note("%s", lost.Reason)
+			s.end(lost)
+		}
+	})
 }
 
 func (s *Session) lossReason(err error) string {
@@ -130,10 +137,10 @@ func (s *Session) lossReason(err error) string {
 	return err.Error()
 }
 
-// bound returns a context that also ends with the session.
-func (s *Session) bound(ctx context.Context) (context.Context, func()) {
+// bound returns a context that also ends with another.
+func bound(ctx, other context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	stop := context.AfterFunc(s.open, func() { cancel(s.Err()) })
+	stop := context.AfterFunc(other, func() { cancel(context.Cause(other)) })
 	return ctx, func() {
 		stop()
 		cancel(nil)
@@ -145,7 +152,7 @@ func (s *Session) request(ctx context.Context, send func(context.Context) error)
 	if err := s.Err(); err != nil {
 		return nil, err
 	}
-	ctx, release := s.bound(ctx)
+	ctx, release := bound(ctx, s.open)
 	defer release()
 	ctx, ex := withExchange(ctx)
 	err := send(ctx)
@@ -163,9 +170,12 @@ func (s *Session) request(ctx context.Context, send func(context.Context) error)
 	case seen.refused():
 		return nil, seen.asRefusal()
 	case seen.result != nil:
-		return seen.result, fmt.Errorf("%w: %w", ErrMalformed, err)
+		return seen.result, fmt.Errorf("%w: %w", ErrMalformed, inProtocolTerms(err))
 	case seen.http != nil:
 		return nil, &ConnectionError{Reason: seen.http.Error()}
+	case s.stdio != nil && s.stdio.broken.Load():
+		s.lose(err)
+		return nil, s.Err()
 	}
 	return nil, connectionError(s.Journal, s.lossReason(err))
 }

@@ -2,10 +2,11 @@
 package clipboard
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -32,33 +33,45 @@ func programs() []program {
 
 // Copy puts text on the clipboard.
 func Copy(ctx context.Context, text string) error {
-	return try(ctx, func(p program) []string { return p.copy }, func(cmd *exec.Cmd) { cmd.Stdin = strings.NewReader(text) })
+	return try(ctx, func(p program) []string { return p.copy }, func(_ context.Context, cmd *exec.Cmd) error {
+		// A program that stays behind to own the selection keeps its pipe open.
+		cmd.Stdin, cmd.WaitDelay = strings.NewReader(text), 100*time.Millisecond
+		if err := cmd.Run(); !errors.Is(err, exec.ErrWaitDelay) {
+			return err
+		}
+		return nil
+	})
 }
 
 // Paste returns the clipboard's text.
 func Paste(ctx context.Context) (string, error) {
-	var out bytes.Buffer
-	err := try(ctx, func(p program) []string { return p.paste }, func(cmd *exec.Cmd) {
-		out.Reset()
-		cmd.Stdout = &out
+	var text []byte
+	err := try(ctx, func(p program) []string { return p.paste }, func(ctx context.Context, cmd *exec.Cmd) error {
+		// The output is read to its end here, since a WaitDelay would cut it short on a busy machine.
+		stdout, err := cmd.StdoutPipe()
+		if err == nil {
+			err = cmd.Start()
+		}
+		if err != nil {
+			return err
+		}
+		defer context.AfterFunc(ctx, func() { _ = stdout.Close() })()
+		text, err = io.ReadAll(stdout)
+		return cmp.Or(cmd.Wait(), err)
 	})
-	return out.String(), err
+	return string(text), err
 }
 
 // try runs the installed programs in turn until one works.
-func try(ctx context.Context, command func(program) []string, prepare func(*exec.Cmd)) error {
+func try(ctx context.Context, command func(program) []string, run func(context.Context, *exec.Cmd) error) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var missing []string
 	var failure error
 	for _, p := range programs() {
 		words := command(p)
-		cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-		// A program that stays behind to own the selection keeps its pipes open.
-		cmd.WaitDelay = 100 * time.Millisecond
-		prepare(cmd)
-		switch err := cmd.Run(); {
-		case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		switch err := run(ctx, exec.CommandContext(ctx, words[0], words[1:]...)); {
+		case err == nil:
 			return nil
 		case ctx.Err() != nil:
 			return fmt.Errorf("%s did not finish within %v", words[0], limit)

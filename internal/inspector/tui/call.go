@@ -113,8 +113,14 @@ func (s *callScreen) refresh() {
 		return
 	}
 	lines := ui.Lines(ui.Dim, "Waiting for the server. Esc cancels.")
-	if progress := latestProgress(s.session.Journal, s.started); progress != "" {
+	isProgress := func(entry *client.Entry) bool { return entry.Topic() == client.Progress }
+	if progress := latest(s.session.Journal, client.Notifications, s.started, isProgress); progress != "" {
 		lines = append(lines, ui.Text(ui.Good, "Progress: "+progress))
+	}
+	// The answer may be in it, behind a print without a line end.
+	isStray := func(entry *client.Entry) bool { return entry.Source == client.Stray }
+	if stray := latest(s.session.Journal, client.Log, s.started, isStray); stray != "" {
+		lines = append(lines, ui.Text(ui.Caution, "Skipped a line on its stdout that is not JSON-RPC: "+stray))
 	}
 	s.panel.Set(lines)
 }

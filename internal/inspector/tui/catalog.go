@@ -58,8 +58,8 @@ func (c *catalog) load() {
 				c.nameColumn = min(max(c.nameColumn, nameWithMarkers(item).Width()), maxNameColumn)
 			}
 			c.applyFilter()
-			if len(list.Excluded) > 0 {
-				c.app.complain(fmt.Sprintf("Left out %s: %s", strings.Join(list.Excluded, ", "), client.WhyExcluded))
+			if len(list.Warnings) > 0 {
+				c.app.complain("Warning: " + strings.Join(list.Warnings, "; "))
 			}
 			if c.kind == client.Tool {
 				c.lint(list.Items)

@@ -48,10 +48,11 @@ func (q *question[R]) key(key tea.KeyPressMsg) bool {
 	if key.String() != "ctrl+c" {
 		return q.words.Scroll(key.String()) || q.form.Key(key)
 	}
-	// Otherwise a server that asks again after each refusal would never let go.
+	// The call takes its questions with it. An answer would let the server go on to its next.
 	for _, s := range q.app.screens {
-		if call, ok := s.(*callScreen); ok {
+		if call, ok := s.(*callScreen); ok && call.cancel != nil {
 			call.abort()
+			return true
 		}
 	}
 	q.close()

@@ -67,14 +67,14 @@ func verdict(report *invoke.Report) ui.Line {
 	return heading.Add(ui.Dim, " · "+facts)
 }
 
-// latestProgress returns the last progress that the server reported after a moment, or "".
-func latestProgress(journal *client.Journal, since time.Time) string {
-	entries, _ := journal.Entries(client.Notifications)
+// latest returns the text of the last wanted entry on a shelf after a moment, or "".
+func latest(journal *client.Journal, shelf client.Shelf, since time.Time, wanted func(*client.Entry) bool) string {
+	entries, _ := journal.Entries(shelf)
 	for _, entry := range slices.Backward(entries) {
 		if entry.Time.Before(since) {
 			break
 		}
-		if entry.Topic() == client.Progress {
+		if wanted(entry) {
 			return entry.Text
 		}
 	}

@@ -55,6 +55,8 @@ type verifier struct {
 	checks []*Check
 	// unknown is a name that no server has.
 	unknown string
+	// lost is set once a check has failed for the end of the connection. The rest would only repeat that.
+	lost bool
 }
 
 // Run makes every check that the server's capabilities call for. step gives the context for each.
@@ -63,20 +65,24 @@ func Run(session *client.Session, step func() (context.Context, context.CancelFu
 	server := session.Server
 	v.begin("handshake").Summary = fmt.Sprintf("%s %s, protocol %s", server.Name, server.Version, server.Protocol)
 	for _, kind := range []client.Kind{client.Tool, client.Resource, client.Template, client.Prompt} {
-		if !server.Offers(kind) {
+		if !server.Offers(kind) || v.lost {
 			continue
 		}
 		list := v.checkList(kind)
 		if list != nil && kind == client.Tool {
 			v.checkSchemas(list)
 		}
-		if kind != client.Template {
+		if kind != client.Template && !v.lost {
 			v.checkUnknownName(kind)
 		}
 	}
-	ctx, cancel := step()
-	defer cancel()
-	expectRefusal(v.begin("unknown method"), session.Probe(ctx, "inspector/"+v.unknown), Fail, jsonrpc.CodeMethodNotFound)
+	if v.lost {
+		v.begin("remaining requests").add(Warn, "not made, since the connection was lost")
+	} else {
+		ctx, cancel := step()
+		defer cancel()
+		v.expectRefusal(v.begin("unknown method"), session.Probe(ctx, "inspector/"+v.unknown), Fail, jsonrpc.CodeMethodNotFound)
+	}
 	if session.Target.Transport == client.Stdio {
 		check := v.begin("stdout")
 		for _, line := range session.Journal.Lines(client.Stray, 5) {
@@ -92,6 +98,11 @@ func (v *verifier) begin(name string) *Check {
 	return check
 }
 
+func (v *verifier) fail(check *Check, err error) {
+	check.add(Fail, "%v", err)
+	v.lost = errors.Is(err, v.session.Err())
+}
+
 func (v *verifier) checkList(kind client.Kind) *client.List {
 	ctx, cancel := v.step()
 	defer cancel()
@@ -101,7 +112,7 @@ func (v *verifier) checkList(kind client.Kind) *client.List {
 		check.add(Warn, "the server has resources, but not resources/templates/list")
 		return nil
 	} else if err != nil {
-		check.add(Fail, "%v", err)
+		v.fail(check, err)
 		return nil
 	}
 	check.Summary = plain.Count(len(list.Items), string(kind)) + " in " + plain.Count(list.Pages, "page")
@@ -118,7 +129,7 @@ func (v *verifier) checkList(kind client.Kind) *client.List {
 	}
 	// A server that never hands a cursor out has no reason to read one.
 	if list.Pages > 1 {
-		expectRefusal(v.begin("unknown "+string(kind)+" cursor"), v.session.Page(ctx, kind, v.unknown), Warn, jsonrpc.CodeInvalidParams)
+		v.expectRefusal(v.begin("unknown "+string(kind)+" cursor"), v.session.Page(ctx, kind, v.unknown), Warn, jsonrpc.CodeInvalidParams)
 	}
 	return list
 }
@@ -175,16 +186,16 @@ func (v *verifier) checkUnknownName(kind client.Kind) {
 		check.add(Warn, "the answer is a result with isError; the protocol asks for error %d", codes[0])
 		return
 	}
-	expectRefusal(check, outcome.Err, Fail, codes...)
+	v.expectRefusal(check, outcome.Err, Fail, codes...)
 }
 
 // expectRefusal wants an error with one of the codes. A success has the status accepted.
-func expectRefusal(check *Check, err error, accepted Status, codes ...int64) {
+func (v *verifier) expectRefusal(check *Check, err error, accepted Status, codes ...int64) {
 	switch refusal, refused := errors.AsType[*client.Refusal](err); {
 	case err == nil:
 		check.add(accepted, "the request succeeded; the protocol asks for error %d", codes[0])
 	case !refused:
-		check.add(Fail, "%v", err)
+		v.fail(check, err)
 	case !slices.Contains(codes, refusal.Code):
 		check.add(Warn, "the error is %d; the protocol asks for %d", refusal.Code, codes[0])
 	default:

@@ -46,10 +46,26 @@ func main() {
 	for lines.Scan() {
 		var r request
 		switch err := json.Unmarshal(lines.Bytes(), &r); {
-		case err != nil || r.ID == nil:
+		case err != nil || r.ID == nil || r.Method == "":
 		case r.Method == "server/discover" && fault == "strict":
 			os.Exit(1)
 		case r.Method == "server/discover" && fault == "silent":
+		case r.Method == "initialize" && fault == "fragile":
+			r.reply(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{},"resources":{},"prompts":{}},"serverInfo":{"name":"fragile"}}`)
+		case r.Method == "resources/list" && fault == "fragile":
+			r.reply(`{"resources":[{"uri":"x:notes","name":"notes"}]}`)
+		case r.Method == "resources/templates/list" && fault == "fragile":
+			send(`{"jsonrpc":"2.0","id":%s,"error":{"code":-32603,"message":"not written yet"}}`, r.ID)
+		case r.Method == "tools/call" && fault == "fragile":
+			r.Params.Name = "die"
+			call(r)
+		case r.Method == "tools/call" && fault == "chatty":
+			fmt.Print("working... ")
+			r.reply(`{"content":[]}`)
+		case r.Method == "tools/call" && fault == "nagging":
+			for i := range 17 {
+				send(`{"jsonrpc":"2.0","id":%d,"method":"elicitation/create","params":{"message":"Sure?","requestedSchema":{"type":"object"}}}`, i)
+			}
 		case r.Method == "initialize":
 			r.reply(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"E","version":"E"}}`)
 		case r.Method == "tools/list" && fault == "endless":
