@@ -135,6 +135,15 @@ func write(t *testing.T, dir, name, text string) string {
 	return path
 }
 
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
 // A terminal is the TUI, running in the harness.
 type terminal struct {
 	*harness.Server
@@ -208,6 +217,13 @@ func (ui terminal) clipboard() string { return ui.OK("get_status", nil).String("
 func (ui terminal) copied(text string) {
 	ui.t.Helper()
 	harness.Eventually(ui.t, "the terminal's clipboard has "+text, func() bool { return strings.Contains(ui.clipboard(), text) })
+}
+
+// exported waits for an export, and returns the paths of its files.
+func (ui terminal) exported() (trace, script string) {
+	ui.t.Helper()
+	stem := filepath.Join(ui.Dir, ui.matches(`Exported (mcp-session-[\d-]+)\.json`)["groups"].([]any)[0].(string))
+	return stem + ".json", stem + ".sh"
 }
 
 func (ui terminal) exits() {

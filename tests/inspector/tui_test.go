@@ -1,7 +1,6 @@
 package inspector_test
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -223,11 +222,22 @@ func TestAnExportReplaysWithoutItsCredentials(t *testing.T) {
 	ui.Type("\t\t555\tswordfish\n")
 	ui.sees(`"api_key":"swordfish"`)
 	ui.Press("ctrl+e")
-	stem := filepath.Join(ui.Dir, ui.matches(`Exported (mcp-session-[\d-]+)\.json`)["groups"].([]any)[0].(string))
-	trace, _ := os.ReadFile(stem + ".json")
-	script, _ := os.ReadFile(stem + ".sh")
-	holds(t, string(trace), `"version": 1`, `"method": "tools/call"`, `"api_key": "[redacted]"`, "Authorization: Bearer [redacted]")
-	lacks(t, string(trace)+string(script), "opensesame", "swordfish")
-	finish(t, 0, shell(t, stem+".sh || echo refused")).prints("refused").remarks("MCP_AUTHORIZATION")
-	finish(t, 0, shell(t, stem+".sh", "MCP_AUTHORIZATION=opensesame", "MCP_API_KEY=it's new")).prints(`got {"phone":"555","api_key":"it's new"}`)
+	trace, script := ui.exported()
+	holds(t, read(t, trace), `"version": 1`, `"method": "tools/call"`, `"api_key": "[redacted]"`, "Authorization: Bearer [redacted]")
+	lacks(t, read(t, trace)+read(t, script), "opensesame", "swordfish")
+	finish(t, 0, shell(t, script+" || echo refused")).prints("refused").remarks("MCP_AUTHORIZATION")
+	finish(t, 0, shell(t, script, "MCP_AUTHORIZATION=opensesame", "MCP_API_KEY=it's new")).prints(`got {"phone":"555","api_key":"it's new"}`)
+}
+
+func TestAnExportLeavesCredentialsOutOfTheLog(t *testing.T) {
+	t.Parallel()
+	const key = "Zq7x9KpL4mW2bT8c"
+	server := write(t, harness.Folder(t), "server", `echo "for $1 in $TEAM, password: swordfish" >&2; exec `+fixture(t, "desk"))
+	ui := browse(t, "--cmd", "TEAM=scarlet /bin/sh "+server+" "+key)
+	ui.Press("ctrl+d")
+	ui.sees("for " + key)
+	ui.Press("ctrl+e")
+	trace, script := ui.exported()
+	holds(t, read(t, trace), "for [redacted] in [redacted], password: [redacted]")
+	lacks(t, read(t, trace)+read(t, script), key, "scarlet")
 }

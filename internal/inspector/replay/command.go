@@ -65,10 +65,11 @@ func (s *secrets) callWords(call client.Call) []string {
 		words = append(words, "prompt", "get")
 	default:
 		words = append(words, "resource", "read")
-		call.Name = s.hideEchoes(s.hideInURL(call.Name))
+		call.Name = s.hideEchoes(s.hideInURL(call.Name, secretSetting))
 	}
 	operands := []string{call.Name}
 	form := schema.New(call.Schema)
+	s.learnDeclared(form.Field, call.Arguments.Raw())
 	arguments, _ := rawjson.AsObject(s.hideInJSON(call.Arguments.Raw()))
 	var unnameable rawjson.Object
 	for _, argument := range arguments {

@@ -68,6 +68,18 @@ func TestCredentialsAreLeftOut(t *testing.T) {
 		{Command: `server --config '{"apiKey":"hunter2"}'`},
 		{Command: `sh -c 'server --token hunter2'`},
 		{Command: `server 'unclosed hunter2`},
+		{URL: "https://example.invalid/s/Zq7hunter2x9KpL4mW/mcp"},
+		{URL: "https://example.invalid/mcp?profile=Zq7hunter2x9KpL4mW"},
+		{URL: "https://example.invalid/mcp", Headers: []string{"X-Team: Zq7hunter2x9KpL4mW"}},
+		{Command: "server", Env: []string{"DESK=Zq7hunter2x9KpL4mW"}},
+		{Command: "server", Env: []string{`HEADERS={"Authorization":"Bearer hunter2"}`}},
+		{Command: "server Zq7hunter2x9KpL4mW=="},
+		{Command: "server Zq7hunter2x/9KpL4mW+"},
+		{Command: "server -k=Zq7hunter2x9KpL4mW"},
+		{Command: "proxy -H 'X-Team: hunter2'"},
+		{Command: "proxy --header='X-Team: hunter2'"},
+		{Command: "server 'Host=db;Password=hunter2;Pooling=true'"},
+		{Command: `server "postgres://me:hunter2@$PGHOST/x"`},
 	} {
 		command, variables := Command(target, "", call(t, "t", `{}`))
 		if strings.Contains(command, "hunter2") || len(variables) != 1 {
@@ -77,6 +89,81 @@ func TestCredentialsAreLeftOut(t *testing.T) {
 	command, _ := Command(client.Target{Command: "s"}, "", call(t, "t", `{"login":{"password":"hunter2"},"key":"enter","pageToken":"p2","max_tokens":"9"}`))
 	if strings.Contains(command, "hunter2") || !strings.HasSuffix(command, `key=enter pageToken=p2 'max_tokens:="9"'`) {
 		t.Errorf("got %s", command)
+	}
+}
+
+func TestAnOrdinaryCommandIsKept(t *testing.T) {
+	for _, line := range []string{
+		"npx -y @modelcontextprotocol/server-everything@2025.11.25 --port=8080",
+		"uvx awslabs.s3-tables-mcp-server --model claude-3-5-sonnet-20241022 --region ap-southeast-2",
+		"/nix/store/9x2k7v4q1m8c5z3b6n0d-node/bin/node build/getUserProfileById.js Documents/MyS3Files",
+		`MODE=production server --token "$DESK" --key $(cat key) -c desk.toml`,
+	} {
+		command, variables := Command(client.Target{Command: line}, "", call(t, "t", `{"s":"password = ask()"}`))
+		if got := words(t, command); got[3] != line || len(variables) > 0 {
+			t.Errorf("%s became %s", line, command)
+		}
+	}
+}
+
+func TestAnArgumentThatItsSchemaCallsSecretIsLeftOut(t *testing.T) {
+	made := call(t, "t", `{"logins":[{"user":"someone","word":"swordfish"}]}`)
+	made.Schema = []byte(`{"properties":{"logins":{"items":{"properties":{"word":{"anyOf":[{"type":"string","format":"password"},{"type":"null"}]}}}}}}`)
+	command, _ := Command(client.Target{Command: "s"}, "", made)
+	if got := words(t, command, "MCP_WORD=new"); got[len(got)-1] != `logins=[{"user":"someone","word":"new"}]` {
+		t.Errorf("got %s", command)
+	}
+}
+
+func TestWhatAServerRepeatsOfItsConnectionIsHidden(t *testing.T) {
+	t.Setenv("DESK", "swordfish")
+	t.Setenv("DESK_DATABASE", "postgres://me:inherited@db/x")
+	for repeated, target := range map[string]client.Target{
+		"swordfish":           {Command: `server --token "$DESK"`},
+		"inherited":           {Command: "server"},
+		"inline":              {Command: "TEAM=inline server"},
+		"docker":              {Command: "run -e TEAM=docker image"},
+		"in-query":            {URL: "http://h/mcp?team=in-query"},
+		"bWU6aHVudGVyMg==":    {URL: "http://me:hunter2@h/mcp"},
+		"hunter2":             {URL: "http://h/mcp", Headers: []string{"Authorization: Basic bWU6aHVudGVyMg=="}},
+		"a%2Fb%2Bc%3D":        {URL: "http://h/mcp", Headers: []string{"X-Team: a/b+c="}},
+		"0123456789abcdef":    {URL: "http://h/mcp", Headers: []string{"Cookie: theme=dark; sid=0123456789abcdef"}},
+		"in-json-1":           {Command: "server", Env: []string{`HEADERS={"Authorization": "Bearer in-json-1"}`}},
+		"in-a-url":            {Command: "server", Env: []string{"DATABASE=postgres://me:in-a-url@db/x"}},
+		"second/line/of/pem2": {Command: "server", Env: []string{"PEM=first\nsecond/line/of/pem2\n"}},
+	} {
+		s := newSecrets()
+		s.hideInTarget(target, anySetting)
+		if got := s.blank(s.hideInLog("using " + repeated + " now")); got != "using [redacted] now" {
+			t.Errorf("%+v: %s", target, got)
+		}
+	}
+}
+
+func TestCredentialsAreHiddenInALog(t *testing.T) {
+	// In pieces, so that no scanner takes them for real ones.
+	issued, jwt := "ghp"+"_"+strings.Repeat("a1", 18), "eyJ"+"hbGciOiJub25lIn0.eyJ"+"zdWIiOiJtZSJ9.c2ln"
+	for line, want := range map[string]string{
+		"login user=me password=swordfish retries=3":                           "login user=me password=# retries=3",
+		`{"level":30,"apiKey":"two \"words\"","msg":"up"}`:                     `{"level":30,"apiKey":"#","msg":"up"}`,
+		`{'db_password': 'sword fish', 'port': 1}`:                             `{'db_password': '#', 'port': 1}`,
+		`body: "{\"token\":\"abc\"}"`:                                          `body: "{\"token\":\"#\"}"`,
+		"> Authorization: Bearer abc.def":                                      "> Authorization: Bearer #",
+		"OPENAI_KEY = abc":                                                     "OPENAI_KEY = #",
+		"running desk --api-key abc --verbose":                                 "running desk --api-key # --verbose",
+		"sent " + issued + ", then " + jwt + ".":                               "sent #, then #.",
+		"GET 'https://h/a?sig=abc&page=2', 200":                                "GET 'https://h/a?sig=#&page=2', 200",
+		"issue_key: DESK-12, PASS: 3, tokens: 120, sk-learn-is-a-library-name": "issue_key: DESK-12, PASS: 3, tokens: 120, sk-learn-is-a-library-name",
+	} {
+		s := newSecrets()
+		if got := strings.ReplaceAll(s.blank(s.hideInLog(line)), redacted, "#"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	s := newSecrets()
+	s.hideInLog("token: expired, secret: abc123")
+	if got := s.blank(s.hideInText("expired abc123")); got != "expired [redacted]" {
+		t.Errorf("elsewhere, got %s", got)
 	}
 }
 
@@ -94,9 +181,26 @@ func TestACredentialComesBackFromTheEnvironment(t *testing.T) {
 	}
 }
 
+func TestExpansionsBesideACredentialAreKept(t *testing.T) {
+	for _, line := range []string{
+		`"db://me:hunter2@$DB/x"`, `db://me:hunter2@$DB/x`, `'db://me:hunter2@'$DB/x`, `"$(echo db://me:hunter2@$DB/x)"`,
+	} {
+		command, variables := Command(client.Target{Command: "server " + line}, "", call(t, "t", `{}`))
+		if len(variables) != 1 {
+			t.Fatalf("%s has %q", command, variables)
+		}
+		env := []string{variables[0] + "=you:new", "DB=there"}
+		if got := words(t, words(t, command, env...)[3], env...); got[1] != "db://you:new@there/x" {
+			t.Errorf("%s runs %q", command, got)
+		}
+	}
+}
+
 func TestCredentialsAreHiddenInMessages(t *testing.T) {
 	for message, want := range map[string]string{
 		`{"credentials":{"type":"basic","value":"hunter2"}}`:                                 `{"credentials":{"type":"basic","value":"[redacted]"}}`,
+		`{"text":"[{\"password\":\"word\"}]"}`:                                               `{"text":"[{\"password\":\"[redacted]\"}]"}`,
+		`{"text":"token: the one to use\nAPI_KEY=hunter2"}`:                                  `{"text":"token: the one to use\nAPI_KEY=[redacted]"}`,
 		`{"text":"dialling postgres://me:hunter2@db/x now"}`:                                 `{"text":"dialling postgres://[redacted]@db/x now"}`,
 		`{"inputSchema":{"properties":{"token":{"title":"The token","default":"hunter2"}}}}`: `{"inputSchema":{"properties":{"token":{"title":"The token","default":"[redacted]"}}}}`,
 	} {

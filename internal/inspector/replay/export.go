@@ -33,27 +33,31 @@ type traceEntry struct {
 	Text    string          `json:"text,omitempty"`
 }
 
+// anySetting picks every header, variable and query parameter: files get passed on unread, so none is trusted.
+func anySetting(string) bool { return true }
+
 // Export writes a session's trace and replay script into dir, under a name that is free, and returns their paths.
 func Export(session *client.Session, dir string) (tracePath, scriptPath string, err error) {
 	s := newSecrets()
-	// Files get passed on unread, so no header or environment value is trusted to be harmless.
-	target := s.hideInTarget(session.Target, func(string) bool { return true })
 	entries, dropped := session.Journal.Merged(client.Messages, client.Notifications, client.Log)
 	// A first pass learns every credential, so that one is also hidden where it appears before it is named.
 	s.learning = true
+	calls := session.History()
+	s.script(s.hideInTarget(session.Target, anySetting), "", calls)
 	for _, entry := range entries {
 		if s.hideInJSON(entry.Message); entry.Message == nil {
-			s.hideInText(entry.Text)
+			s.hideInLog(entry.Text)
 		}
 	}
-	s.learning = false
-	script := s.script(target, session.LogLevel(), session.History())
+	s.learning, s.used = false, nil
+	target := s.hideInTarget(session.Target, anySetting)
+	script := s.script(target, session.LogLevel(), calls)
 
 	recorded := trace{traceVersion, version.Name + " " + version.String(), target, session.Server.Protocol, dropped, []traceEntry{}}
 	for _, entry := range entries {
 		kept := traceEntry{Time: entry.Time, Source: entry.Source, Message: s.hideInJSON(entry.Message)}
 		if entry.Message == nil {
-			kept.Text = s.hideInText(entry.Text)
+			kept.Text = s.hideInLog(entry.Text)
 		}
 		recorded.Entries = append(recorded.Entries, kept)
 	}

@@ -4,15 +4,14 @@ package replay
 import (
 	"cmp"
 	"crypto/rand"
-	"encoding/json"
+	"encoding/base64"
 	"fmt"
 	"maps"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode/utf8"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
@@ -35,14 +34,18 @@ type secrets struct {
 	// learning skips the search for echoes, whose table each new credential would rebuild.
 	learning bool
 	echoes   *strings.Replacer
+	// splitting keeps the parts of a credential from being split in turn.
+	splitting bool
 }
 
 func newSecrets() *secrets {
 	s := &secrets{nonce: rand.Text(), variables: map[string]string{}, taken: map[string]int{}}
 	// A stdio server inherits these, and may repeat them.
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); secretSetting(name) && len(value) >= minEcho {
-			s.hide(name, value)
+		if name, value, _ := strings.Cut(entry, "="); secretSetting(name) || looksRandom(value) {
+			s.learn(name, value)
+		} else {
+			s.search(value, false)
 		}
 	}
 	return s
@@ -61,8 +64,48 @@ func (s *secrets) hide(name, value string) string {
 			variable = fmt.Sprintf("%s__%d", base, s.taken[base])
 		}
 		s.variables[value], s.echoes = variable, nil
+		s.learnParts(name, value)
 	}
 	return s.mark(s.variables[value])
+}
+
+// learn notes a value that is to be hidden wherever it is repeated.
+func (s *secrets) learn(name, value string) {
+	if len(value) >= minEcho {
+		s.hide(name, value)
+	}
+}
+
+// learnParts notes the pieces of a credential that a server may repeat by themselves.
+func (s *secrets) learnParts(name, value string) {
+	if s.splitting {
+		return
+	}
+	s.splitting = true
+	defer func() { s.splitting = false }()
+	name += " part"
+	_, credential := cutScheme(value)
+	s.learn(name, credential)
+	s.learn(name, url.QueryEscape(credential))
+	if decoded, err := base64.StdEncoding.DecodeString(credential); err == nil && utf8.Valid(decoded) {
+		_, password, _ := strings.Cut(string(decoded), ":")
+		s.learn(name, password)
+	}
+	// The lines of a key, and the values in a cookie, a connection string or JSON.
+	for piece := range strings.FieldsFuncSeq(strings.ReplaceAll(value, `\n`, "\n"), func(r rune) bool { return strings.ContainsRune(" \r\n\t;,=\"", r) }) {
+		if len(piece) >= 16 && mixed(piece) {
+			s.learn(name, piece)
+		}
+	}
+	s.search(value, false)
+}
+
+// cutScheme splits "Bearer x" after its space. Other text is all credential.
+func cutScheme(value string) (scheme, credential string) {
+	if scheme, credential, ok := strings.Cut(value, " "); ok && slices.Contains([]string{"bearer", "basic", "token"}, strings.ToLower(scheme)) {
+		return scheme + " ", credential
+	}
+	return "", value
 }
 
 // mark has characters that force quoting, and none that JSON escapes.
@@ -78,14 +121,20 @@ func (s *secrets) expand(text string, use func(variable string) string) string {
 	return strings.Join(parts, "")
 }
 
+// use returns the shell's reference to a variable, which must then be set.
+func (s *secrets) use(variable string) string {
+	if !slices.Contains(s.used, variable) {
+		s.used = append(s.used, variable)
+	}
+	return "${" + variable + ":?}"
+}
+
 // quote makes a shell word of text, with variables for its marks.
 func (s *secrets) quote(text string) string {
-	word := s.expand(shellword.Quote(text), func(variable string) string {
-		if !slices.Contains(s.used, variable) {
-			s.used = append(s.used, variable)
-		}
-		return `'"${` + variable + `:?}"'`
-	})
+	word := s.expand(shellword.Quote(text), func(variable string) string { return `'"` + s.use(variable) + `"'` })
+	if strings.HasPrefix(word, `''"${`) {
+		word = strings.TrimPrefix(word, "''")
+	}
 	if strings.HasSuffix(word, `:?}"''`) {
 		word = strings.TrimSuffix(word, "''")
 	}
@@ -116,91 +165,4 @@ func (s *secrets) hideEchoes(text string) string {
 		s.echoes = strings.NewReplacer(pairs...)
 	}
 	return s.echoes.Replace(text)
-}
-
-// hideInJSON hides strings that stand under a secret name or repeat a known credential.
-func (s *secrets) hideInJSON(raw json.RawMessage) json.RawMessage {
-	if rawjson.TooDeep(raw) {
-		return rawjson.String("[nested too deeply to search for credentials]")
-	}
-	return s.hideUnder("", raw, false)
-}
-
-func (s *secrets) hideUnder(name string, raw json.RawMessage, inSchema bool) json.RawMessage {
-	switch rawjson.TypeOf(raw) {
-	case "string":
-		text, _ := rawjson.AsString(raw)
-		if secretArgument(name) {
-			return rawjson.String(s.hide(name, text))
-		}
-		// Tools repeat their structured result as text.
-		if inner := json.RawMessage(text); rawjson.TypeOf(inner) == "object" && json.Valid(inner) && !rawjson.TooDeep(inner) {
-			if hidden := string(s.hideUnder("", inner, false)); strings.Contains(hidden, s.nonce) {
-				text = hidden
-			}
-		}
-		return rawjson.String(s.hideInText(text))
-	case "object":
-		inSchema = inSchema || name == "inputSchema" || name == "outputSchema" || name == "requestedSchema"
-		members, _ := rawjson.AsObject(raw)
-		for i, member := range members {
-			// The parts of a credential are secret whatever they are called. Of its schema, only the default is.
-			if secretArgument(name) && member.Name != "type" && (!inSchema || member.Name == "default") && !secretArgument(member.Name) {
-				member.Name += " " + name
-			}
-			members[i] = rawjson.Member{Name: s.hideEchoes(members[i].Name), Value: s.hideUnder(member.Name, member.Value, inSchema)}
-		}
-		return members.Raw()
-	case "array":
-		elements, _ := rawjson.AsArray(raw)
-		for i, element := range elements {
-			elements[i] = s.hideUnder(name, element, inSchema)
-		}
-		return rawjson.Array(elements)
-	}
-	return raw
-}
-
-var urlInText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://\S+`) })
-
-// hideInText hides the known credentials, and those in any URL that text has.
-func (s *secrets) hideInText(text string) string {
-	return s.hideEchoes(urlInText().ReplaceAllStringFunc(text, s.hideInURL))
-}
-
-// hideInURL hides the user information and the secret query values of text, if that is a URL.
-func (s *secrets) hideInURL(text string) string {
-	if !strings.Contains(text, "://") || strings.ContainsAny(text, " \n") {
-		return text
-	}
-	scheme, rest, _ := strings.Cut(text, "://")
-	authority := rest
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		authority = rest[:end]
-	}
-	if at := strings.LastIndex(authority, "@"); at >= 0 {
-		if _, password, ok := strings.Cut(rest[:at], ":"); ok {
-			s.hideEncoded("password", password)
-		}
-		rest = s.hide("userinfo", rest[:at]) + rest[at:]
-	}
-	if path, query, ok := strings.Cut(rest, "?"); ok {
-		pairs := strings.Split(query, "&")
-		for i, pair := range pairs {
-			if name, value, ok := strings.Cut(pair, "="); ok && secretSetting(name) {
-				pairs[i] = name + "=" + s.hideEncoded(name, value)
-			}
-		}
-		rest = path + "?" + strings.Join(pairs, "&")
-	}
-	return scheme + "://" + rest
-}
-
-// hideEncoded is hide for a part of a URL, which a server would repeat decoded.
-func (s *secrets) hideEncoded(name, value string) string {
-	mark := s.hide(name, value)
-	if decoded, err := url.QueryUnescape(value); err == nil {
-		s.hide(name, decoded)
-	}
-	return mark
 }

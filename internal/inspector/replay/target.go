@@ -1,95 +1,53 @@
 package replay
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
 )
 
 func (s *secrets) hideHeader(header string) string {
 	name, value, _ := strings.Cut(header, ":")
-	value = strings.TrimSpace(value)
-	if scheme, credential, ok := strings.Cut(value, " "); ok && slices.Contains([]string{"bearer", "basic", "token"}, strings.ToLower(scheme)) {
-		return name + ": " + scheme + " " + s.hide(name, credential)
-	}
-	return name + ": " + s.hide(name, value)
+	scheme, credential := cutScheme(strings.TrimSpace(value))
+	return name + ": " + scheme + s.hide(name, credential)
 }
 
-// hideInTarget hides what looks secret in a target, and the header and environment values whose names hidden picks.
+// hideInTarget hides what looks secret in a target, and the headers, variables and query values whose names hidden picks.
 func (s *secrets) hideInTarget(target client.Target, hidden func(name string) bool) client.Target {
 	target.Headers, target.Env = slices.Clone(target.Headers), slices.Clone(target.Env)
 	for i, header := range target.Headers {
-		if name, _, _ := strings.Cut(header, ":"); hidden(name) {
+		if name, value, _ := strings.Cut(header, ":"); hidden(name) || slices.ContainsFunc(strings.Fields(value), looksRandom) {
 			target.Headers[i] = s.hideHeader(header)
 		}
 	}
 	for i, entry := range target.Env {
 		name, value, _ := strings.Cut(entry, "=")
-		if target.Env[i] = name + "=" + s.hideInURL(value); hidden(name) {
-			target.Env[i] = name + "=" + s.hide(name, value)
-		}
+		target.Env[i] = name + "=" + s.hideVariable(name, value, hidden)
 	}
-	target.URL = s.hideEchoes(s.hideInURL(target.URL))
-	target.Command = s.hideInCommand(target.Command)
+	target.URL = s.hideInOwnURL(target.URL, hidden)
+	target.Command = s.hideInCommand(target.Command, hidden)
 	return target
 }
 
-// hideInCommand returns a command line that reads its credentials from the environment.
-func (s *secrets) hideInCommand(command string) string {
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
-		return s.hide("command", command)
+func (s *secrets) hideVariable(name, value string, hidden func(name string) bool) string {
+	if hidden(name) {
+		return s.hide(name, value)
 	}
-	var out strings.Builder
-	var copied uint
-	replace := func(word *syntax.Word, hide func(string) string) string {
-		text, ok := shell.Literal(word)
-		if !ok || word.Pos().Offset() < copied {
-			return text
-		}
-		if hidden := s.hideEchoes(hide(text)); hidden != text {
-			out.WriteString(command[copied:word.Pos().Offset()] + s.quote(hidden))
-			copied = word.End().Offset()
-		}
-		return text
-	}
-	previous := ""
-	syntax.Walk(file, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Assign:
-			if node.Name != nil && node.Value != nil && secretSetting(node.Name.Value) {
-				replace(node.Value, func(value string) string { return s.hide(node.Name.Value, value) })
-			}
-		case *syntax.Word:
-			previous = replace(node, func(word string) string { return s.hideInWord(previous, word) })
-		}
-		return true
-	})
-	return out.String() + command[copied:]
+	return s.hideInValue(name, value, hidden)
 }
 
-func (s *secrets) hideInWord(previous, word string) string {
-	name, value, assigns := strings.Cut(word, "=")
-	header, _, _ := strings.Cut(word, ":")
+// hideInValue hides what a setting's value gives away by itself.
+func (s *secrets) hideInValue(name, value string, hidden func(name string) bool) string {
 	switch {
-	case strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && secretSetting(previous) && !strings.HasPrefix(word, "--"):
-		return s.hide(previous, word)
-	case header != word && !strings.ContainsAny(header, " {") && (previous == "--header" || secretSetting(header)):
-		return s.hideHeader(word)
-	case assigns && !strings.ContainsAny(name, " /{") && secretSetting(name):
-		return name + "=" + s.hide(name, value)
-	case rawjson.TypeOf([]byte(word)) == "object" && json.Valid([]byte(word)):
-		if hidden := string(s.hideInJSON([]byte(word))); strings.Contains(hidden, s.nonce) {
-			return hidden
+	case looksRandom(value):
+		return s.hide(name, value)
+	case isJSON(value):
+		if kept := string(s.hideInJSON([]byte(value))); strings.Contains(kept, s.nonce) {
+			return kept
 		}
-	case previous == "-c":
-		return s.hideInCommand(word)
+	case isURL(value):
+		return s.hideInOwnURL(value, hidden)
 	}
-	return s.hideInURL(word)
+	return s.hideInText(value)
 }

@@ -107,7 +107,7 @@ func (f *Field) mergeKeywords(node rawjson.Object) {
 }
 
 func (f *Field) keep(node rawjson.Object) {
-	for _, name := range [...]string{"format", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minItems", "maxItems",
+	for _, name := range [...]string{"format", "writeOnly", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minItems", "maxItems",
 		"properties", "patternProperties", "additionalProperties"} {
 		if value := node.Get(name); value != nil && f.keywords.Get(name) == nil {
 			f.keywords.Set(name, value)
@@ -256,6 +256,11 @@ func (f *Field) Item() *Field {
 		f.item.Store(f.reading.field("", f.items))
 	}
 	return f.item.Load()
+}
+
+// IsSecret reports whether the schema marks the value as a password, or as never to be read back.
+func (f *Field) IsSecret() bool {
+	return f.keywords.Text("format") == "password" || string(f.keywords.Get("writeOnly")) == "true"
 }
 
 // IsForm reports whether the field is an object that its properties describe.
