@@ -141,5 +141,5 @@ func (rt *roundTripper) readFailure(request *http.Request, response *http.Respon
 // fail keeps the advice out of the log, where some refusals, such as that of the optional GET stream, are routine.
 func (rt *roundTripper) fail(request *http.Request, err error, advice string) {
 	exchangeOf(request.Context()).failHTTP(fmt.Errorf("%w%s", err, advice))
-	rt.tap.journal.note("%s %s: %v", request.Method, request.URL.EscapedPath(), err)
+	rt.tap.journal.add(Log, &Entry{Source: Note, Text: fmt.Sprintf("%s %s: %v", request.Method, request.URL.EscapedPath(), err), Trouble: true})
 }

@@ -34,6 +34,8 @@ type Entry struct {
 	Text string
 	// Level is that of a log notification.
 	Level string
+	// Trouble marks a line of the log that may say why an answer does not come.
+	Trouble bool
 }
 
 // A Shelf is one part of the journal. Each has its own limit, so that a flood on one leaves the others intact.

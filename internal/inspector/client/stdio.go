@@ -55,7 +55,7 @@ func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
 		}
 		message, err := jsonrpc.DecodeMessage(raw)
 		if err != nil || !json.Valid(raw) {
-			c.tap.journal.add(Log, &Entry{Source: Stray, Text: plain.Clip(string(raw), maxLogLine)})
+			c.tap.journal.add(Log, &Entry{Source: Stray, Text: plain.Clip(string(raw), maxLogLine), Trouble: true})
 			continue
 		}
 		c.tap.received(message, raw)

@@ -114,13 +114,15 @@ func (s *callScreen) refresh() {
 	}
 	lines := ui.Lines(ui.Dim, "Waiting for the server. Esc cancels.")
 	isProgress := func(entry *client.Entry) bool { return entry.Topic() == client.Progress }
-	if progress := latest(s.session.Journal, client.Notifications, s.started, isProgress); progress != "" {
-		lines = append(lines, ui.Text(ui.Good, "Progress: "+progress))
+	if progress := latest(s.session.Journal, client.Notifications, s.started, isProgress); progress != nil {
+		lines = append(lines, ui.Text(ui.Good, "Progress: "+progress.Text))
 	}
-	// The answer may be in it, behind a print without a line end.
-	isStray := func(entry *client.Entry) bool { return entry.Source == client.Stray }
-	if stray := latest(s.session.Journal, client.Log, s.started, isStray); stray != "" {
-		lines = append(lines, ui.Text(ui.Caution, "Skipped a line on its stdout that is not JSON-RPC: "+stray))
+	switch trouble := latest(s.session.Journal, client.Log, s.started, func(entry *client.Entry) bool { return entry.Trouble }); {
+	case trouble == nil:
+	case trouble.Source == client.Stray:
+		lines = append(lines, ui.Text(ui.Caution, "Skipped a line on its stdout that is not JSON-RPC: "+trouble.Text))
+	default:
+		lines = append(lines, ui.Text(ui.Caution, trouble.Text))
 	}
 	s.panel.Set(lines)
 }

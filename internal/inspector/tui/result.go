@@ -67,18 +67,18 @@ func verdict(report *invoke.Report) ui.Line {
 	return heading.Add(ui.Dim, " · "+facts)
 }
 
-// latest returns the text of the last wanted entry on a shelf after a moment, or "".
-func latest(journal *client.Journal, shelf client.Shelf, since time.Time, wanted func(*client.Entry) bool) string {
+// latest returns the last wanted entry on a shelf after a moment, or nil.
+func latest(journal *client.Journal, shelf client.Shelf, since time.Time, wanted func(*client.Entry) bool) *client.Entry {
 	entries, _ := journal.Entries(shelf)
 	for _, entry := range slices.Backward(entries) {
 		if entry.Time.Before(since) {
 			break
 		}
 		if wanted(entry) {
-			return entry.Text
+			return entry
 		}
 	}
-	return ""
+	return nil
 }
 
 // pickerScreen copies one field of a result.

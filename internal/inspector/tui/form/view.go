@@ -15,7 +15,7 @@ const (
 	problemHeight = 3
 	// A label takes a row of its own rather than leave the input less than minInput.
 	minInput = 18
-	minKinds = 20
+	minKinds = 12
 )
 
 // View draws the fields around the cursor, the buttons and any problem, in at most height rows.
