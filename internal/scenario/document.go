@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
 )
@@ -74,7 +75,7 @@ func (r *reader) syntaxMistake(text string, cause error) error {
 		_, message, _ = strings.Cut(message, ": ")
 	}
 	line, _, _ := strings.Cut(text[lineStart:], "\n")
-	return r.mistake(at, "not valid YAML: %s; %s", brief(message), syntaxAdvice(before, line))
+	return r.mistake(at, "not valid YAML: %s; %s", fault.Brief(message), syntaxAdvice(before, line))
 }
 
 func syntaxAdvice(before, line string) string {
@@ -104,7 +105,7 @@ func (r *reader) resolve(node *yaml.Node) (*yaml.Node, error) {
 		return nil, r.mistake(at, "with its aliases written out, the file passes the limit of %d MiB", maxExpandedBytes>>20)
 	}
 	if node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str" {
-		return nil, r.mistake(at, "YAML takes %s for a tag; put text that starts with ! in quotes", brief(node.Tag))
+		return nil, r.mistake(at, "YAML takes %s for a tag; put text that starts with ! in quotes", fault.Brief(node.Tag))
 	}
 	return node, nil
 }
@@ -151,7 +152,7 @@ func (r *reader) entries(node *yaml.Node, what string, depth int) ([]entry, erro
 			}
 			merged = append(merged, more...)
 		case seen[key.Value]:
-			return nil, r.mistake(positionOf(key), "%q is given twice in %s", brief(key.Value), what)
+			return nil, r.mistake(positionOf(key), "%q is given twice in %s", fault.Brief(key.Value), what)
 		default:
 			own, seen[key.Value] = append(own, entry{key.Value, positionOf(key), member}), true
 		}
@@ -200,11 +201,11 @@ func (r *reader) scalar(node *yaml.Node, name string) (string, error) {
 
 func (r *reader) unknown(e entry, what string, known []string) error {
 	if len(known) == 0 {
-		return r.mistake(e.at, "unknown %s %q; there are none", what, brief(e.name))
+		return r.mistake(e.at, "unknown %s %q; there are none", what, fault.Brief(e.name))
 	}
 	advice := "the names are " + strings.Join(known, ", ")
 	if e.node != nil && isEmpty(e.node) {
 		advice = "if it is part of a text with a comma, put that text in quotes"
 	}
-	return r.mistake(e.at, "unknown %s %q; did you mean %q? Otherwise, %s", what, brief(e.name), suggest.Nearest(e.name, known), advice)
+	return r.mistake(e.at, "unknown %s %q; did you mean %q? Otherwise, %s", what, fault.Brief(e.name), suggest.Nearest(e.name, known), advice)
 }

@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
@@ -69,7 +70,7 @@ func (r *reader) readVersion(node *yaml.Node) error {
 	case version == scenariofile.Version:
 		return nil
 	case version > scenariofile.Version:
-		return r.mistake(positionOf(node), "version %s needs a newer release of mcp-tui-test; this one reads version %d", brief(node.Value), scenariofile.Version)
+		return r.mistake(positionOf(node), "version %s needs a newer release of mcp-tui-test; this one reads version %d", fault.Brief(node.Value), scenariofile.Version)
 	}
 	return r.mistake(positionOf(node), "version must be %d", scenariofile.Version)
 }
@@ -103,7 +104,7 @@ func (r *reader) readSizes(node *yaml.Node) error {
 		s.width, _ = strconv.Atoi(width)
 		s.height, _ = strconv.Atoi(height)
 		if s.width < 1 || s.width > screen.MaxWidth || s.height < 1 || s.height > screen.MaxHeight {
-			return r.mistake(positionOf(item), "a size must be WIDTHxHEIGHT, from 1x1 to %dx%d, not %q", screen.MaxWidth, screen.MaxHeight, brief(item.Value))
+			return r.mistake(positionOf(item), "a size must be WIDTHxHEIGHT, from 1x1 to %dx%d, not %q", screen.MaxWidth, screen.MaxHeight, fault.Brief(item.Value))
 		}
 		if slices.Contains(r.sizes, s) {
 			return r.mistake(positionOf(item), "the size %s is given twice", s)
@@ -187,7 +188,7 @@ func (r *reader) readStep(item *yaml.Node) (step, error) {
 		case slices.Contains(fieldNames(s.tool.Arguments), e.name):
 			return s, r.mistake(e.at, "%s is an argument of %s; indent it further", e.name, s.tool.Name)
 		default:
-			return s, r.mistake(e.at, `unknown key %q beside %s; did you mean "want"?`, brief(e.name), s.tool.Name)
+			return s, r.mistake(e.at, `unknown key %q beside %s; did you mean "want"?`, fault.Brief(e.name), s.tool.Name)
 		}
 	}
 	if s.tool == nil {
@@ -298,7 +299,7 @@ func exampleName(fields []tools.Field) string {
 }
 
 func (r *reader) readScalar(v *value, node *yaml.Node, field tools.Field, as use) error {
-	written, err := r.scalar(node, brief(field.Name))
+	written, err := r.scalar(node, fault.Brief(field.Name))
 	if err != nil {
 		return err
 	}
@@ -326,7 +327,7 @@ func (r *reader) readScalar(v *value, node *yaml.Node, field tools.Field, as use
 		case "false", "no", "off":
 			v.json = "false"
 		default:
-			return r.mistake(v.at, "%s must be true or false, not %q", field.Name, brief(written))
+			return r.mistake(v.at, "%s must be true or false, not %q", field.Name, fault.Brief(written))
 		}
 	default:
 		number, err := strconv.ParseFloat(strings.TrimSpace(written), 64)
@@ -336,7 +337,7 @@ func (r *reader) readScalar(v *value, node *yaml.Node, field tools.Field, as use
 			if whole {
 				expected = "a whole number"
 			}
-			return r.mistake(v.at, "%s must be %s, not %q", field.Name, expected, brief(written))
+			return r.mistake(v.at, "%s must be %s, not %q", field.Name, expected, fault.Brief(written))
 		}
 	}
 	return nil

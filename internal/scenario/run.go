@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
@@ -123,7 +124,7 @@ func (r *run) call(ctx context.Context, s *step) (tools.Result, error) {
 func (r *run) fail(index int, result tools.Result, message string) {
 	s, secrets := &r.steps[index], r.secrets(r.vars)
 	failure := &Failure{
-		Step: index + 1, Line: s.at.line, Column: s.at.column, Call: shorten(s.String(), maxShownBytes), Message: secrets.hide(message),
+		Step: index + 1, Line: s.at.line, Column: s.at.column, Call: fault.Shorten(s.String(), maxShownBytes), Message: secrets.hide(message),
 		title: r.Title(), secrets: secrets,
 	}
 	var concerned *session.Session

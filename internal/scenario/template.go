@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
 )
@@ -69,9 +70,9 @@ func checkVariable(name string) error {
 	switch {
 	case nearest != name:
 		return fmt.Errorf("unknown variable %q; did you mean %q? The variables are scratch, dir, width, height, env.NAME and secret.NAME; "+
-			"for the text ${{ itself, write $${{", brief(name), brief(nearest))
+			"for the text ${{ itself, write $${{", fault.Brief(name), fault.Brief(nearest))
 	case strings.ContainsFunc(variable, func(r rune) bool { return r != '_' && !isAlphanumeric(r) }):
-		return fmt.Errorf("%q is not the name of an environment variable", brief(variable))
+		return fmt.Errorf("%q is not the name of an environment variable", fault.Brief(variable))
 	}
 	return nil
 }
@@ -128,14 +129,4 @@ func interleave(texts, values []string) string {
 	}
 	joined.WriteString(texts[len(values)])
 	return joined.String()
-}
-
-// brief shortens a user's text for a message.
-func brief(text string) string { return shorten(text, 80) }
-
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -93,4 +94,6 @@ func (v *value) differences(path string, got json.RawMessage, vars *variables) (
 
 const maxShownBytes = 2000
 
-func show(value json.RawMessage) string { return shorten(scenariofile.Flow(value), maxShownBytes) }
+func show(value json.RawMessage) string {
+	return fault.Shorten(scenariofile.Flow(value), maxShownBytes)
+}
