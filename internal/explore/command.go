@@ -20,10 +20,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/statusline"
 )
 
-const (
-	defaultSteps    = 10_000
-	defaultDuration = time.Minute
-)
+const defaultDuration = time.Minute
 
 const help = `Look for crashes with no test written. It sends keys, text, clicks and resizes, each as soon as the
 program has settled, and prefers those that led to new screens. It stops at the first of:
@@ -62,8 +59,8 @@ func Command() *cobra.Command {
 	set := command.Flags()
 	set.SetInterspersed(false)
 	set.Uint64Var(&f.Seed, "seed", 0, "repeat the inputs of an earlier run (default random)")
-	set.IntVar(&f.Steps, "steps", 0, "stop after this many inputs (default 10000, or a minute, if neither limit is given)")
-	set.Var((*duration)(&f.Duration), "duration", "stop after this long, such as 90 or 5m")
+	set.IntVar(&f.Steps, "steps", 0, "stop after this many inputs")
+	set.Var((*duration)(&f.Duration), "duration", "stop after this long, such as 90 or 5m (default 1m, unless --steps is given)")
 	set.StringVar(&f.out, "out", "", "the scenario `file` to write for a finding (default explore-SEED.yaml)")
 	set.StringArrayVar(&f.keys, "keys", nil, "press only these `keys`, separated by commas, and type only --text")
 	set.StringArrayVar(&f.Texts, "text", nil, "`text` to type, instead of the built-in awkward texts; may be repeated")
@@ -112,7 +109,7 @@ func (f *flags) complete(given func(flag string) bool, words []string) error {
 		f.Seed = rand.Uint64N(1_000_000)
 	}
 	if !given("steps") && !given("duration") {
-		f.Steps, f.Duration = defaultSteps, defaultDuration
+		f.Duration = defaultDuration
 	}
 	if f.out == "" {
 		f.out = fmt.Sprintf("explore-%d.yaml", f.Seed)

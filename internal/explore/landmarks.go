@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 const (
@@ -48,14 +46,14 @@ func (l *landmarks) isTelling(mark *landmark) bool {
 	return slices.ContainsFunc(mark.labels, func(label string) bool { return l.followers[label] <= maxFollowers })
 }
 
-// observe notes a screen, and the input that led to it unless it is a program's first.
-func (l *landmarks) observe(snapshot *screen.Snapshot, cause *action) {
+// observe notes a screen, and the input that led to it unless it is a program's first. It says whether any words are new.
+func (l *landmarks) observe(rows outline, cause *action) bool {
 	shown, found := make(map[phrase]int, len(l.shown)), &landmark{}
 	var reached *landmark
-	for _, line := range snapshot.Rows {
+	for _, row := range rows {
 		var p phrase
-		for word := range strings.FieldsSeq(line.Text()) {
-			p = phrase{strings.TrimFunc(p.word, unicode.IsDigit), string(withoutNumbers([]byte(word)))}
+		for _, word := range row.words {
+			p = phrase{strings.TrimFunc(p.word, unicode.IsDigit), word}
 			if shown[p]++; shown[p] <= l.shown[p] {
 				continue
 			}
@@ -80,6 +78,7 @@ func (l *landmarks) observe(snapshot *screen.Snapshot, cause *action) {
 		reached.misses = 0
 	}
 	l.shown, l.current = shown, reached
+	return len(found.labels) > 0
 }
 
 // routeThrough is the way to the current landmark, and then one more input.
