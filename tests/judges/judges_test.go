@@ -100,8 +100,11 @@ func TestTheServerConforms(t *testing.T) {
 		for _, scenario := range slices.Concat(both, scenarios) {
 			t.Run(version+"/"+scenario, func(t *testing.T) {
 				t.Parallel()
-				runScenario(t, []string{conformance, "server", "--url", address, "--spec-version", version, "--scenario", scenario},
-					"NODE_OPTIONS=--import ./patient.mjs")
+				var env []string
+				if scenario == "server-stateless" {
+					env = append(env, "NODE_OPTIONS=--import ./patient.mjs")
+				}
+				runScenario(t, []string{conformance, "server", "--url", address, "--spec-version", version, "--scenario", scenario}, env...)
 			})
 		}
 	}
