@@ -147,10 +147,11 @@ func (t *terminal) reportChecksum(s *sequence) {
 	var sum uint16
 	rows, area := t.areaRows(s, 2)
 	for _, r := range rows {
-		for from, to := area.left, 0; from <= area.right; from = to {
-			to = r.penEnd(from, area.right+1)
+		for from := area.left; from <= area.right; {
+			to := r.penEnd(from, area.right+1)
 			chars, cells := r.sumChars(from, to)
 			sum += chars + cells*checksumWeight(r.pen(from))
+			from = to
 		}
 	}
 	t.reply("\x1bP%d!~%04X"+stringEnd, s.arg(0, 0), -sum)
