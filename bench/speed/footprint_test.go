@@ -62,9 +62,10 @@ func BenchmarkEightFullSessions(b *testing.B) {
 		id := strconv.Itoa(i)
 		call(b, s, "launch_tui", args{"session_id": id, "command": fill})
 		call(b, s, "expect_text", args{"session_id": id, "pattern": "FULL", "timeout": 60})
-		for range 500 {
-			call(b, s, "send_keys", args{"session_id": id, "keys": "x", "capture": true})
-		}
+	}
+	// The peak comes just before a collection, so this goes on through several with every session full.
+	for i := range 8 * 1500 {
+		call(b, s, "send_keys", args{"session_id": strconv.Itoa(i % 8), "keys": "x", "capture": true})
 	}
 	report(b, mebibytes(s.Process.Pid, "status", "VmHWM"), "peak-MiB", 160)
 }

@@ -3,8 +3,6 @@ package session
 import (
 	"fmt"
 	"log/slog"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/footprint"
 )
 
 // The defaults of a server's settings.
@@ -28,8 +27,7 @@ type Config struct {
 	TTL time.Duration
 	// QuietWindow settles by silence alone, as where the kernel cannot be asked.
 	QuietWindow bool
-	// OwnsProcess lets the manager hand memory back to the system when its last session has gone. An idle Go process
-	// would keep it for minutes.
+	// OwnsProcess lets the manager pace the collector, and hand memory back when its last session has gone.
 	OwnsProcess bool
 	// Logger may be nil. Nothing that was typed or shown is logged.
 	Logger *slog.Logger
@@ -64,6 +62,9 @@ func NewManager(config Config) *Manager {
 	}
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
+	}
+	if config.OwnsProcess {
+		footprint.Pace()
 	}
 	return &Manager{config: config, changed: make(chan struct{})}
 }
@@ -245,18 +246,7 @@ func (m *Manager) remove(e *entry, reason string) {
 	m.closing.Go(e.process.Close)
 	m.notify()
 	if m.config.OwnsProcess && len(m.entries) == 0 {
-		go freeMemoryUnless(m.changed)
-	}
-}
-
-// freeMemoryUnless waits a moment, since a client that closes one session often launches the next.
-func freeMemoryUnless(launched <-chan struct{}) {
-	select {
-	case <-launched:
-	case <-time.After(time.Second):
-		// Pooled buffers outlive one collection.
-		runtime.GC()
-		debug.FreeOSMemory()
+		go footprint.ReleaseUnless(m.changed)
 	}
 }
 
