@@ -11,11 +11,11 @@ import (
 
 const clearScreen = "\x1b[H\x1b[2J"
 
-// model stands in for a program. It is given "" for its first screen.
+// model stands in for a program. It is given "" for its first screen, and after a resize.
 type model func(key string) (output string, crashed bool)
 
 func defaultLetters(t *testing.T) []letter {
-	letters, err := Alphabet{NoResize: true}.letters()
+	letters, err := Alphabet{}.letters()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +33,11 @@ func mustCrash(t *testing.T, name string, limit int, launch func() model) {
 		output, crashed := program("")
 		terminal.Feed([]byte(output))
 		for guide.begin(terminal.Snapshot()); !crashed && guide.steps < limit; guide.observe(terminal.Snapshot()) {
-			output, crashed = program(guide.choose().text)
+			input := guide.choose()
+			if input.kind == resizeTo {
+				terminal.Resize(input.x, input.y)
+			}
+			output, crashed = program(input.text)
 			terminal.Feed([]byte(output))
 		}
 		if !crashed {
@@ -70,8 +74,12 @@ func TestGuideFindsThreeKeysHoweverTheProgramShowsThem(t *testing.T) {
 			return fmt.Sprintf(clearScreen+"menu %d, last key %.9q", depth, last)
 		},
 		"scrolling": func(depth, _ int, _ string) string { return fmt.Sprintf("level %d\r\n", depth) },
+		// The alternate screen does not reflow, so a narrow window leaves pieces of words there.
+		"scrolling without reflow": func(depth, count int, _ string) string {
+			return fmt.Sprintf("\x1b[?47h%s %d\r\n", [...]string{"Main", "Settings", "Advanced", ""}[depth], count)
+		},
 	} {
-		mustCrash(t, name, 4000, sequence("k Z 5", draw))
+		mustCrash(t, name, 6000, sequence("k Z 5", draw))
 	}
 }
 
@@ -115,7 +123,7 @@ func TestATextFieldDoesNotMakeEveryScreenNew(t *testing.T) {
 	}
 	guide, typed := newGuide(1, defaultLetters(t)), strings.Repeat("x", 20)
 	for guide.begin(terminal.Snapshot()); guide.steps < 500; guide.observe(terminal.Snapshot()) {
-		typed = typed[1:] + guide.choose().text[:1]
+		typed = typed[1:] + (guide.choose().text + " ")[:1]
 		terminal.Feed([]byte(clearScreen + "Find: " + strings.ToValidUTF8(typed, "?")))
 	}
 	if guide.screens > 2*maxWordsInSlot {

@@ -50,11 +50,13 @@ func (l *landmarks) isTelling(mark *landmark) bool {
 func (l *landmarks) observe(rows outline, cause *action) bool {
 	shown, found := make(map[phrase]int, len(l.shown)), &landmark{}
 	var reached *landmark
+	// A resize brings up no words, only pieces of those that were wrapped, which would pass for values.
+	resized := cause != nil && cause.kind == resizeTo
 	for _, row := range rows {
 		var p phrase
 		for _, word := range row.words {
 			p = phrase{strings.TrimFunc(p.word, unicode.IsDigit), word}
-			if shown[p]++; shown[p] <= l.shown[p] {
+			if shown[p]++; shown[p] <= l.shown[p] || resized {
 				continue
 			}
 			if known := l.byPhrase[p]; known == nil {

@@ -12,12 +12,14 @@ import (
 // Where more than this many words have stood, a row has a value, such as the text of a field.
 const maxWordsInSlot = 12
 
-// outline is a screen without its numbers and values. With those, a clock or a text field would make every screen new.
+// outline is a screen without its numbers, and with its values marked. A clock or a text field would make every screen new.
 type outline []outlineRow
 
 type outlineRow struct {
+	// words[:fixed] come before the row's first value.
 	words []string
-	// look also tells rows apart by their spacing and styles, unless they have a value.
+	fixed int
+	// look tells rows apart by those words, and by their spacing and styles unless they have a value.
 	look uint64
 }
 
@@ -25,7 +27,7 @@ type outlineRow struct {
 func (o outline) keysNamed() map[string]bool {
 	named := map[string]bool{}
 	for _, row := range o {
-		for _, word := range row.words {
+		for _, word := range row.words[:row.fixed] {
 			for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 				if len(part) == 1 {
 					named[part], named[strings.ToLower(part)] = true, true
@@ -60,7 +62,7 @@ func (o *outliner) outline(snapshot *screen.Snapshot) outline {
 		}
 		hash := fnv.New64a()
 		hash.Write(o.buffer)
-		rows[i] = outlineRow{words[:fixed], hash.Sum64()}
+		rows[i] = outlineRow{words, fixed, hash.Sum64()}
 	}
 	return rows
 }
