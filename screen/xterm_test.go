@@ -31,8 +31,13 @@ func TestAgreesWithXterm(t *testing.T) {
 	var script []byte
 	outputs, random := make([]string, count), rand.New(rand.NewPCG(1, 2))
 	for i := range outputs {
-		outputs[i] = randomEdits(random)
-		script = append(script, expand(reset+outputs[i]+look+"^[5n")...)
+		parted := randomEdits(random)
+		// xterm inserts a run of text as one, so across the left margin its screen depends on how writes are split.
+		// Ours is what it shows for one character at a time.
+		if outputs[i] = strings.ReplaceAll(parted, "\x00", ""); !strings.Contains(parted, "^[4h") {
+			parted = outputs[i]
+		}
+		script = append(script, expand(reset+parted+look+"^[5n")...)
 	}
 	theirs := strings.Split(xtermReplies(t, width, height, script), separator)
 	equal(t, "answers from xterm", len(theirs), count+1)
@@ -43,6 +48,7 @@ func TestAgreesWithXterm(t *testing.T) {
 	}
 }
 
+// randomEdits has a NUL between the characters of its text.
 func randomEdits(random *rand.Rand) string {
 	// Each % stands for a number. CUF comes before EL 1 because whether xterm ends a pending wrap there depends on
 	// what it has drawn so far.
@@ -53,7 +59,7 @@ func randomEdits(random *rand.Rand) string {
 	var output string
 	for range 3 + random.IntN(15) {
 		if random.IntN(3) == 0 {
-			output += "abcdefghijkl"[random.IntN(12):]
+			output += strings.Join(strings.Split("abcdefghijkl"[random.IntN(12):], ""), "\x00")
 		}
 		output += edits[random.IntN(len(edits))]
 	}
