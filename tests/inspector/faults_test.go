@@ -1,6 +1,10 @@
 package inspector_test
 
 import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strconv"
 	"strings"
 	"testing"
@@ -103,4 +107,40 @@ func TestACancelledCallTakesItsQuestionsWithIt(t *testing.T) {
 	ui.sees(`error {"code":-32603`)
 	ui.Press("f12", "ctrl+c")
 	ui.sees("Cancelled")
+}
+
+func TestARefusedAnswerIsShownWhileItsCallWaits(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var message struct {
+			ID     json.RawMessage
+			Method string
+		}
+		_ = json.NewDecoder(r.Body).Decode(&message)
+		reply := func(result string) {
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"result":%s}`, message.ID, result)
+		}
+		switch {
+		case r.Method != http.MethodPost:
+			w.WriteHeader(http.StatusMethodNotAllowed)
+		case message.Method == "initialize":
+			reply(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"gateway"}}`)
+		case message.Method == "tools/list":
+			reply(`{"tools":[{"name":"ask","inputSchema":{"type":"object"}}]}`)
+		case message.Method == "tools/call":
+			w.Header().Set("Content-Type", "text/event-stream")
+			fmt.Fprint(w, "data: ", `{"jsonrpc":"2.0","id":1,"method":"ping"}`, "\n\n")
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+		case message.Method == "":
+			w.WriteHeader(http.StatusBadGateway)
+		default:
+			w.WriteHeader(http.StatusAccepted)
+		}
+	}))
+	t.Cleanup(server.Close)
+	ui := browse(t, "--url", server.URL, "--protocol", "2025-06-18")
+	ui.Press("enter", "enter")
+	ui.sees("Running…", "502 Bad Gateway")
 }
