@@ -171,7 +171,9 @@ func (f *lineFilter) Write(message []byte) (int, error) {
 			return len(message), nil
 		case owed != nil:
 			defer f.ledger.settle()
-			return len(message), f.write(owed.add(message))
+			if owed.batch {
+				return len(message), f.write(owed.add(message))
+			}
 		}
 	}
 	return len(message), f.write(message)
