@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -88,15 +88,12 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 
 // printFields shows a JSON object for a person, in its own order and without what is null.
 func printFields(out io.Writer, object json.RawMessage, omit ...string) {
-	members := json.NewDecoder(bytes.NewReader(object))
-	for _, err := members.Token(); err == nil && members.More(); {
-		var value json.RawMessage
-		name, _ := members.Token()
-		if err = members.Decode(&value); err != nil || string(value) == "null" || slices.Contains(omit, fmt.Sprint(name)) {
+	for _, field := range scenariofile.FieldsOf(object) {
+		name, text := field.Name, string(field.Value)
+		if text == "null" || slices.Contains(omit, name) {
 			continue
 		}
-		text := string(value)
-		if json.Unmarshal(value, &text) == nil && strings.Contains(text, "\n") {
+		if json.Unmarshal(field.Value, &text) == nil && strings.Contains(text, "\n") {
 			fmt.Fprintf(out, "%s:\n  %s\n", name, strings.ReplaceAll(text, "\n", "\n  "))
 		} else {
 			fmt.Fprintf(out, "%s: %s\n", name, text)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -219,20 +220,13 @@ func fieldsOf(object json.RawMessage) []field {
 	if len(object) == 0 || string(object) == "null" {
 		return nil
 	}
-	whole := []field{{value: object}}
-	decoder := json.NewDecoder(bytes.NewReader(object))
-	if token, err := decoder.Token(); err != nil || token != json.Delim('{') {
-		return whole
+	if !json.Valid(object) || bytes.TrimSpace(object)[0] != '{' {
+		return []field{{value: object}}
 	}
 	var fields []field
-	for decoder.More() {
-		var f field
-		token, err := decoder.Token()
-		if err != nil || decoder.Decode(&f.value) != nil {
-			return whole
-		}
-		if f.name, _ = token.(string); string(f.value) != "null" {
-			fields = append(fields, f)
+	for _, member := range scenariofile.FieldsOf(object) {
+		if string(member.Value) != "null" {
+			fields = append(fields, field{member.Name, member.Value})
 		}
 	}
 	return fields
