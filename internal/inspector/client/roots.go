@@ -32,7 +32,11 @@ func ParseRoot(text string) (Root, error) {
 		root := Root{Name: name, URI: path}
 		return root, root.Check()
 	}
-	path, err := filepath.Abs(shellword.ExpandHome(path))
+	path, err := shellword.ExpandHome(path)
+	if err != nil {
+		return Root{}, err
+	}
+	path, err = filepath.Abs(path)
 	return Root{Name: name, URI: (&url.URL{Scheme: "file", Path: path}).String()}, err
 }
 

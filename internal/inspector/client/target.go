@@ -86,7 +86,7 @@ func (t Target) checkedCommand() (Target, error) {
 			return t, errors.New("write an environment variable as NAME=value")
 		}
 	}
-	t.Dir = shellword.ExpandHome(t.Dir)
+	t.Dir, _ = shellword.ExpandHome(t.Dir)
 	return t, nil
 }
 

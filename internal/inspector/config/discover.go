@@ -144,7 +144,7 @@ func commandWords(command string, args json.RawMessage, variables *expander) []s
 		if split, err := shellword.Split(words[0]); err == nil && len(split) > 0 {
 			words = split
 			for i, word := range words {
-				words[i] = shellword.ExpandHome(word)
+				words[i], _ = shellword.ExpandHome(word)
 			}
 		}
 	}
@@ -171,7 +171,8 @@ func (e *expander) expandPath(text string) string {
 	if e.literal {
 		return text
 	}
-	return shellword.ExpandHome(e.expand(text))
+	path, _ := shellword.ExpandHome(e.expand(text))
+	return path
 }
 
 func (e *expander) expand(text string) string {

@@ -67,10 +67,14 @@ func Split(text string) ([]string, error) {
 	return words, nil
 }
 
-// ExpandHome puts the home folder for the ~ that a path starts with.
-func ExpandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		return home + path[1:]
+// ExpandHome puts the home folder for the ~ that a path starts with. If there is none, it also gives the path as it was.
+func ExpandHome(path string) (string, error) {
+	if path != "~" && !strings.HasPrefix(path, "~/") {
+		return path, nil
 	}
-	return path
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return path, err
+	}
+	return home + path[1:], nil
 }
