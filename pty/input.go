@@ -2,13 +2,8 @@ package pty
 
 import (
 	"context"
-	"errors"
-	"os"
 	"sync"
 	"sync/atomic"
-	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // A program that asks and never reads loses the replies past this.
@@ -42,55 +37,15 @@ func (p *Process) Write(ctx context.Context, input []byte) (int, error) {
 	}
 	defer func() { <-p.writer.turn }()
 
-	// Clearing the deadline before the check for an exit cannot lose that exit's interruption.
-	_ = p.master.SetWriteDeadline(time.Time{})
 	if _, exited := p.Exit(); exited {
 		return 0, ErrExited
 	}
-	sent := p.writeWhatFits(input)
-	var err error
-	if sent < len(input) {
-		var more int
-		more, err = p.writeWaiting(ctx, input[sent:])
-		sent += more
-	}
+	sent, err := p.backend.write(ctx, input)
 	if sent > 0 {
 		p.writer.endsInEscape.Store(input[sent-1] == 0x1b)
 	}
 	return sent, err
 }
-
-func (p *Process) writeWhatFits(input []byte) int {
-	n := 0
-	// Whatever went wrong happens again in writeWaiting, which reports it.
-	_ = control(p.master, func(fd int) (err error) {
-		n, err = unix.Write(fd, input)
-		return err
-	})
-	return max(n, 0)
-}
-
-func (p *Process) writeWaiting(ctx context.Context, input []byte) (int, error) {
-	interrupted := make(chan struct{})
-	stop := context.AfterFunc(ctx, func() {
-		p.interruptWrite()
-		close(interrupted)
-	})
-	n, err := p.master.Write(input)
-	if !stop() {
-		// A late interruption would hit the next write.
-		<-interrupted
-	}
-	if _, exited := p.Exit(); err != nil && (exited || errors.Is(err, os.ErrClosed)) {
-		return n, ErrExited
-	}
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return n, ctx.Err()
-	}
-	return n, err
-}
-
-func (p *Process) interruptWrite() { _ = p.master.SetWriteDeadline(time.Unix(1, 0)) }
 
 // queueReply never waits: the program may be unable to read until its output is taken.
 func (p *Process) queueReply(reply []byte) {

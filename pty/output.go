@@ -1,11 +1,8 @@
 package pty
 
 import (
-	"errors"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sys/unix"
 )
 
 const (
@@ -24,48 +21,36 @@ type outputReader struct {
 	done    chan struct{}
 }
 
-// readChunk delivers what one read gives. It returns 0 if there is nothing for now, and -1 at the end of output.
-func (p *Process) readChunk(fd int) int {
+// readChunk delivers what one read gives. It returns 0 if there is nothing for now, and an error at the end of output.
+func (p *Process) readChunk() (int, error) {
 	r := &p.reader
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	for {
-		n, err := unix.Read(fd, r.buffer[:])
-		switch {
-		case n > 0:
-			r.total.Add(uint64(n))
-			p.queueReply(r.deliver(r.buffer[:n]))
-			return n
-		case errors.Is(err, unix.EAGAIN):
-			return 0
-		case !errors.Is(err, unix.EINTR):
-			// EIO is the normal end on Linux.
-			return -1
-		}
+	n, err := p.backend.read(r.buffer[:])
+	if n > 0 {
+		r.total.Add(uint64(n))
+		p.queueReply(r.deliver(r.buffer[:n]))
 	}
+	return n, err
 }
 
 func (p *Process) readOutput() {
 	defer close(p.reader.done)
-	conn, err := p.master.SyscallConn()
-	n := 0
-	read := func(fd uintptr) bool {
-		n = p.readChunk(int(fd))
-		return n != 0
+	ended := false
+	take := func() bool {
+		n, err := p.readChunk()
+		ended = err != nil
+		return ended || n > 0
 	}
-	for err == nil && n >= 0 {
-		err = conn.Read(read)
+	for !ended && p.backend.awaitOutput(take) == nil {
 	}
 }
 
 // drain delivers all that has been written so far, and reports whether the terminal was then empty.
 func (p *Process) drain() bool {
 	total := 0
-	_ = control(p.master, func(fd int) error {
-		for n := 1; n > 0 && total < maxDrainBytes; total += max(n, 0) {
-			n = p.readChunk(fd)
-		}
-		return nil
-	})
+	for n := 1; n > 0 && total < maxDrainBytes; total += n {
+		n, _ = p.readChunk()
+	}
 	return total < maxDrainBytes
 }

@@ -6,16 +6,12 @@ package pty
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
-
-	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/keeper"
 )
 
 // ErrExited is returned for input to a program that has ended.
@@ -50,18 +46,12 @@ type Exit struct {
 
 // Process is a running or ended program. Its methods are safe for concurrent use.
 type Process struct {
-	pid    int
-	keeper *keeperLink
-	master *os.File
-	// slave is held only to ask about the input queue. Holding it hides the end of output, so it goes at exit.
-	slave *os.File
+	backend     backend
+	quietWindow bool
 
-	reader outputReader
-	writer inputWriter
-
-	newInspector func() inspector
-	// lastRest is how the program last settled.
-	lastRest atomic.Pointer[rest]
+	reader   outputReader
+	writer   inputWriter
+	settling settling
 
 	exit      Exit
 	exited    chan struct{}
@@ -71,34 +61,24 @@ type Process struct {
 }
 
 // Start runs a program as the leader of a new session, on a new terminal. The caller must Close it.
+// On Windows the error is errors.ErrUnsupported.
 func Start(config Config) (*Process, error) {
-	spec := keeper.Spec{Path: config.Path, Dir: config.Dir, Args: config.Args, Env: config.Env}
-	if slices.ContainsFunc(slices.Concat(spec.Args, spec.Env, []string{spec.Path, spec.Dir}), hasNUL) {
+	if slices.ContainsFunc(slices.Concat(config.Args, config.Env, []string{config.Path, config.Dir}), hasNUL) {
 		return nil, errors.New("a command, folder or environment cannot hold a NUL character")
 	}
-	if spec.Dir == "" {
+	if config.Dir == "" {
 		// Without a folder of our own the program starts in the keeper's, the root.
-		spec.Dir, _ = os.Getwd()
+		config.Dir, _ = os.Getwd()
 	}
-	master, slave, err := openTerminal(config.Width, config.Height)
+	backend, err := startBackend(config)
 	if err != nil {
-		return nil, fmt.Errorf("open a terminal: %w", err)
-	}
-	link, pid, err := startKeeper(spec, slave)
-	if err != nil {
-		return nil, errors.Join(err, master.Close(), slave.Close())
+		return nil, err
 	}
 	p := &Process{
-		pid: pid, keeper: link, master: master, slave: slave,
+		backend: backend, quietWindow: config.QuietWindow,
 		reader: outputReader{deliver: config.Output, done: make(chan struct{})},
 		writer: inputWriter{turn: make(chan struct{}, 1)},
 		exited: make(chan struct{}), ended: make(chan struct{}), treeGone: make(chan struct{}),
-	}
-	p.newInspector = func() inspector {
-		if config.QuietWindow {
-			return blindInspector{}
-		}
-		return newInspector(link.pid, pid)
 	}
 	go p.readOutput()
 	go p.watchExit()
@@ -108,31 +88,22 @@ func Start(config Config) (*Process, error) {
 func hasNUL(text string) bool { return strings.IndexByte(text, 0) >= 0 }
 
 func (p *Process) watchExit() {
-	// A keeper that is killed takes the program with it.
-	p.exit = Exit{Signal: syscall.SIGKILL}
-	if report, err := p.keeper.receive(); err == nil {
-		if status := syscall.WaitStatus(report.Value); status.Signaled() {
-			p.exit = Exit{Signal: status.Signal()}
-		} else {
-			p.exit = Exit{Code: status.ExitStatus()}
-		}
-	}
-	close(p.exited)
-	p.interruptWrite()
-	_ = p.slave.Close()
-
+	p.backend.awaitExit(func(exit Exit) {
+		p.exit = exit
+		close(p.exited)
+	})
 	select {
 	case <-p.reader.done:
 	case <-time.After(lastOutputGrace):
 		p.drain()
 	}
 	close(p.ended)
-	p.keeper.wait()
+	p.backend.awaitTree()
 	close(p.treeGone)
 }
 
 // PID is the program's process ID.
-func (p *Process) PID() int { return p.pid }
+func (p *Process) PID() int { return p.backend.pid() }
 
 // Exit says how the program ended, and whether it has.
 func (p *Process) Exit() (Exit, bool) {
@@ -151,10 +122,7 @@ func (p *Process) Ended() <-chan struct{} { return p.ended }
 // Close ends the program and all its descendants, with SIGHUP and after a short grace SIGKILL, and frees the terminal.
 func (p *Process) Close() {
 	p.closeOnce.Do(func() {
-		defer p.keeper.keepRunning()()
-		p.keeper.hangUp()
-		<-p.treeGone
-		_ = p.master.Close()
+		p.backend.close(p.treeGone)
 		<-p.reader.done
 	})
 }

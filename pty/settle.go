@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -81,6 +82,19 @@ func (r *rest) listeners() []int {
 	return tids
 }
 
+// settling is what one Settle leaves for the next.
+type settling struct {
+	// lastRest is how the program last settled.
+	lastRest atomic.Pointer[rest]
+}
+
+func (p *Process) newInspector() inspector {
+	if p.quietWindow {
+		return blindInspector{}
+	}
+	return p.backend.newInspector()
+}
+
 // Napping says whether the program is working, or has a thread in a plain sleep of at most the given length.
 // It is false where the kernel cannot be asked.
 func (p *Process) Napping(longest time.Duration) bool {
@@ -96,7 +110,7 @@ func (p *Process) Settle(ctx context.Context) bool {
 	inspector := p.newInspector()
 	ticking := tickJudge{afterEscape: p.writer.endsInEscape.Load(), output: p.reader.total.Load()}
 	var opaqueSince map[thread]time.Time
-	if last := p.lastRest.Load(); last != nil {
+	if last := p.settling.lastRest.Load(); last != nil {
 		ticking.wasStill, ticking.listeners, opaqueSince = len(last.timers) == 0, last.listeners(), last.opaqueSince
 	}
 	for {
@@ -107,7 +121,7 @@ func (p *Process) Settle(ctx context.Context) bool {
 		if rest, ok := p.observeRest(inspector); ok {
 			rest.dropDisprovedTimers(opaqueSince)
 			if opaqueSince = rest.opaqueSince; len(rest.timers) == 0 || ticking.settled(rest) {
-				p.lastRest.Store(&rest)
+				p.settling.lastRest.Store(&rest)
 				return true
 			}
 		}
@@ -130,12 +144,12 @@ func (p *Process) Settle(ctx context.Context) bool {
 // observeRest looks at the tree twice. If no thread was scheduled in between, what was seen in between held all at once.
 func (p *Process) observeRest(inspector inspector) (rest, bool) {
 	replies, sent := p.replyState()
-	if !sent || p.hasUnreadInput() {
+	if !sent || p.backend.hasUnreadInput() {
 		return rest{}, false
 	}
 	before, asleep := inspector.sleepers()
 	// A program that has just emptied a full queue falls asleep before the kernel refills it.
-	if !asleep || p.hasUnreadInput() || !p.drain() {
+	if !asleep || p.backend.hasUnreadInput() || !p.drain() {
 		return rest{}, false
 	}
 	timers := inspector.timers(before, shortTimer)

@@ -1,100 +1,16 @@
 package pty
 
-import (
-	"errors"
-	"fmt"
-	"os"
-	"syscall"
-
-	creack "github.com/creack/pty"
-	"golang.org/x/sys/unix"
-)
-
-// openTerminal returns a non-blocking master, whose reads a Close can end, and a blocking slave, as programs expect.
-func openTerminal(width, height int) (master, slave *os.File, err error) {
-	opened, openedSlave, err := creack.Open()
-	if errors.Is(err, syscall.ENOSPC) {
-		return nil, nil, fmt.Errorf("the system has no free pseudo-terminal: %w", err)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	defer opened.Close()
-	defer openedSlave.Close()
-	if master, err = reopen(opened, true); err != nil {
-		return nil, nil, err
-	}
-	if slave, err = reopen(openedSlave, false); err != nil {
-		return nil, nil, errors.Join(err, master.Close())
-	}
-	if err = errors.Join(setSize(slave, width, height), enableUTF8(slave)); err != nil {
-		return nil, nil, errors.Join(err, master.Close(), slave.Close())
-	}
-	return master, slave, nil
-}
-
-// reopen gives a file in a known blocking mode, whatever calls of Fd did to the original.
-func reopen(file *os.File, nonblocking bool) (*os.File, error) {
-	fd, err := unix.FcntlInt(file.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-	if err != nil {
-		return nil, os.NewSyscallError("dup", err)
-	}
-	if err := unix.SetNonblock(fd, nonblocking); err != nil {
-		return nil, errors.Join(err, unix.Close(fd))
-	}
-	return os.NewFile(uintptr(fd), file.Name()), nil
-}
-
-// control runs use on a file's descriptor without changing its mode, and fails if the file is closed.
-func control(file *os.File, use func(fd int) error) error {
-	conn, err := file.SyscallConn()
-	if err != nil {
-		return err
-	}
-	var useErr error
-	if err := conn.Control(func(fd uintptr) { useErr = use(int(fd)) }); err != nil {
-		return err
-	}
-	return useErr
-}
-
-func setSize(terminal *os.File, width, height int) error {
-	return control(terminal, func(fd int) error {
-		return unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(width), Row: uint16(height)})
-	})
-}
-
-// enableUTF8 makes Backspace take a whole character in canonical mode.
-func enableUTF8(terminal *os.File) error {
-	return control(terminal, func(fd int) error {
-		settings, err := unix.IoctlGetTermios(fd, getTermios)
-		if err != nil {
-			return err
-		}
-		settings.Iflag |= unix.IUTF8
-		return unix.IoctlSetTermios(fd, setTermios, settings)
-	})
-}
+import "syscall"
 
 // Resize changes the terminal's size. The kernel sends SIGWINCH if it differs.
-func (p *Process) Resize(width, height int) error { return setSize(p.master, width, height) }
+func (p *Process) Resize(width, height int) error { return p.backend.resize(width, height) }
 
 // Signal sends a signal to the terminal's foreground process group.
 func (p *Process) Signal(signal syscall.Signal) error {
 	if _, exited := p.Exit(); exited {
 		return ErrExited
 	}
-	return control(p.master, func(fd int) error {
-		group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP)
-		if err != nil {
-			return err
-		}
-		// 0 and 1 would mean our own group and every process.
-		if group <= 1 {
-			return ErrExited
-		}
-		return unix.Kill(-group, signal)
-	})
+	return p.backend.signal(signal)
 }
 
 // Discipline is how the kernel treats input at present.
@@ -107,32 +23,4 @@ type Discipline struct {
 }
 
 // Discipline reads the terminal's settings. It is zero after Close.
-func (p *Process) Discipline() Discipline {
-	var discipline Discipline
-	_ = control(p.master, func(fd int) error {
-		settings, err := unix.IoctlGetTermios(fd, getTermios)
-		if err == nil {
-			discipline = Discipline{
-				Canonical: settings.Lflag&unix.ICANON != 0, Echo: settings.Lflag&unix.ECHO != 0, MaxLine: maxCanonicalLine,
-			}
-		}
-		return err
-	})
-	return discipline
-}
-
-// hasUnreadInput ignores an unfinished canonical line, which the program cannot read.
-func (p *Process) hasUnreadInput() bool {
-	unread := false
-	_ = control(p.slave, func(fd int) error {
-		// Polling makes the kernel deliver input that is still on its way, and sees a pending end-of-file.
-		poll := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
-		_, err := unix.Poll(poll, 0)
-		queued, _ := unix.IoctlGetInt(fd, inputQueueLength)
-		// A terminal that was hung up polls as readable for good.
-		readable := poll[0].Revents&(unix.POLLIN|unix.POLLHUP) == unix.POLLIN
-		unread = errors.Is(err, unix.EINTR) || readable || queued > 0
-		return nil
-	})
-	return unread
-}
+func (p *Process) Discipline() Discipline { return p.backend.discipline() }

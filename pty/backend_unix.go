@@ -1,0 +1,57 @@
+//go:build unix
+
+package pty
+
+import (
+	"errors"
+	"fmt"
+	"syscall"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/keeper"
+)
+
+// unixBackend is a program on a pseudo-terminal, below a keeper.
+type unixBackend struct {
+	*terminal
+	keeper  *keeperLink
+	program int
+}
+
+func startBackend(config Config) (backend, error) {
+	terminal, err := openTerminal(config.Width, config.Height)
+	if err != nil {
+		return nil, fmt.Errorf("open a terminal: %w", err)
+	}
+	link, program, err := startKeeper(keeper.Spec{Path: config.Path, Dir: config.Dir, Args: config.Args, Env: config.Env}, terminal.slave)
+	if err != nil {
+		return nil, errors.Join(err, terminal.master.Close(), terminal.slave.Close())
+	}
+	return &unixBackend{terminal: terminal, keeper: link, program: program}, nil
+}
+
+func (b *unixBackend) pid() int { return b.program }
+
+func (b *unixBackend) newInspector() inspector { return newInspector(b.keeper.pid, b.program) }
+
+func (b *unixBackend) awaitExit(exited func(Exit)) {
+	defer b.release()
+	report, err := b.keeper.receive()
+	switch status := syscall.WaitStatus(report.Value); {
+	case err != nil:
+		// A keeper that is killed takes the program with it.
+		exited(Exit{Signal: syscall.SIGKILL})
+	case status.Signaled():
+		exited(Exit{Signal: status.Signal()})
+	default:
+		exited(Exit{Code: status.ExitStatus()})
+	}
+}
+
+func (b *unixBackend) awaitTree() { b.keeper.wait() }
+
+func (b *unixBackend) close(treeGone <-chan struct{}) {
+	defer b.keeper.keepRunning()()
+	b.keeper.hangUp()
+	<-treeGone
+	_ = b.master.Close()
+}
