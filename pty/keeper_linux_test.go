@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
 )
 
 const ownProcessVariable = "PTY_TEST_OWN_PROCESS"
@@ -53,5 +55,25 @@ func TestSignalsThatTheHostBlocksOrIgnoresReachTheProgram(t *testing.T) {
 	defer p.Close()
 	if <-p.Ended(); output.String() != "SigBlk:\t0000000000000000\r\nSigIgn:\t0000000000000000\r\n" {
 		t.Errorf("got %q", &output)
+	}
+}
+
+func TestAHostThatNeedsALibraryPathCanStartPrograms(t *testing.T) {
+	dir := t.TempDir()
+	library := exec.Command(testenv.Program(t, "gcc"), "-shared", "-o", dir+"/libanswer.so", "-xc", "-")
+	library.Stdin = strings.NewReader("int answer(void) { return 42; }")
+	build := exec.Command("go", "build", "-o", dir+"/host", "-ldflags=-linkmode=external -extldflags '-L"+dir+" -lanswer'", "./testdata/cgohost")
+	build.Env = append(os.Environ(), "CGO_ENABLED=1")
+	for _, step := range []*exec.Cmd{library, build} {
+		if output, err := step.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+	}
+	for _, path := range []string{dir, "."} {
+		host := exec.Command(dir + "/host")
+		host.Dir, host.Env = dir, []string{"LD_LIBRARY_PATH=" + path}
+		if output, _ := host.CombinedOutput(); string(output) != "ran\r\n" {
+			t.Errorf("with %s: %q", path, output)
+		}
 	}
 }

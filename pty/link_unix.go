@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"syscall"
 	"time"
 
@@ -43,6 +44,35 @@ func startKeeper(spec keeper.Spec, terminal *os.File) (link *keeperLink, program
 	return nil, 0, &os.PathError{Op: "execute", Path: spec.Path, Err: syscall.Errno(report.Value)}
 }
 
+// loaderSettings is what the dynamic loader needed to start this binary, and so needs to start it again.
+type loaderSettings struct {
+	variables []string
+	// firstFolder is where relative paths in the variables start.
+	firstFolder string
+}
+
+// loader is read at once, since a test may change its environment and folder.
+var loader = readLoaderSettings()
+
+func readLoaderSettings() (settings loaderSettings) {
+	for _, variable := range os.Environ() {
+		if strings.HasPrefix(variable, "LD_") || strings.HasPrefix(variable, "DYLD_") || strings.HasPrefix(variable, "GLIBC_TUNABLES=") {
+			settings.variables = append(settings.variables, variable)
+		}
+	}
+	if settings.variables != nil {
+		settings.firstFolder, _ = os.Getwd()
+	}
+	return settings
+}
+
+func (s loaderSettings) folder() string {
+	if unix.Access(s.firstFolder, unix.X_OK) != nil {
+		return "/"
+	}
+	return s.firstFolder
+}
+
 func spawnKeeper(terminal *os.File) (*keeperLink, error) {
 	self, err := ownExecutable()
 	if err != nil {
@@ -59,8 +89,8 @@ func spawnKeeper(terminal *os.File) (*keeperLink, error) {
 	}
 	defer theirs.Close()
 	process, err := os.StartProcess(self, []string{"tui-keeper"}, &os.ProcAttr{
-		Dir:   "/",
-		Env:   []string{keeper.Variable + "=1", "GOMAXPROCS=1", "GORACE=atexit_sleep_ms=0"},
+		Dir:   loader.folder(),
+		Env:   append([]string{keeper.Variable + "=1", "GOMAXPROCS=1", "GORACE=atexit_sleep_ms=0"}, loader.variables...),
 		Files: []*os.File{null, null, null, theirs, terminal},
 		// A session of its own keeps it clear of signals meant for the server's terminal or process group.
 		Sys: &syscall.SysProcAttr{Setsid: true},

@@ -45,6 +45,8 @@ type keeper struct {
 }
 
 func run() {
+	// Any other folder could not be unmounted while the keeper lives.
+	_ = syscall.Chdir("/")
 	spec, ok := readSpec(linkFD)
 	if !ok {
 		return
