@@ -28,6 +28,6 @@ type backend interface {
 	awaitExit(exited func(Exit))
 	// awaitTree returns once the program and all its descendants are gone.
 	awaitTree()
-	// close ends the tree, waits for treeGone, and frees the terminal.
-	close(treeGone <-chan struct{})
+	// close ends the tree, waits for treeGone, and frees the terminal. Its error tells what may have survived.
+	close(treeGone <-chan struct{}) (leftovers error)
 }

@@ -49,9 +49,10 @@ func (b *unixBackend) awaitExit(exited func(Exit)) {
 
 func (b *unixBackend) awaitTree() { b.keeper.wait() }
 
-func (b *unixBackend) close(treeGone <-chan struct{}) {
+func (b *unixBackend) close(treeGone <-chan struct{}) error {
+	defer b.master.Close()
 	defer b.keeper.keepRunning()()
 	b.keeper.hangUp()
 	<-treeGone
-	_ = b.master.Close()
+	return b.keeper.leftovers()
 }

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"runtime"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -13,28 +14,6 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
 )
-
-const ownProcessVariable = "PTY_TEST_OWN_PROCESS"
-
-// inOwnProcess is for a test that changes its process for good. It runs the test again in a new process, where it
-// returns true.
-func inOwnProcess(t *testing.T, attributes *syscall.SysProcAttr, env ...string) bool {
-	t.Helper()
-	if os.Getenv(ownProcessVariable) != "" {
-		return true
-	}
-	again := exec.Command("/proc/self/exe", "-test.v", "-test.timeout=2m", "-test.run=^"+t.Name()+"$")
-	again.Env = append(append(os.Environ(), ownProcessVariable+"=1"), env...)
-	again.SysProcAttr = attributes
-	output, err := again.CombinedOutput()
-	switch {
-	case again.Process == nil, strings.Contains(string(output), "--- SKIP"):
-		t.Skipf("%v\n%s", err, output)
-	case !strings.Contains(string(output), "--- PASS: "+t.Name()):
-		t.Fatalf("%v\n%s", err, output)
-	}
-	return false
-}
 
 func TestSignalsThatTheHostBlocksOrIgnoresReachTheProgram(t *testing.T) {
 	if !inOwnProcess(t, nil) {
@@ -75,5 +54,84 @@ func TestAHostThatNeedsALibraryPathCanStartPrograms(t *testing.T) {
 		if output, _ := host.CombinedOutput(); string(output) != "ran\r\n" {
 			t.Errorf("with %s: %q", path, output)
 		}
+	}
+}
+
+// hideProcesses makes /proc show an ordinary user only the processes that they may trace.
+func hideProcesses(t *testing.T) {
+	t.Helper()
+	if err := unix.Mount("proc", "/proc", "proc", 0, "hidepid=2,gid=1"); err != nil {
+		t.Skipf("needs to mount /proc: %v", err)
+	}
+	becomeNobody(t)
+}
+
+var ownMounts = &syscall.SysProcAttr{Unshareflags: syscall.CLONE_NEWNS}
+
+func killKeeper(t *testing.T, p *Process) {
+	t.Helper()
+	if err := p.backend.(*unixBackend).keeper.process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	<-p.Ended()
+}
+
+func TestCloseEndsAChildThatProcHides(t *testing.T) {
+	probe := probe(t)
+	if !inOwnProcess(t, ownMounts) {
+		return
+	}
+	hideProcesses(t)
+	p, output := startScript(t, probe+" hide & wait")
+	child := announcedPID(t, output)
+	if p.Close(); !hasEnded(child) || p.Leftovers() != nil {
+		_ = syscall.Kill(child, syscall.SIGKILL)
+		t.Errorf("the child survived, or was said to: %v", p.Leftovers())
+	}
+}
+
+func TestCloseNamesAProcessThatItMayNotEnd(t *testing.T) {
+	if !inOwnProcess(t, nil) {
+		return
+	}
+	probe := setuidProbe(t)
+	// Keeping root as the saved user lets the test end the child itself.
+	if err := syscall.Setresuid(nobody, nobody, 0); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Chdir("/"); err != nil {
+		t.Fatal(err)
+	}
+	p, output := startScript(t, probe+" change-user & wait")
+	child := announcedPID(t, output)
+	defer func() { _, _ = syscall.Setresuid(0, 0, 0), syscall.Kill(child, syscall.SIGKILL) }()
+	if p.Close(); p.Leftovers() == nil || !strings.Contains(p.Leftovers().Error(), strconv.Itoa(child)) {
+		t.Errorf("got %v for %d", p.Leftovers(), child)
+	}
+}
+
+func TestCloseEndsWhatAKilledKeeperLeftAndNothingElse(t *testing.T) {
+	p, output := startScript(t, "env -i setsid "+probe(t)+" linger & wait")
+	_, otherOutput := startScript(t, probe(t)+" linger")
+	child, stranger := announcedPID(t, output), announcedPID(t, otherOutput)
+	killKeeper(t, p)
+	if p.Close(); !hasEnded(child) {
+		_ = syscall.Kill(child, syscall.SIGKILL)
+		t.Error("the child survived")
+	}
+	if hasEnded(stranger) || p.Leftovers() != nil {
+		t.Errorf("another session's program ended, or: %v", p.Leftovers())
+	}
+}
+
+func TestCloseSaysWhenItCannotTellWhatAKilledKeeperLeft(t *testing.T) {
+	if !inOwnProcess(t, ownMounts) {
+		return
+	}
+	hideProcesses(t)
+	p, _ := startScript(t, "read x")
+	killKeeper(t, p)
+	if p.Close(); p.Leftovers() == nil || !strings.Contains(p.Leftovers().Error(), "was killed") {
+		t.Errorf("got %v", p.Leftovers())
 	}
 }

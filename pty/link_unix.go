@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"syscall"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/keeper"
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
 // keeperLink is this side of a running keeper.
@@ -21,6 +23,11 @@ type keeperLink struct {
 	process *os.Process
 	pid     int
 	socket  *os.File
+	mark    proc.Mark
+
+	// verdict is Emptied or GaveUp, once the keeper has said either.
+	verdict   keeper.ReportKind
+	survivors []int
 }
 
 // startKeeper starts a keeper, which starts the program on the terminal.
@@ -29,6 +36,8 @@ func startKeeper(spec keeper.Spec, terminal *os.File) (link *keeperLink, program
 		return nil, 0, fmt.Errorf("start the helper process: %w", err)
 	}
 	defer link.keepRunning()()
+	link.mark = proc.NewMark(rand.Uint64())
+	spec.Mark = link.mark
 	var report keeper.Report
 	if _, err = link.socket.Write(spec.Encode()); err == nil {
 		report, err = link.receive()
@@ -116,10 +125,22 @@ func socketPair() (ours, theirs *os.File, err error) {
 	return os.NewFile(uintptr(fds[0]), "keeper"), os.NewFile(uintptr(fds[1]), "keeper"), nil
 }
 
+// receive gives the next report about the program, and notes those about the rest of the tree.
 func (l *keeperLink) receive() (keeper.Report, error) {
-	var data [keeper.ReportSize]byte
-	_, err := io.ReadFull(l.socket, data[:])
-	return keeper.DecodeReport(data), err
+	for {
+		var data [keeper.ReportSize]byte
+		if _, err := io.ReadFull(l.socket, data[:]); err != nil {
+			return keeper.Report{}, err
+		}
+		switch report := keeper.DecodeReport(data); report.Kind {
+		case keeper.Survivor:
+			l.survivors = append(l.survivors, int(report.Value))
+		case keeper.Emptied, keeper.GaveUp:
+			l.verdict = report.Kind
+		default:
+			return report, nil
+		}
+	}
 }
 
 // keepRunning continues the keeper until stop is called. The program can stop its parent at any moment, and whoever
@@ -150,7 +171,32 @@ func (l *keeperLink) hangUp() {
 // wait returns once the keeper has left, which it does when its tree is empty.
 func (l *keeperLink) wait() {
 	// Waiting on the socket first holds no thread.
-	_, _ = io.Copy(io.Discard, l.socket)
+	for err := error(nil); err == nil; {
+		_, err = l.receive()
+	}
 	_, _ = l.process.Wait()
 	_ = l.socket.Close()
+}
+
+// leftovers follows wait. If the keeper was killed, it ends the tree in its place.
+func (l *keeperLink) leftovers() error {
+	if l.verdict == keeper.Emptied {
+		return nil
+	}
+	survivors := l.survivors
+	if l.verdict != keeper.GaveUp {
+		if survivors = keeper.EndMarked(l.mark); len(survivors) == 0 {
+			if l.mark.FindsAll() {
+				return nil
+			}
+			return errors.New("the helper process that watched the program was killed, and this system does not show " +
+				"whether any process that the program started is still running")
+		}
+	}
+	which := ""
+	if len(survivors) > 0 {
+		which = " (process IDs " + strings.Trim(fmt.Sprint(survivors), "[]") + ")"
+	}
+	return fmt.Errorf("some of the program's processes are still running%s: they belong to another user, "+
+		"are hidden in /proc, or are stuck in the kernel", which)
 }

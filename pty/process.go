@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -58,6 +59,7 @@ type Process struct {
 	ended     chan struct{}
 	treeGone  chan struct{}
 	closeOnce sync.Once
+	leftovers atomic.Pointer[error]
 }
 
 // Start runs a program as the leader of a new session, on a new terminal. The caller must Close it.
@@ -122,7 +124,18 @@ func (p *Process) Ended() <-chan struct{} { return p.ended }
 // Close ends the program and all its descendants, with SIGHUP and after a short grace SIGKILL, and frees the terminal.
 func (p *Process) Close() {
 	p.closeOnce.Do(func() {
-		p.backend.close(p.treeGone)
+		if err := p.backend.close(p.treeGone); err != nil {
+			p.leftovers.Store(&err)
+		}
 		<-p.reader.done
 	})
+}
+
+// Leftovers is valid after Close. It is nil if the program and all its descendants are known to be gone. Otherwise it
+// says, for the user, why some may still run, and which if that is known.
+func (p *Process) Leftovers() error {
+	if err := p.leftovers.Load(); err != nil {
+		return *err
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"log"
 	"os"
 	"os/exec"
 	"runtime"
@@ -16,7 +17,24 @@ import (
 	"go.uber.org/goleak"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+const sharedFolderVariable = "PTY_TEST_SHARED_FOLDER"
+
+// sharedFolder holds the programs that tests build. Every user can read it.
+var sharedFolder = os.Getenv(sharedFolderVariable)
+
+func TestMain(m *testing.M) {
+	if sharedFolder != "" {
+		goleak.VerifyTestMain(m)
+	}
+	var err error
+	if sharedFolder, err = os.MkdirTemp("", "pty-test"); err != nil || os.Chmod(sharedFolder, 0o755) != nil {
+		log.Fatal("cannot make a temporary folder: ", err)
+	}
+	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
+		_ = os.RemoveAll(sharedFolder)
+		os.Exit(code)
+	}))
+}
 
 type transcript struct {
 	mutex sync.Mutex

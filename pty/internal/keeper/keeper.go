@@ -69,6 +69,7 @@ func start(spec Spec) (int, error) {
 	syscall.CloseOnExec(linkFD)
 	syscall.CloseOnExec(terminalFD)
 	defer syscall.Close(terminalFD)
+	spec.Mark.Apply()
 	attributes := prepare()
 	defer ignoreTermination()
 	return syscall.ForkExec(spec.Path, spec.Args, &syscall.ProcAttr{
@@ -92,28 +93,56 @@ func (k *keeper) reap(program int) {
 			break
 		}
 	}
-	if k.empty() {
+	if len(k.members()) == 0 {
+		send(Report{Kind: Emptied})
 		syscall.Exit(0)
 	}
 	close(k.childless)
 }
 
 func (k *keeper) tearDown() {
-	// A stopped process acts on SIGHUP only once it is continued.
-	k.signal(syscall.SIGHUP, syscall.SIGCONT)
-	for begun := time.Now(); time.Since(begun) < hangUpGrace+killLimit; {
-		<-time.After(rescanPause)
+	emptied := end(k.signal, func() bool {
 		select {
 		case <-k.childless:
-			if k.empty() {
-				return
-			}
+			return len(k.members()) == 0
 		default:
+			return false
+		}
+	})
+	if emptied {
+		send(Report{Kind: Emptied})
+		return
+	}
+	for _, pid := range k.members() {
+		send(Report{Kind: Survivor, Value: uint32(pid)})
+	}
+	send(Report{Kind: GaveUp})
+}
+
+// EndMarked does the work of a keeper that was killed, and returns the processes that it found and could not end.
+func EndMarked(mark proc.Mark) (survivors []int) {
+	// One scan can miss a process that forks and exits meanwhile.
+	gone := func() bool { return len(mark.Members()) == 0 && len(mark.Members()) == 0 } //nolint:staticcheck // see above
+	if end(mark.Signal, gone) {
+		return nil
+	}
+	return mark.Members()
+}
+
+// end hangs up, then kills, and reports whether all were gone in time.
+func end(signal func(...syscall.Signal), gone func() bool) bool {
+	// A stopped process acts on SIGHUP only once it is continued.
+	signal(syscall.SIGHUP, syscall.SIGCONT)
+	for begun := time.Now(); time.Since(begun) < hangUpGrace+killLimit; {
+		<-time.After(rescanPause)
+		if gone() {
+			return true
 		}
 		if time.Since(begun) >= hangUpGrace {
-			k.signal(syscall.SIGKILL)
+			signal(syscall.SIGKILL)
 		}
 	}
+	return false
 }
 
 func (k *keeper) signal(signals ...syscall.Signal) {
@@ -122,8 +151,8 @@ func (k *keeper) signal(signals ...syscall.Signal) {
 	k.tree.Signal(signals...)
 }
 
-func (k *keeper) empty() bool {
+func (k *keeper) members() []int {
 	k.treeMutex.Lock()
 	defer k.treeMutex.Unlock()
-	return len(k.tree.Members()) == 0
+	return k.tree.Members()
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"syscall"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
 // Spec is the program to start. It travels over the link, where the environment stays out of the keeper's own.
@@ -11,12 +13,14 @@ import (
 type Spec struct {
 	Path, Dir string
 	Args, Env []string
+	Mark      proc.Mark
 }
 
 // Encode gives a length, and then strings that each end in NUL.
 func (s Spec) Encode() []byte {
 	var body []byte
-	for _, field := range slices.Concat([]string{s.Path, s.Dir, strconv.Itoa(len(s.Args))}, s.Args, s.Env) {
+	head := []string{s.Path, s.Dir, strconv.FormatUint(uint64(s.Mark), 10), strconv.Itoa(len(s.Args))}
+	for _, field := range slices.Concat(head, s.Args, s.Env) {
 		body = append(append(body, field...), 0)
 	}
 	return append(appendUint32(nil, uint32(len(body))), body...)
@@ -35,18 +39,24 @@ func readSpec(fd int) (Spec, bool) {
 	for end := slices.Index(body, 0); end >= 0; end = slices.Index(body, 0) {
 		fields, body = append(fields, string(body[:end])), body[end+1:]
 	}
-	count, err := strconv.Atoi(fields[2])
-	return Spec{Path: fields[0], Dir: fields[1], Args: fields[3 : 3+count], Env: fields[3+count:]}, err == nil
+	mark, _ := strconv.ParseUint(fields[2], 10, 64)
+	count, err := strconv.Atoi(fields[3])
+	lists := fields[4:]
+	return Spec{Path: fields[0], Dir: fields[1], Mark: proc.Mark(mark), Args: lists[:count], Env: lists[count:]}, err == nil
 }
 
 // ReportKind says what a Report's value is.
 type ReportKind byte
 
 // A keeper sends Failed with an errno, or else Started with a process ID and later Exited with a wait status.
+// Unless it is killed, it ends with Emptied, or with a Survivor for each process ID that it could not end and GaveUp.
 const (
 	Failed ReportKind = iota + 1
 	Started
 	Exited
+	Emptied
+	Survivor
+	GaveUp
 )
 
 // Report is a message from a keeper.

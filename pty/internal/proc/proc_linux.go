@@ -15,7 +15,13 @@ type Reader struct{ buffer []byte }
 
 // Task reads a file of one thread. It returns nil if the thread is gone or the file is denied.
 func (r *Reader) Task(pid, tid int, name string) []byte {
-	path := "/proc/" + strconv.Itoa(pid) + "/task/" + strconv.Itoa(tid) + "/" + name
+	return r.read("/proc/"+strconv.Itoa(pid)+"/task/"+strconv.Itoa(tid)+"/"+name, true)
+}
+
+// File reads a file of many lines. It returns nil if the file is gone or denied.
+func (r *Reader) File(path string) []byte { return r.read(path, false) }
+
+func (r *Reader) read(path string, endsAtNewline bool) []byte {
 	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return nil
@@ -29,7 +35,7 @@ func (r *Reader) Task(pid, tid int, name string) []byte {
 			return nil
 		}
 		data = data[:len(data)+n]
-		if n == 0 || data[len(data)-1] == '\n' {
+		if n == 0 || endsAtNewline && data[len(data)-1] == '\n' {
 			r.buffer = data
 			return data
 		}

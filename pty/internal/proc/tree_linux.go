@@ -33,19 +33,32 @@ func (t *Tree) Members() []int {
 func (t *Tree) Signal(signals ...syscall.Signal) {
 	members := t.Members()
 	for _, pid := range members {
-		// The number may have passed to a stranger since it was listed. A pidfd pins the process that is checked.
-		pidfd, _, errno := syscall.Syscall(sysPidfdOpen, uintptr(pid), 0, 0)
-		if parent := t.reader.Stat(pid, pid).Parent; parent == syscall.Getpid() || slices.Contains(members, parent) {
-			for _, signal := range signals {
-				if errno == 0 {
-					_, _, _ = syscall.Syscall6(sysPidfdSendSignal, pidfd, uintptr(signal), 0, 0, 0, 0)
-				} else if errno != syscall.ESRCH {
-					_ = syscall.Kill(pid, signal)
-				}
+		signalIf(pid, signals, func() bool {
+			stat := t.reader.Stat(pid, pid)
+			if stat.State == 0 {
+				// /proc can hide a process, but its parent still lists it.
+				return slices.Contains(t.Members(), pid)
 			}
-		}
+			return stat.Parent == syscall.Getpid() || slices.Contains(members, stat.Parent)
+		})
+	}
+}
+
+// signalIf asks once more whether the process is the one meant: its number may have passed to a stranger since it was
+// listed. A pidfd pins the process that is checked.
+func signalIf(pid int, signals []syscall.Signal, meant func() bool) {
+	pidfd, _, errno := syscall.Syscall(sysPidfdOpen, uintptr(pid), 0, 0)
+	if errno == 0 {
+		defer syscall.Close(int(pidfd))
+	}
+	if errno == syscall.ESRCH || !meant() {
+		return
+	}
+	for _, signal := range signals {
 		if errno == 0 {
-			_ = syscall.Close(int(pidfd))
+			_, _, _ = syscall.Syscall6(sysPidfdSendSignal, pidfd, uintptr(signal), 0, 0, 0, 0)
+		} else {
+			_ = syscall.Kill(pid, signal)
 		}
 	}
 }

@@ -1,0 +1,48 @@
+//go:build linux
+
+// Command probe does one thing that a test needs a program to do. Its first argument says which.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+var probes = map[string]func(){
+	"hide": func() {
+		must(call(syscall.SYS_PRCTL, syscall.PR_SET_DUMPABLE, 0))
+		linger()
+	},
+	"change-user": func() {
+		must(syscall.Setreuid(os.Geteuid(), os.Geteuid()))
+		linger()
+	},
+	"linger": linger,
+}
+
+func main() { probes[os.Args[1]]() }
+
+func linger() {
+	signal.Ignore(syscall.SIGHUP)
+	fmt.Printf("pid %d.\n", os.Getpid())
+	for {
+		_ = syscall.Pause()
+	}
+}
+
+//go:uintptrescapes
+func call(number uintptr, args ...uintptr) error {
+	args = append(args, make([]uintptr, 6)...)
+	if _, _, errno := syscall.Syscall6(number, args[0], args[1], args[2], args[3], args[4], args[5]); errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
