@@ -5,7 +5,7 @@ package schemas
 
 import "embed"
 
-//go:generate go run ../internal/generate ..
+//go:generate go run ../internal/dev/generate ..
 
 // FS holds the files.
 //

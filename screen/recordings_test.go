@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 )
 
 // replayStep is how many bytes go in between two looks at the screen.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 )
 
 func forBothKinds(t *testing.T, test func(t *testing.T, kind Kind)) {

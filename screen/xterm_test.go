@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 )
 
 // TestAgreesWithXterm gives the same random output to the real xterm, and reads both screens with DECRQCRA. It is

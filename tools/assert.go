@@ -8,9 +8,8 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/pattern"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/snapfile"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -47,7 +46,7 @@ func assertContains() *Tool {
 			}
 			history, snapshot, _ := c.session.Scrollback(rows)
 			if mode == session.Buffer {
-				text = screentext.Of(history, snapshot).Bytes
+				text = match.TextOf(history, snapshot).Bytes
 			} else {
 				text, _ = c.session.StreamText(math.MaxInt32)
 			}
@@ -102,7 +101,7 @@ func readFrom(snapshot *screen.Snapshot, row, col int, enough func(read string, 
 		if line.Wrapped() {
 			end = 0
 		}
-		for cell := range screentext.CellsFrom(line, col, end) {
+		for cell := range match.CellsFrom(line, col, end) {
 			if enough(read.String(), cells) {
 				return read.String()
 			}
@@ -118,17 +117,17 @@ func readFrom(snapshot *screen.Snapshot, row, col int, enough func(read string, 
 
 type assertSnapshotIn struct {
 	inSession
-	Path   string   `json:"path" required:"true" doc:"The snapshot file."`
+	Path   string   `json:"path" syntax:"path" required:"true" doc:"The snapshot file."`
 	Update bool     `json:"update" doc:"Write the file from the screen."`
 	Styles bool     `json:"styles" doc:"Compare colours and attributes too."`
-	Mask   []string `json:"mask" doc:"Regexes of text to ignore, such as clocks."`
+	Mask   []string `json:"mask" syntax:"pattern" doc:"Regexes of text to ignore, such as clocks."`
 
 	masks []*regexp.Regexp
 }
 
 func (in *assertSnapshotIn) check() error {
 	for _, source := range in.Mask {
-		mask, err := pattern.Compile("mask", source, pattern.Options{})
+		mask, err := match.Compile("mask", source, match.Options{})
 		if err != nil {
 			return err
 		}
@@ -151,8 +150,6 @@ func assertSnapshot() *Tool {
 			Description: "Compare the whole screen with a saved snapshot file, and get a diff by row. Create it with update.",
 		},
 		run: func(c *call, in *assertSnapshotIn, out *assertSnapshotOut) error {
-			// The recording needs the whole path, since each call may come from another folder.
-			in.Path = c.path(in.Path)
 			outcome, err := snapfile.Check(in.Path, c.session.Screen(), snapfile.Options{Styles: in.Styles, Masks: in.masks, Update: in.Update})
 			if err != nil {
 				return fault.IOError.Errorf("%w", err)

@@ -9,10 +9,12 @@ import (
 	"log/slog"
 	"reflect"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
@@ -85,7 +87,9 @@ type call struct {
 	arguments reflect.Value
 	given     []Field
 	badValue  error
-	finish    func(*call) Result
+	// refusal is why the sessions cannot be reached, if so.
+	refusal error
+	finish  func(*call) Result
 }
 
 // Call runs the tool on a set of sessions. The error is always an *ArgumentError; all other failures are results.
@@ -98,13 +102,32 @@ func (t *Tool) Call(ctx context.Context, sessions *session.Manager, request Requ
 	return c.finish(c), nil
 }
 
+// Refuse gives the result of a call that fails with cause, for a front end that cannot reach its sessions.
+func (t *Tool) Refuse(ctx context.Context, request Request, cause error) (Result, error) {
+	c, err := t.decode(request)
+	if err != nil {
+		return Result{}, err
+	}
+	c.Context, c.refusal = ctx, cause
+	return c.finish(c), nil
+}
+
+// NewSessions returns an empty set of at most eight sessions, to pass to Call. closeAll ends their programs.
+func NewSessions() (sessions *session.Manager, closeAll func()) {
+	sessions = session.NewManager(session.Config{})
+	return sessions, sessions.Shutdown
+}
+
 // Check returns what is wrong with arguments, as far as can be told without a session.
 func (t *Tool) Check(arguments json.RawMessage) error {
 	c, err := t.decode(Request{Arguments: arguments})
 	if err != nil {
 		return err
 	}
-	return c.check()
+	if err := c.check(); err != nil {
+		return fault.CodeOf(err).Errorf("%s", t.vocabulary().Explain(err))
+	}
+	return nil
 }
 
 func (t *Tool) decode(request Request) (*call, error) {
@@ -147,10 +170,11 @@ func (c *call) check() error {
 }
 
 // complete is the one path of every call: it checks, finds the session, runs, encodes and records.
-func (c *call) complete(out interface{ common() *status }, run func() error) Result {
+func (c *call) complete(out interface{ common() *status }, run func() (rawjson.Object, error)) Result {
 	defer func() { c.release() }()
 	ran := false
-	err := guard(func() error {
+	var recorded rawjson.Object
+	err := guard(func() (err error) {
 		checkErr, findErr := c.check(), c.findSession()
 		if checkErr != nil {
 			return checkErr
@@ -159,12 +183,17 @@ func (c *call) complete(out interface{ common() *status }, run func() error) Res
 			return findErr
 		}
 		ran = true
-		return run()
+		c.resolvePaths()
+		recorded, err = run()
+		return err
 	})
 	result := c.encode(out, err)
 	// A refused call changed nothing, and its arguments have not been searched for a password.
 	if ran && c.session != nil {
-		c.session.RecordCall(record.Call{Tool: cmp.Or(c.tool.standsFor, c.tool.Name), Arguments: c.recordedArguments(), Result: result.JSON, Failed: !result.Held})
+		if recorded == nil {
+			recorded = c.plainArguments()
+		}
+		c.session.RecordCall(record.Call{Tool: cmp.Or(c.tool.standsFor, c.tool.Name), Arguments: recorded.Raw(), Result: result.JSON, Failed: !result.Held})
 	}
 	return result
 }
@@ -181,8 +210,8 @@ func guard(run func() error) (err error) {
 }
 
 func (c *call) findSession() error {
-	if err := c.sessions.Refusal(); err != nil || c.tool.target == newSession || c.tool.target == noSession {
-		return err
+	if c.refusal != nil || c.tool.target == newSession || c.tool.target == noSession {
+		return c.refusal
 	}
 	acquire := c.sessions.Acquire
 	if c.tool.target == controlSession {
@@ -204,7 +233,7 @@ func (c *call) encode(out interface{ common() *status }, err error) Result {
 	if err == nil {
 		out.common().Success, result.PNG = true, c.png
 	} else {
-		result.ErrorCode, result.Error = string(fault.CodeOf(err)), err.Error()
+		result.ErrorCode, result.Error = string(fault.CodeOf(err)), fault.VocabularyOf(c, c.tool.vocabulary()).Explain(err)
 		*out.common() = status{Error: &result.Error, ErrorCode: &result.ErrorCode}
 	}
 	if withID, ok := out.(interface{ setSessionID(string) }); ok && c.id != "" {
@@ -216,9 +245,9 @@ func (c *call) encode(out interface{ common() *status }, err error) Result {
 	value := reflect.ValueOf(out).Elem()
 	fillEmpty(value, c.tool.Results)
 	if c.tool.trimmed {
-		result.JSON = encodeFields(value, c.tool.Results)
+		result.JSON = encodeFields(value, c.tool.Results).Raw()
 	} else {
-		result.JSON = appendJSON(nil, out)
+		result.JSON = rawjson.Encode(out)
 	}
 	return result
 }
@@ -235,30 +264,27 @@ func fillEmpty(out reflect.Value, fields []Field) {
 	}
 }
 
-// recordedArguments gives the arguments as they were understood, after the handler has hidden any password.
-func (c *call) recordedArguments() json.RawMessage {
-	var fields []Field
-	for _, field := range c.given {
-		if field.Name != "session_id" {
-			fields = append(fields, field)
-		}
-	}
-	return encodeFields(c.arguments, fields)
+// plainArguments gives the arguments as they were understood, without the session and those that may hold a password.
+func (c *call) plainArguments() rawjson.Object {
+	return encodeFields(c.arguments, slices.DeleteFunc(slices.Clone(c.given), func(f Field) bool { return f.Name == "session_id" || f.Secret }))
 }
 
-func encodeFields(value reflect.Value, fields []Field) json.RawMessage {
-	data := []byte{'{'}
+func encodeFields(value reflect.Value, fields []Field) rawjson.Object {
+	object := make(rawjson.Object, len(fields))
 	for i, field := range fields {
-		if i > 0 {
-			data = append(data, ',')
-		}
-		data = appendJSON(append(appendJSON(data, field.Name), ':'), value.FieldByIndex(field.index).Interface())
+		object[i] = rawjson.NewMember(field.Name, value.FieldByIndex(field.index).Interface())
 	}
-	return append(data, '}')
+	return object
 }
 
-// path resolves a caller's path.
-func (c *call) path(path string) string { return session.Resolve(c.Dir, path) }
+// resolvePaths makes the paths absolute, for the handler and for the recording: each call may come from another folder.
+func (c *call) resolvePaths() {
+	for _, field := range c.tool.Arguments {
+		if path := c.arguments.FieldByIndex(field.index); field.Syntax == Path {
+			path.SetString(session.Resolve(c.Dir, path.String()))
+		}
+	}
+}
 
 // view picks the buffer or the stream.
 func (c *call) view(useBuffer *bool) session.Mode {

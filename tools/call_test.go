@@ -1,22 +1,60 @@
 package tools
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 )
 
 func TestAPanicCostsOnlyItsCall(t *testing.T) {
-	tool := define(definition[struct{}, listOut]{
-		Tool: Tool{target: noSession},
-		run:  func(*call, *struct{}, *listOut) error { panic("planted") },
-	})
-	result, err := tool.Call(t.Context(), nil, Request{})
-	if err != nil || result.ErrorCode != "internal" || !strings.Contains(string(result.JSON), `"sessions":[],"reaped":{}`) {
+	sessions, closeAll := NewSessions()
+	defer closeAll()
+	if result, err := Full().Tool("launch_tui").Call(t.Context(), sessions, Request{Arguments: []byte(`{"command":"cat"}`)}); err != nil || !result.Held {
+		t.Fatalf("got %s, %v", result.JSON, err)
+	}
+	broken := adopt(&Toolset{Tools: []*Tool{define(definition[sendKeysIn, sendKeysOut]{
+		run: func(*call, *sendKeysIn, *sendKeysOut) error { panic("planted") },
+	})}}).Tools[0]
+	result, err := broken.Call(t.Context(), sessions, Request{Arguments: []byte(`{"keys":"hunter2","raw":true}`)})
+	if err != nil || result.ErrorCode != "internal" || !strings.HasSuffix(result.Error, ": planted") {
 		t.Errorf("got %s, %v", result.JSON, err)
+	}
+	s, err := sessions.Peek("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if calls := s.Recording().Calls; len(calls) != 2 || string(calls[1].Arguments) != `{"raw":true}` {
+		t.Errorf("the call must be recorded without what it was to type: %+v", calls)
+	}
+}
+
+func TestARemedyNamesOnlyWhatTheCallerHas(t *testing.T) {
+	sessions, closeAll := NewSessions()
+	defer closeAll()
+	call := func(ctx context.Context, set *Toolset, tool, arguments string) string {
+		result, _ := set.Tool(tool).Call(ctx, sessions, Request{Arguments: []byte(arguments)})
+		return result.Error
+	}
+	call(t.Context(), classic(), "launch_tui", `{"command":"echo Hello; exec cat"}`)
+	flags := fault.WithVocabulary(t.Context(), fault.Vocabulary{Arguments: map[string]string{"ignore_case": "--ignore-case"}})
+	for _, c := range []struct {
+		ctx                     context.Context
+		set                     *Toolset
+		tool, arguments, ending string
+	}{
+		{t.Context(), Full(), "expect_text", `{"pattern":"hello","timeout":0}`, "; correct it, or set ignore_case, or start a regex with (?i)"},
+		{flags, Full(), "expect_text", `{"pattern":"hello","timeout":0}`, "; correct it, or set --ignore-case, or start a regex with (?i)"},
+		{t.Context(), Full(), "wait_for", `{"text":"hello","timeout":0}`, "; correct it, or start a regex with (?i)"},
+		{t.Context(), Full(), "expect_text", `{"pattern":"bye","timeout":0}`, "; compare it with the screen in this result"},
+		{t.Context(), classic(), "expect_text", `{"pattern":"bye","timeout":0}`, "; compare it with what capture_screen shows"},
+	} {
+		if got := call(c.ctx, c.set, c.tool, c.arguments); !strings.HasSuffix(got, c.ending) {
+			t.Errorf("%s %s: got %q, want it to end in %q", c.set.Name, c.tool, got, c.ending)
+		}
 	}
 }
 
@@ -35,8 +73,8 @@ func TestOnlyThePasswordIsHidden(t *testing.T) {
 		if err := in.check(); err != nil || len(in.strokes()) != len(c.secret) {
 			t.Fatalf("%s: %v, %d strokes", c.arguments, err, len(in.strokes()))
 		}
-		in.hideSecrets(c.secret)
-		if got := *in.Keys + " [" + strings.Join(in.Press, " ") + "]"; got != c.want {
+		keys, press := in.hideSecrets(c.secret)
+		if got := keys + " [" + strings.Join(press, " ") + "]"; got != c.want {
 			t.Errorf("%s: got %q, want %q", c.arguments, got, c.want)
 		}
 	}

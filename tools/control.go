@@ -1,12 +1,11 @@
 package tools
 
 import (
-	"reflect"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
@@ -24,15 +23,8 @@ var control = sync.OnceValue(func() *Toolset {
 		// Each embeds inSession first.
 		tool.Arguments[0].Description = "Omit for the newest program under control."
 	}
-	return set
+	return adopt(set)
 })
-
-// recordArguments gives the recording the named arguments of the tool that the call stands for, so that it can be
-// replayed as a scenario. They are read from in after the call, when any password is hidden.
-func (c *call) recordArguments(in reflect.Value, names ...string) {
-	c.arguments = in.Elem()
-	c.given = slices.DeleteFunc(fieldsOf(c.arguments.Type()), func(f Field) bool { return !slices.Contains(names, f.Name) })
-}
 
 type tuiStatusOut struct {
 	statusOut
@@ -73,7 +65,7 @@ func tuiScreen() *Tool {
 
 type tuiSendKeysIn struct {
 	inSession
-	Keys []string `json:"keys" required:"true" doc:"Key names: enter, esc, tab, backspace, up, pgdown, f1, ctrl+c, a character; down*3 repeats."`
+	Keys []string `json:"keys" syntax:"key_name" secret:"true" required:"true" doc:"Key names: enter, esc, tab, backspace, up, pgdown, f1, ctrl+c, a character; down*3 repeats."`
 	capturing
 
 	presses []input.Key
@@ -95,9 +87,8 @@ func tuiSendKeys() *Tool {
 			Name: "tui_send_keys", standsFor: "send_keys", Title: "Press keys", Destructive: true, OpenWorld: true,
 			Description: "Press named keys. Returns once the program has reacted. To type text, use tui_send_text.",
 		},
-		run: func(c *call, in *tuiSendKeysIn, out *sendKeysOut) error {
+		runRecording: func(c *call, in *tuiSendKeysIn, out *sendKeysOut) (rawjson.Object, error) {
 			typing := sendKeysIn{Press: in.Keys, presses: in.presses, capturing: in.capturing}
-			c.recordArguments(reflect.ValueOf(&typing), "press")
 			return runSendKeys(c, &typing, out)
 		},
 	})
@@ -105,7 +96,7 @@ func tuiSendKeys() *Tool {
 
 type tuiSendTextIn struct {
 	inSession
-	Text string `json:"text" required:"true" doc:"Typed as it is. A newline is Enter."`
+	Text string `json:"text" secret:"true" required:"true" doc:"Typed as it is. A newline is Enter."`
 	capturing
 }
 
@@ -125,14 +116,13 @@ func tuiSendText() *Tool {
 			Name: "tui_send_text", standsFor: "send_keys", Title: "Type text", Destructive: true, OpenWorld: true,
 			Description: "Type text, as a person would. Returns once the program has reacted.",
 		},
-		run: func(c *call, in *tuiSendTextIn, out *sendKeysOut) error {
+		runRecording: func(c *call, in *tuiSendTextIn, out *sendKeysOut) (rawjson.Object, error) {
 			typing := sendKeysIn{lines: strings.Split(strings.ReplaceAll(in.Text, "\r\n", "\n"), "\n"), capturing: in.capturing}
 			escaped := make([]string, len(typing.lines))
 			for i, line := range typing.lines {
 				escaped[i] = input.EscapeText(line)
 			}
 			typing.Keys = new(strings.Join(escaped, "\n"))
-			c.recordArguments(reflect.ValueOf(&typing), "keys")
 			return runSendKeys(c, &typing, out)
 		},
 	})
@@ -158,10 +148,9 @@ func tuiResize() *Tool {
 			Description: "Lay the program out at another size. The person's window stays as it is, and shows what fits. " +
 				"Returns once the program has redrawn.",
 		},
-		run: func(c *call, in *tuiResizeIn, out *resizeOut) error {
+		runRecording: func(c *call, in *tuiResizeIn, out *resizeOut) (rawjson.Object, error) {
 			size := resizeIn{Width: in.Cols, Height: in.Rows, capturing: in.capturing}
-			c.recordArguments(reflect.ValueOf(&size), "width", "height")
-			return runResize(c, &size, out)
+			return rawjson.Object{rawjson.NewMember("width", in.Cols), rawjson.NewMember("height", in.Rows)}, runResize(c, &size, out)
 		},
 	})
 }

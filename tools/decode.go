@@ -11,8 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 )
 
 // ArgumentError is a call that does not fit the input schema: an argument is missing, unknown or of the wrong type.
@@ -40,7 +39,7 @@ func (d *decoder) object(into reflect.Value, fields []Field, members map[string]
 		}
 		advice := "this tool takes no arguments"
 		if len(known) > 0 {
-			advice = fmt.Sprintf("did you mean %q? The arguments are %s", suggest.Nearest(name, known), strings.Join(known, ", "))
+			advice = fmt.Sprintf("did you mean %q? The arguments are %s", fault.Nearest(name, known), strings.Join(known, ", "))
 		}
 		return nil, &ArgumentError{prefix + name, fmt.Sprintf("unknown argument %q; %s", fault.Brief(prefix+name), advice)}
 	}
@@ -111,7 +110,7 @@ func (d *decoder) enumValue(field *Field, text, path string) string {
 	if i := slices.IndexFunc(field.Enum, func(value string) bool { return strings.EqualFold(value, text) }); i >= 0 {
 		return field.Enum[i]
 	}
-	d.refuse("%s is %q, but must be one of %s; did you mean %q?", path, fault.Brief(text), strings.Join(field.Enum, ", "), suggest.Nearest(text, field.Enum))
+	d.refuse("%s is %q, but must be one of %s; did you mean %q?", path, fault.Brief(text), strings.Join(field.Enum, ", "), fault.Nearest(text, field.Enum))
 	return ""
 }
 

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/pattern"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
@@ -20,18 +19,18 @@ type viewing struct {
 
 type expectIn struct {
 	inSession
-	Pattern    string   `json:"pattern" required:"true" doc:"RE2 regex; ^ and $ match at line ends."`
+	Pattern    string   `json:"pattern" syntax:"pattern" required:"true" doc:"RE2 regex; ^ and $ match at line ends."`
 	Timeout    *seconds `json:"timeout" doc:"0 checks once."`
 	Literal    bool     `json:"literal" doc:"The pattern is plain text."`
 	IgnoreCase bool     `json:"ignore_case"`
 	NewOnly    bool     `json:"new_only" doc:"Ignore text from before the last input."`
 	viewing
 
-	pattern *pattern.Pattern
+	pattern *match.Pattern
 }
 
 func (in *expectIn) check() (err error) {
-	in.pattern, err = pattern.Compile("pattern", in.Pattern, pattern.Options{Literal: in.Literal, IgnoreCase: in.IgnoreCase})
+	in.pattern, err = match.Compile("pattern", in.Pattern, match.Options{Literal: in.Literal, IgnoreCase: in.IgnoreCase})
 	return err
 }
 
@@ -117,7 +116,8 @@ func (w textWait) explain(c *call, query session.Query, timeout time.Duration) e
 	if w.outcome == session.Found || w.outcome == session.Aborted {
 		return w.err
 	}
-	return waitError(w.Observation, timeout, describeMiss(c, query, w.Observation))
+	miss, remedy := describeMiss(c, query, w.Observation)
+	return fault.Advise(waitError(w.Observation, timeout, miss), remedy...)
 }
 
 // waitError reports a wait that ended with something unmet.
@@ -128,41 +128,48 @@ func waitError(last session.Observation, timeout time.Duration, unmet string) er
 	return fault.Timeout.Errorf("after %v s, %s", timeout.Seconds(), unmet)
 }
 
-func describeMiss(c *call, query session.Query, last session.Observation) string {
-	return fmt.Sprintf("the pattern `%s` was not found; %s", fault.Brief(query.Pattern.Source), likelyCause(c, query, last))
+func describeMiss(c *call, query session.Query, last session.Observation) (string, fault.Remedy) {
+	miss := fmt.Sprintf("the pattern `%s` was not found", fault.Brief(query.Pattern.Source))
+	cause, remedy := likelyCause(c, query, last)
+	if cause == "" {
+		return miss, fault.Remedy{fault.Try("compare it with %s", fault.Screen())}
+	}
+	return miss + "; " + cause, remedy
 }
 
-func likelyCause(c *call, query session.Query, last session.Observation) string {
+func likelyCause(c *call, query session.Query, last session.Observation) (string, fault.Remedy) {
 	if last.Unfinished {
-		return "it is so slow to match that the search did not finish, so simplify it"
+		return "it is so slow to match that the search did not finish", fault.Remedy{fault.Try("simplify it")}
 	}
 	// A hint is not worth a long search.
 	deadline := time.Now().Add(time.Second)
 	late := func() bool { return time.Now().After(deadline) }
 	p := query.Pattern.Until(late)
-	foundWith := func(options pattern.Options, newOnly bool) bool {
-		variant, err := pattern.Compile("", p.Source, options)
+	foundWith := func(options match.Options, newOnly bool) bool {
+		variant, err := match.Compile("", p.Source, options)
 		return err == nil && c.session.Look(session.Query{Pattern: variant.Until(late), Mode: query.Mode, NewOnly: newOnly}).Match != nil
 	}
 	inScrollback := func() bool {
 		history, snapshot, _ := c.session.Scrollback(math.MaxInt32)
-		return p.Matches(screentext.Of(history, snapshot).Bytes)
+		return p.Matches(match.TextOf(history, snapshot).Bytes)
 	}
 	switch {
 	case foundWith(p.Options, query.NewOnly):
-		return "it appeared just too late, so raise the timeout"
+		return "it appeared just too late", fault.Remedy{session.RaiseTimeout()}
 	case query.NewOnly && foundWith(p.Options, false):
-		return "it is there, but from before the last input, and only new text counts"
-	case !p.Literal && foundWith(pattern.Options{Literal: true, IgnoreCase: p.IgnoreCase}, query.NewOnly):
-		return "that text is there literally, so escape its special characters or set literal"
-	case !p.IgnoreCase && foundWith(pattern.Options{Literal: p.Literal, IgnoreCase: true}, query.NewOnly):
-		return "it is there in another letter case, so correct it, or use ignore_case or (?i)"
+		return "it is there, but from before the last input, and only new text counts", nil
+	case !p.Literal && foundWith(match.Options{Literal: true, IgnoreCase: p.IgnoreCase}, query.NewOnly):
+		return "that text is there literally", match.AsPlainText()
+	case !p.IgnoreCase && foundWith(match.Options{Literal: p.Literal, IgnoreCase: true}, query.NewOnly):
+		return "it is there in another letter case", fault.Remedy{
+			fault.Try("correct it"), fault.Try("set %s", fault.Argument("ignore_case")), fault.Try("start a regex with (?i)"),
+		}
 	case query.Mode == session.Buffer && inScrollback():
-		return "it scrolled off before the last input, where assert_contains with scrollback finds it"
-	case query.Mode == session.Stream && p.Matches(screentext.Of(nil, last.Screen).Bytes):
-		return "it is on the screen but not in the stream that was searched, so try use_buffer"
+		return "it scrolled off before the last input", fault.Remedy{fault.Try("search the scrollback with %s", fault.Tool("assert_contains"))}
+	case query.Mode == session.Stream && p.Matches(match.TextOf(nil, last.Screen).Bytes):
+		return "it is on the screen but not in the stream that was searched", fault.Remedy{fault.Try("set %s", fault.Argument("use_buffer"))}
 	case last.Dropped:
-		return "some output was dropped before it could be searched, so start the wait sooner, with expect on send_keys"
+		return "some output was dropped before it could be searched", fault.Remedy{fault.Try("start the wait sooner, with the expect of %s", fault.Tool("send_keys"))}
 	}
-	return "compare it with the screen in this result"
+	return "", nil
 }

@@ -4,11 +4,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 )
 
 func screenshot() *Tool {
@@ -36,7 +37,7 @@ func checkPath(path string) error {
 
 type exportIn struct {
 	inSession
-	Path   string `json:"path" required:"true" doc:"The file to write."`
+	Path   string `json:"path" syntax:"path" required:"true" doc:"The file to write."`
 	Format string `json:"format" enum:"png svg html gif cast scenario" doc:"Default from the extension."`
 }
 
@@ -73,12 +74,12 @@ func exportSession() *Tool {
 				"or a scenario (.yaml) that `mcp-tui-test test` replays in CI.",
 		},
 		run: func(c *call, in *exportIn, out *exportOut) error {
-			out.Path, out.Format = new(c.path(in.Path)), &in.Format
+			out.Path, out.Format = &in.Path, &in.Format
 			data, truncated, err := export(c, in.Format, *out.Path)
 			if err != nil {
 				return err
 			}
-			if err := atomicfile.Write(*out.Path, data, 0o666); err != nil {
+			if err := files.Write(*out.Path, data, 0o666); err != nil {
 				return fault.IOError.Errorf("%w; give a path in a folder that exists and can be written", err)
 			}
 			out.Bytes, out.Truncated = len(data), truncated
@@ -116,9 +117,9 @@ func exportScenario(c *call, recording *record.Recording, path string) ([]byte, 
 	source := scenariofile.Session{Recording: recording, Dir: c.session.Spec.Dir, Timeout: c.session.Spec.Timeout}
 	switch end := endingOf(c.session.Exit()); {
 	case end.ExitCode != nil:
-		source.Ending = scenariofile.Fields{scenariofile.NewField("exit_code", end.ExitCode)}
+		source.Ending = rawjson.Object{rawjson.NewMember("exit_code", end.ExitCode)}
 	case end.Signal != nil:
-		source.Ending = scenariofile.Fields{scenariofile.NewField("signal", end.Signal)}
+		source.Ending = rawjson.Object{rawjson.NewMember("signal", end.Signal)}
 	}
 	data, err := scenariofile.FromSession(source, path)
 	if err != nil {

@@ -22,6 +22,23 @@ const (
 	Object Type = "object"
 )
 
+// Syntax is how the text of an argument is read. It is empty for plain text.
+type Syntax string
+
+// The syntaxes.
+const (
+	// Pattern is RE2, unless the tool has an argument literal and that is set.
+	Pattern Syntax = "pattern"
+	// Path starts at the caller's folder.
+	Path Syntax = "path"
+	// Command is a shell's command line.
+	Command Syntax = "command"
+	// Escaped has backslash escapes, unless the argument raw or paste is set.
+	Escaped Syntax = "escaped"
+	// KeyName names a key.
+	KeyName Syntax = "key_name"
+)
+
 // Field is an argument, a result field, or a part of one.
 type Field struct {
 	Name, Description string
@@ -31,7 +48,10 @@ type Field struct {
 	// Enum lists the values of a string, if they are limited.
 	Enum   []string
 	Fields []Field
-
+	// Syntax applies to a string, or to those of an array.
+	Syntax Syntax
+	// Secret says that the argument may hold a password, and is recorded only once that has been taken out.
+	Secret   bool
 	index    []int
 	nullable bool
 	// least and most bound a number, if they differ.
@@ -53,7 +73,8 @@ func (s *seconds) or(fallback time.Duration) time.Duration {
 	return s.duration()
 }
 
-// fieldsOf reads a struct's tags: json (the name), doc, required, enum (separated by spaces) and range ("1 500").
+// fieldsOf reads a struct's tags: json (the name), doc, required, secret, syntax, enum (separated by spaces) and
+// range ("1 500").
 // A pointer is an argument that can be told from its zero value when omitted, or a result that can be null.
 func fieldsOf(structType reflect.Type) []Field {
 	var fields []Field
@@ -65,6 +86,7 @@ func fieldsOf(structType reflect.Type) []Field {
 		field := Field{
 			Name: name, Description: member.Tag.Get("doc"), Required: member.Tag.Get("required") != "",
 			Enum: strings.Fields(member.Tag.Get("enum")), index: member.Index,
+			Syntax: Syntax(member.Tag.Get("syntax")), Secret: member.Tag.Get("secret") != "",
 		}
 		if least, most, bounded := strings.Cut(member.Tag.Get("range"), " "); bounded {
 			field.least, _ = strconv.ParseFloat(least, 64)

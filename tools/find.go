@@ -3,9 +3,8 @@ package tools
 import (
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/pattern"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -76,9 +75,9 @@ func styledSpans(snapshot *screen.Snapshot) spanList {
 
 // matchingSpans finds the matches of a pattern whose every cell the filter takes. One that wraps starts at its row and
 // col, and its width counts all its cells.
-func matchingSpans(snapshot *screen.Snapshot, p *pattern.Pattern, filter *styleFilter, limit int) spanList {
+func matchingSpans(snapshot *screen.Snapshot, p *match.Pattern, filter *styleFilter, limit int) spanList {
 	list := spanList{limit: limit}
-	text := screentext.Of(nil, snapshot)
+	text := match.TextOf(nil, snapshot)
 	p.Find(text.Bytes, 0, func(start, end int) (enough bool) {
 		match := span{Text: string(text.Bytes[start:end])}
 		for segment := range text.Segments(start, end) {
@@ -105,12 +104,12 @@ func matchingSpans(snapshot *screen.Snapshot, p *pattern.Pattern, filter *styleF
 
 type findTextIn struct {
 	inSession
-	Pattern    *string      `json:"pattern" doc:"RE2 regex."`
+	Pattern    *string      `json:"pattern" syntax:"pattern" doc:"RE2 regex."`
 	Literal    bool         `json:"literal"`
 	IgnoreCase bool         `json:"ignore_case"`
 	Style      *styleFilter `json:"style" doc:"Only cells in this style."`
 
-	pattern *pattern.Pattern
+	pattern *match.Pattern
 }
 
 func (in *findTextIn) check() (err error) {
@@ -118,7 +117,7 @@ func (in *findTextIn) check() (err error) {
 		return fault.InvalidArgument.Errorf("nothing to find; give a pattern, a style or both")
 	}
 	if in.Pattern != nil {
-		in.pattern, err = pattern.Compile("pattern", *in.Pattern, pattern.Options{Literal: in.Literal, IgnoreCase: in.IgnoreCase})
+		in.pattern, err = match.Compile("pattern", *in.Pattern, match.Options{Literal: in.Literal, IgnoreCase: in.IgnoreCase})
 	}
 	if err == nil && in.Style != nil {
 		err = in.Style.parseColors()

@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/pattern"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -18,20 +19,20 @@ const maxKeysBytes = 1 << 20
 
 type sendKeysIn struct {
 	inSession
-	Keys     *string  `json:"keys" doc:"Text to type. \\n is Enter; \\r \\t \\e \\xHH \\uHHHH \\\\ are decoded. Key names are not: use press."`
-	Press    []string `json:"press" doc:"Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, home, f1, ctrl+c, alt+x, shift+tab, a character; down*3 repeats."`
+	Keys     *string  `json:"keys" syntax:"escaped" secret:"true" doc:"Text to type. \\n is Enter; \\r \\t \\e \\xHH \\uHHHH \\\\ are decoded. Key names are not: use press."`
+	Press    []string `json:"press" syntax:"key_name" secret:"true" doc:"Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, home, f1, ctrl+c, alt+x, shift+tab, a character; down*3 repeats."`
 	Raw      bool     `json:"raw" doc:"Send keys byte for byte."`
 	Paste    bool     `json:"paste" doc:"Send keys as a terminal paste."`
 	Interval seconds  `json:"interval" doc:"Least pause between pressed keys."`
 	Delay    seconds  `json:"delay" doc:"Least pause after the last key. Prefer expect."`
-	Expect   *string  `json:"expect" doc:"Then wait for this regex in new output. The echo of keys is new too, so anchor it: ^42$."`
+	Expect   *string  `json:"expect" syntax:"pattern" doc:"Then wait for this regex in new output. The echo of keys is new too, so anchor it: ^42$."`
 	Timeout  *seconds `json:"timeout" doc:"For the whole call."`
 	capturing
 
 	// lines is keys split at each Enter.
 	lines   []string
 	presses []input.Key
-	expect  *pattern.Pattern
+	expect  *match.Pattern
 }
 
 func (in *sendKeysIn) check() (err error) {
@@ -52,10 +53,10 @@ func (in *sendKeysIn) check() (err error) {
 		return fault.InvalidArgument.Errorf("press: %w", err)
 	}
 	if count := len(in.lines) - 1 + len(in.presses); count > input.MaxPresses {
-		return fault.InvalidArgument.Errorf("%d keys would be pressed, counting each newline; the limit is %d. Use paste for long text", count, input.MaxPresses)
+		return fault.Advise(fault.InvalidArgument.Errorf("%d keys would be pressed, counting each newline; the limit is %d", count, input.MaxPresses), session.UsePaste())
 	}
 	if in.Expect != nil {
-		in.expect, err = pattern.Compile("expect", *in.Expect, pattern.Options{})
+		in.expect, err = match.Compile("expect", *in.Expect, match.Options{})
 	}
 	return err
 }
@@ -86,11 +87,24 @@ func (in *sendKeysIn) strokes() []session.Stroke {
 	return strokes
 }
 
-// hideSecrets rewrites the arguments for the recording. secret follows the order of strokes.
-func (in *sendKeysIn) hideSecrets(secret []bool) {
-	if !slices.Contains(secret, true) {
-		return
+// typed gives the arguments that say what was typed, with any password hidden. secret follows the order of strokes.
+func (in *sendKeysIn) typed(secret []bool) (typed rawjson.Object) {
+	keys, press := "", in.Press
+	if slices.Contains(secret, true) {
+		keys, press = in.hideSecrets(secret)
+	} else if in.Keys != nil {
+		keys = *in.Keys
 	}
+	if in.Keys != nil {
+		typed = append(typed, rawjson.NewMember("keys", keys))
+	}
+	if len(press) > 0 {
+		typed = append(typed, rawjson.NewMember("press", press))
+	}
+	return typed
+}
+
+func (in *sendKeysIn) hideSecrets(secret []bool) (keys string, press []string) {
 	shown := make([]string, len(in.lines))
 	for i, line := range in.lines {
 		if i > 0 {
@@ -107,14 +121,14 @@ func (in *sendKeysIn) hideSecrets(secret []bool) {
 			shown[i] = input.EscapeText(shown[i])
 		}
 	}
-	in.Keys, in.Press = new(strings.Join(shown, "\n")), []string{}
 	for i, key := range in.presses {
 		if !secret[i] || !key.IsText() {
-			in.Press = append(in.Press, key.String())
-		} else if i == 0 || in.Press[len(in.Press)-1] != record.Hidden {
-			in.Press = append(in.Press, record.Hidden)
+			press = append(press, key.String())
+		} else if i == 0 || press[len(press)-1] != record.Hidden {
+			press = append(press, record.Hidden)
 		}
 	}
+	return strings.Join(shown, "\n"), press
 }
 
 type sendKeysOut struct {
@@ -137,11 +151,14 @@ func sendKeys() *Tool {
 				out.Outcome = new(string(session.Aborted))
 			}
 		},
-		run: runSendKeys,
+		runRecording: func(c *call, in *sendKeysIn, out *sendKeysOut) (rawjson.Object, error) {
+			typed, err := runSendKeys(c, in, out)
+			return append(typed, c.plainArguments()...), err
+		},
 	})
 }
 
-func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) error {
+func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) (typed rawjson.Object, err error) {
 	typing := session.Input{
 		Strokes: in.strokes(), Interval: in.Interval.duration(), Delay: in.Delay.duration(), Timeout: in.Timeout.or(c.typingTimeout()),
 	}
@@ -151,12 +168,7 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) error {
 		query := session.Query{Pattern: in.expect, Mode: c.session.Spec.Mode, NewOnly: true}
 		typing.Starting = func() { expectation = startExpecting(c, query) }
 	}
-	// Should sending panic, the call is still recorded.
-	keys, press := in.Keys, in.Press
-	in.Keys, in.Press = new(record.Hidden), nil
 	sent, err := c.session.Send(c, typing)
-	in.Keys, in.Press = keys, press
-	in.hideSecrets(sent.Secret)
 	out.Settled, out.BytesSent = sent.Settled, sent.Bytes
 
 	if expectation != nil && err != nil {
@@ -175,7 +187,7 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) error {
 	if in.Capture || expectation != nil && err != nil {
 		out.Screen = new(c.session.Screen().Text())
 	}
-	return err
+	return in.typed(sent.Secret), err
 }
 
 // expectation is a wait that runs while keys are sent, so that it also sees text that is soon gone again.

@@ -2,28 +2,22 @@ package tools
 
 import (
 	"cmp"
-	"os"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/google/uuid"
-
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
-const defaultTimeout = 10 * time.Second
-
 type launchIn struct {
-	Command    string            `json:"command" required:"true" doc:"A command line. Pipes and other shell syntax work."`
+	Command    string            `json:"command" syntax:"command" required:"true" doc:"A command line. Pipes and other shell syntax work."`
 	SessionID  string            `json:"session_id" doc:"Default a new UUID. An existing session of this ID is replaced."`
 	Dimensions string            `json:"dimensions" doc:"WIDTHxHEIGHT. Default 80x24."`
 	Mode       string            `json:"mode" enum:"buffer stream" doc:"What searches and captures use by default: the screen (buffer, default) or all output in order."`
 	Timeout    *seconds          `json:"timeout" doc:"Default for this session's waits: 10."`
-	Cwd        string            `json:"cwd" doc:"Working folder."`
+	Cwd        string            `json:"cwd" syntax:"path" doc:"Working folder."`
 	Env        map[string]string `json:"env" doc:"Variables to add."`
 	Emulator   string            `json:"emulator" enum:"builtin vt10x" doc:"Default builtin."`
 	capturing
@@ -84,13 +78,12 @@ func launchTUI() *Tool {
 		},
 		begin: func(in *launchIn, out *launchOut) { out.Command = in.Command },
 		run: func(c *call, in *launchIn, out *launchOut) error {
-			spec := session.Spec{
-				ID: cmp.Or(c.id, uuid.NewString()), Command: in.Command, Dir: c.path(in.Cwd), BaseEnv: c.Env, Env: in.Env,
-				Width: in.width, Height: in.height, Emulator: cmp.Or(screen.Kind(in.Emulator), screen.Builtin),
-				Mode: session.Mode(cmp.Or(in.Mode, c.tool.ownMode, string(session.Buffer))), Timeout: in.Timeout.or(defaultTimeout),
-			}
-			if spec.BaseEnv == nil {
-				spec.BaseEnv = os.Environ()
+			spec := session.NewSpec(in.Command)
+			spec.ID, spec.Dir, spec.Env, spec.Width, spec.Height = cmp.Or(c.id, spec.ID), in.Cwd, in.Env, in.width, in.height
+			spec.Emulator, spec.Timeout = cmp.Or(screen.Kind(in.Emulator), spec.Emulator), in.Timeout.or(spec.Timeout)
+			spec.Mode = session.Mode(cmp.Or(in.Mode, c.tool.ownMode, string(spec.Mode)))
+			if c.Env != nil {
+				spec.BaseEnv = c.Env
 			}
 			out.Width, out.Height, out.Mode = &spec.Width, &spec.Height, new(string(spec.Mode))
 			s, release, err := c.sessions.Launch(spec)

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/pattern"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -26,7 +26,7 @@ type sendMouseIn struct {
 	Count     int      `json:"count" range:"1 1000" doc:"Repeats."`
 	capturing
 
-	text *pattern.Pattern
+	text *match.Pattern
 }
 
 func (in *sendMouseIn) check() (err error) {
@@ -39,7 +39,7 @@ func (in *sendMouseIn) check() (err error) {
 	case hasEnd && !drag:
 		return fault.InvalidArgument.Errorf("to_row and to_col are only for the action drag")
 	case in.Text != nil:
-		in.text, err = pattern.Compile("text", *in.Text, pattern.Options{Literal: true})
+		in.text, err = match.Compile("text", *in.Text, match.Options{Literal: true})
 	}
 	return err
 }
@@ -53,7 +53,8 @@ func (in *sendMouseIn) place(snapshot *screen.Snapshot) (row, col int, err error
 	matches := matchingSpans(snapshot, in.text, nil, maxListed)
 	switch len(matches.found) {
 	case 0:
-		return 0, 0, fault.InvalidArgument.Errorf("text %q is not on the screen; wait for it with expect_text, or give row and col", fault.Brief(*in.Text))
+		return 0, 0, fault.Advise(fault.InvalidArgument.Errorf("text %q is not on the screen", fault.Brief(*in.Text)),
+			fault.Try("wait for it with %s", fault.Tool("expect_text")), fault.Try("give %s and %s", fault.Argument("row"), fault.Argument("col")))
 	case 1:
 		match := matches.found[0]
 		return match.Row, match.Col + (min(match.Width, snapshot.Width-match.Col)-1)/2, nil

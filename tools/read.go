@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
@@ -205,7 +205,7 @@ func getScreenRegion() *Tool {
 			}
 			var rows []string
 			for _, line := range snapshot.Rows[in.RowStart:in.RowEnd] {
-				rows = append(rows, strings.TrimRight(screentext.Between(line, in.ColStart, colEnd), " "))
+				rows = append(rows, strings.TrimRight(match.Between(line, in.ColStart, colEnd), " "))
 			}
 			out.Text = new(strings.Join(rows, "\n"))
 			return nil

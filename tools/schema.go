@@ -1,9 +1,9 @@
 package tools
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
 // objectSchema keeps to the forms that every host takes: no type arrays, references or boolean subschemas, and unions
@@ -65,13 +65,4 @@ func appendFieldSchema(schema []byte, field *Field, result bool) []byte {
 	return append(schema, '}')
 }
 
-// appendJSON leaves <, > and & as they are, since models read the text. It is given only types that always encode.
-func appendJSON[T any](data []byte, value T) []byte {
-	buffer := bytes.NewBuffer(data)
-	encoder := json.NewEncoder(buffer)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err)
-	}
-	return buffer.Bytes()[:buffer.Len()-1]
-}
+func appendJSON[T any](data []byte, value T) []byte { return append(data, rawjson.Encode(value)...) }

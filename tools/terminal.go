@@ -5,10 +5,8 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/sys/unix"
-
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 )
 
 type resizeIn struct {
@@ -55,13 +53,13 @@ type sendSignalIn struct {
 func (in *sendSignalIn) check() error {
 	name := "SIG" + strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(in.Signal)), "SIG")
 	var known []string
-	for signal := syscall.Signal(1); unix.SignalName(signal) != ""; signal++ {
-		if known = append(known, unix.SignalName(signal)); name == unix.SignalName(signal) || name == "SIG"+strconv.Itoa(int(signal)) {
+	for signal := syscall.Signal(1); host.SignalName(signal) != ""; signal++ {
+		if known = append(known, host.SignalName(signal)); name == host.SignalName(signal) || name == "SIG"+strconv.Itoa(int(signal)) {
 			in.signal = signal
 			return nil
 		}
 	}
-	return fault.InvalidArgument.Errorf("signal %q is unknown; did you mean %s?", fault.Brief(in.Signal), suggest.Nearest(name, known))
+	return fault.InvalidArgument.Errorf("signal %q is unknown; did you mean %s?", fault.Brief(in.Signal), fault.Nearest(name, known))
 }
 
 func sendSignal() *Tool {

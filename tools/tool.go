@@ -1,13 +1,17 @@
 // Package tools is the operation table. Each tool is declared once, with its typed arguments, typed result and
 // handler; MCP registration, the command line, scenarios, the published schemas and the reference all derive from it.
 //
-// Outside this module it serves to describe tools and check arguments. To run them from Go, use package tuitest.
+// To run tools from Go, pass NewSessions to Tool.Call. For tests, package tuitest is shorter.
 package tools
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"slices"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
 // Tool describes one operation. It must not be changed.
@@ -19,6 +23,7 @@ type Tool struct {
 	// Results is empty for a tool that returns an image.
 	Results []Field
 
+	set    *Toolset
 	target target
 	// ownID is the session that an omitted session_id means, and ownMode an omitted mode.
 	ownID, ownMode string
@@ -48,6 +53,8 @@ type definition[In, Out any] struct {
 	// begin fills the result fields that a failure has too. It may be nil.
 	begin func(*In, *Out)
 	run   func(*call, *In, *Out) error
+	// runRecording takes the place of run where a call is not recorded as it was given. It returns the arguments to record.
+	runRecording func(*call, *In, *Out) (rawjson.Object, error)
 }
 
 // result is satisfied by embedding status.
@@ -65,7 +72,12 @@ func define[In, Out any, R result[Out]](d definition[In, Out]) *Tool {
 			if d.begin != nil {
 				d.begin(in, out)
 			}
-			return c.complete(R(out), func() error { return d.run(c, in, out) })
+			return c.complete(R(out), func() (rawjson.Object, error) {
+				if d.runRecording != nil {
+					return d.runRecording(c, in, out)
+				}
+				return nil, d.run(c, in, out)
+			})
 		}
 	}
 	return &tool
@@ -80,6 +92,23 @@ func (t *Tool) OutputSchema() json.RawMessage {
 		return nil
 	}
 	return objectSchema(nil, t.Results, true)
+}
+
+// vocabulary is how a remedy names things to a caller who uses this tool's toolset.
+func (t *Tool) vocabulary() fault.Vocabulary {
+	v := fault.Vocabulary{
+		Tools: map[string]string{}, Arguments: map[string]string{}, MaxSessions: "the server's --max-sessions", Screen: "the screen in this result",
+	}
+	for _, tool := range t.set.Tools {
+		v.Tools[cmp.Or(tool.standsFor, tool.Name)] = tool.Name
+	}
+	for _, name := range names(t.Arguments) {
+		v.Arguments[name] = name
+	}
+	if results := names(t.Results); !slices.Contains(results, "screen") && !slices.Contains(results, "screen_excerpt") {
+		v.Screen = "what " + v.Tools["capture_screen"] + " shows"
+	}
+	return v
 }
 
 // keepingResults returns a copy whose results have only the named fields.

@@ -45,7 +45,7 @@ func Lookup(name string) (*Toolset, error) {
 func Full() *Toolset { return full() }
 
 var full = sync.OnceValue(func() *Toolset {
-	return &Toolset{
+	return adopt(&Toolset{
 		Name: "full",
 		Instructions: "Runs terminal programs in a real pseudo-terminal and shows what a person would see. " +
 			"Start with launch_tui, type with send_keys, end with close_session. Those that start or type return once the program has " +
@@ -56,8 +56,16 @@ var full = sync.OnceValue(func() *Toolset {
 			"Rows and columns count from 0; times are seconds.",
 		Tools: append(coreTools(),
 			waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), findText(), assertSnapshot(), screenshot(), exportSession()),
-	}
+	})
 })
+
+// adopt tells the tools which set they are in.
+func adopt(set *Toolset) *Toolset {
+	for _, tool := range set.Tools {
+		tool.set = set
+	}
+	return set
+}
 
 func coreTools() []*Tool {
 	return []*Tool{
@@ -95,5 +103,5 @@ var classic = sync.OnceValue(func() *Toolset {
 		}
 		set.Tools = append(set.Tools, view)
 	}
-	return set
+	return adopt(set)
 })

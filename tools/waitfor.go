@@ -9,35 +9,34 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/pattern"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 // conditions is what wait_for can wait for.
 type conditions struct {
-	Text    *string           `json:"text" doc:"Regex that must appear."`
-	Absent  *string           `json:"absent" doc:"Regex that must not be on the screen."`
-	Title   *string           `json:"title" doc:"Regex for the window title."`
+	Text    *string           `json:"text" syntax:"pattern" doc:"Regex that must appear."`
+	Absent  *string           `json:"absent" syntax:"pattern" doc:"Regex that must not be on the screen."`
+	Title   *string           `json:"title" syntax:"pattern" doc:"Regex for the window title."`
 	Literal bool              `json:"literal" doc:"The patterns are plain text."`
 	Stable  *seconds          `json:"stable" doc:"Seconds for which the screen must not change."`
 	Exit    bool              `json:"exit" doc:"The program must have ended."`
 	State   map[string]string `json:"state" doc:"Values that the program must have published with OSC 1337 SetUserVar."`
 	Timeout *seconds          `json:"timeout"`
 
-	text, absent, title *pattern.Pattern
+	text, absent, title *match.Pattern
 }
 
 func (in *conditions) check() (err error) {
 	if in.Text == nil && in.Absent == nil && in.Title == nil && in.Stable == nil && !in.Exit && len(in.State) == 0 {
 		return fault.InvalidArgument.Errorf("nothing to wait for; give text, absent, title, stable, exit or state")
 	}
-	compile := func(name string, source *string) (compiled *pattern.Pattern) {
+	compile := func(name string, source *string) (compiled *match.Pattern) {
 		if source != nil && err == nil {
-			compiled, err = pattern.Compile(name, *source, pattern.Options{Literal: in.Literal})
+			compiled, err = match.Compile(name, *source, match.Options{Literal: in.Literal})
 		}
 		return compiled
 	}
@@ -48,7 +47,7 @@ func (in *conditions) check() (err error) {
 // unmet describes the conditions that do not hold, other than text and stable.
 func (in *conditions) unmet(seen session.Observation) []string {
 	var unmet []string
-	if in.absent != nil && in.absent.Matches(screentext.Of(nil, seen.Screen).Bytes) {
+	if in.absent != nil && in.absent.Matches(match.TextOf(nil, seen.Screen).Bytes) {
 		unmet = append(unmet, fmt.Sprintf("absent: `%s` is still on the screen", fault.Brief(*in.Absent)))
 	}
 	if in.title != nil && !in.title.Matches([]byte(seen.Screen.Title)) {
@@ -143,9 +142,12 @@ func (in *conditions) await(c *call, out *waitForOut) error {
 	if stillNeeded > 0 && outcome == session.TimedOut {
 		unmet = append(unmet, fmt.Sprintf("stable: the screen was unchanged for only %.2f s", (in.Stable.duration()-stillNeeded).Seconds()))
 	}
+	var remedy fault.Remedy
 	if in.text != nil && last.Match == nil {
-		unmet = append(unmet, "text: "+describeMiss(c, wait.Search.Query, last))
+		var miss string
+		miss, remedy = describeMiss(c, wait.Search.Query, last)
+		unmet = append(unmet, "text: "+miss)
 	}
 	last.Ended = outcome == session.EOF
-	return waitError(last, timeout, "these did not hold: "+strings.Join(unmet, ". "))
+	return fault.Advise(waitError(last, timeout, "these did not hold: "+strings.Join(unmet, ". ")), remedy...)
 }

@@ -3,8 +3,8 @@ package tuitest
 import (
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 )
 
 // Type types text as it is. A newline is the Enter key.
@@ -14,17 +14,17 @@ func (term *Terminal) Type(text string) {
 	for i, line := range lines {
 		lines[i] = input.EscapeText(line)
 	}
-	term.call("Type", "send_keys", scenariofile.NewField("keys", strings.Join(lines, "\n")))
+	term.call("Type", "send_keys", rawjson.NewMember("keys", strings.Join(lines, "\n")))
 }
 
 // Press presses keys by name, such as "enter", "esc", "up", "f1", "ctrl+c", "alt+x" or "q". "down*3" repeats.
 func (term *Terminal) Press(keys ...string) {
 	term.t.Helper()
-	term.call("Press", "send_keys", scenariofile.NewField("press", keys))
+	term.call("Press", "send_keys", rawjson.NewMember("press", keys))
 }
 
 // Resize changes the terminal's size.
 func (term *Terminal) Resize(width, height int) {
 	term.t.Helper()
-	term.call("Resize", "resize", scenariofile.NewField("width", width), scenariofile.NewField("height", height))
+	term.call("Resize", "resize", rawjson.NewMember("width", width), rawjson.NewMember("height", height))
 }

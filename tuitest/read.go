@@ -4,34 +4,34 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
 // Expect waits until plain text is on the screen, or has scrolled off it since the last input.
 func (term *Terminal) Expect(text string) {
 	term.t.Helper()
-	term.call("Expect", "expect_text", scenariofile.NewField("pattern", text), scenariofile.NewField("literal", true))
+	term.call("Expect", "expect_text", rawjson.NewMember("pattern", text), rawjson.NewMember("literal", true))
 }
 
 // ExpectMatch is Expect for a regular expression, in which ^ and $ match at line ends. It returns the match and then
 // its groups, as regexp's FindStringSubmatch does.
 func (term *Terminal) ExpectMatch(pattern string) []string {
 	term.t.Helper()
-	result := term.call("ExpectMatch", "expect_text", scenariofile.NewField("pattern", pattern))
-	return append([]string{scenariofile.Get[string](result, "match")}, scenariofile.Get[[]string](result, "groups")...)
+	result := term.call("ExpectMatch", "expect_text", rawjson.NewMember("pattern", pattern))
+	return append([]string{rawjson.Get[string](result, "match")}, rawjson.Get[[]string](result, "groups")...)
 }
 
 // ExpectGone waits until plain text is not on the screen.
 func (term *Terminal) ExpectGone(text string) {
 	term.t.Helper()
-	term.call("ExpectGone", "wait_for", scenariofile.NewField("absent", text), scenariofile.NewField("literal", true))
+	term.call("ExpectGone", "wait_for", rawjson.NewMember("absent", text), rawjson.NewMember("literal", true))
 }
 
 // ExpectExit waits until the program has ended, and checks its exit code. Death by a signal fails.
 func (term *Terminal) ExpectExit(code int) {
 	term.t.Helper()
-	result := term.call("ExpectExit", "wait_for", scenariofile.NewField("exit", true))
-	if got := scenariofile.Get[*int](result, "exit_code"); got == nil || *got != code {
+	result := term.call("ExpectExit", "wait_for", rawjson.NewMember("exit", true))
+	if got := rawjson.Get[*int](result, "exit_code"); got == nil || *got != code {
 		term.fail("ExpectExit", "the program did not exit with status "+strconv.Itoa(code))
 	}
 }
@@ -39,7 +39,7 @@ func (term *Terminal) ExpectExit(code int) {
 // Screen returns the rows of the screen, joined by newlines, without trailing blanks or trailing empty rows.
 func (term *Terminal) Screen() string {
 	term.t.Helper()
-	return scenariofile.Get[string](term.call("Screen", "capture_screen"), "screen")
+	return rawjson.Get[string](term.call("Screen", "capture_screen"), "screen")
 }
 
 // Match is text on the screen.
@@ -65,7 +65,7 @@ type Style struct {
 // Find returns the first 500 matches of a regular expression on the screen, without waiting. There may be none.
 func (term *Terminal) Find(pattern string) []Match {
 	term.t.Helper()
-	return scenariofile.Get[[]Match](term.call("Find", "find_text", scenariofile.NewField("pattern", pattern)), "matches")
+	return rawjson.Get[[]Match](term.call("Find", "find_text", rawjson.NewMember("pattern", pattern)), "matches")
 }
 
 // Snapshot compares the screen's text with a snapshot file, ignoring what the masks, which are regular expressions,
@@ -74,8 +74,8 @@ func (term *Terminal) Snapshot(path string, masks ...string) {
 	term.t.Helper()
 	update, _ := strconv.ParseBool(os.Getenv("TUITEST_UPDATE"))
 	result := term.call("Snapshot", "assert_snapshot",
-		scenariofile.NewField("path", path), scenariofile.NewField("mask", masks), scenariofile.NewField("update", update))
-	if !scenariofile.Get[bool](result, "passed") {
-		term.fail("Snapshot", "the screen does not match "+path+"; TUITEST_UPDATE=1 accepts it\n"+scenariofile.Get[string](result, "diff"))
+		rawjson.NewMember("path", path), rawjson.NewMember("mask", masks), rawjson.NewMember("update", update))
+	if !rawjson.Get[bool](result, "passed") {
+		term.fail("Snapshot", "the screen does not match "+path+"; TUITEST_UPDATE=1 accepts it\n"+rawjson.Get[string](result, "diff"))
 	}
 }

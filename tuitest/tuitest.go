@@ -14,8 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screenframe"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -70,7 +71,7 @@ func Launch(t testing.TB, command string, options ...Option) *Terminal {
 		}
 		term.sessions.Shutdown()
 	})
-	term.call("Launch", "launch_tui", scenariofile.FieldsOf(scenariofile.NewField("", arguments).Value)...)
+	term.call("Launch", "launch_tui", rawjson.ObjectOf(rawjson.Encode(arguments))...)
 	var err error
 	if term.session, err = term.sessions.Peek(""); err != nil {
 		term.fail("Launch", err.Error())
@@ -79,16 +80,19 @@ func Launch(t testing.TB, command string, options ...Option) *Terminal {
 }
 
 // call runs a tool for a method, and fails the test unless it succeeds. An assertion's verdict is left to the caller.
-func (term *Terminal) call(method, tool string, arguments ...scenariofile.Field) scenariofile.Fields {
+func (term *Terminal) call(method, tool string, arguments ...rawjson.Member) rawjson.Object {
 	term.t.Helper()
 	// The test's own context has ended by the time its cleanup functions run, and they may still use the terminal.
-	result, err := tools.Full().Tool(tool).Call(context.Background(), term.sessions, tools.Request{Arguments: scenariofile.Fields(arguments).JSON()})
+	ctx := fault.WithVocabulary(context.Background(), fault.Vocabulary{
+		Tools: map[string]string{}, Arguments: map[string]string{"timeout": "the Timeout option"}, Screen: "the screen below",
+	})
+	result, err := tools.Full().Tool(tool).Call(ctx, term.sessions, tools.Request{Arguments: rawjson.Object(arguments).Raw()})
 	if err != nil {
 		term.fail(method, err.Error())
 	} else if result.Error != "" {
 		term.fail(method, result.Error)
 	}
-	return scenariofile.FieldsOf(result.JSON)
+	return rawjson.ObjectOf(result.JSON)
 }
 
 func (term *Terminal) fail(method, message string) {
@@ -101,7 +105,7 @@ func (term *Terminal) picture() string {
 	if term.session == nil {
 		return ""
 	}
-	picture := "\n" + screenframe.Draw(term.session.Screen())
+	picture := "\n" + render.Framed(term.session.Screen())
 	if exit, exited := term.session.Exit(); exited {
 		picture += " the program " + session.DescribeExit(exit)
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 

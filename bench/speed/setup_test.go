@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 

@@ -13,8 +13,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/cli"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -23,7 +24,7 @@ var record = flag.Bool("record", false, "add what is new to the listings in api/
 // Each line in api/ is a promise. Lines can be added, and never changed or taken away.
 func TestWhatWasPublishedIsStillThere(t *testing.T) {
 	for name, current := range map[string][]string{
-		"go.txt": goAPI(t), "cli.txt": commandLine(root()), "http.txt": routes(t), "tools.txt": toolSchemas(t),
+		"go.txt": goAPI(t), "cli.txt": commandLine(cli.Root()), "http.txt": routes(t), "tools.txt": toolSchemas(t),
 	} {
 		path := filepath.Join(testenv.Root(), "api", name)
 		content, _ := os.ReadFile(path)

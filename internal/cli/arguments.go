@@ -8,11 +8,10 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
-	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
 // passJSONOn lets --json stand before a subcommand, which cobra would otherwise take for the flag's value.
@@ -52,7 +51,7 @@ func takesID(least, most int) cobra.PositionalArgs {
 func completeID(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion
 	if ctx := command.Context(); len(args) == 0 {
-		sessions, _ := ask(ctx, client.Find, func(running *client.Client) ([]mcpserver.Listed, error) { return running.List(ctx) })
+		sessions, _ := ask(ctx, client.Find, func(running *client.Client) ([]session.Listed, error) { return running.List(ctx) })
 		for _, listed := range sessions {
 			if strings.HasPrefix(listed.ID, prefix) {
 				ids = append(ids, cobra.CompletionWithDesc(listed.ID, oneLine(listed.Command)))
@@ -67,15 +66,7 @@ func commandLine(args []string) string {
 	if len(args) == 1 {
 		return args[0]
 	}
-	words := make([]string, len(args))
-	for i, arg := range args {
-		if quoted, err := syntax.Quote(arg, syntax.LangPOSIX); err == nil && quoted == arg {
-			words[i] = arg
-		} else {
-			words[i] = shell.Quote(arg)
-		}
-	}
-	return strings.Join(words, " ")
+	return shell.Command(args[0], args[1:]...)
 }
 
 // oneLine keeps a caller's text from breaking a listing, or from reaching the terminal as a command.

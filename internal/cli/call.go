@@ -8,15 +8,14 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -35,15 +34,12 @@ func callCommand() *cobra.Command {
 			if len(args) == 0 {
 				return fmt.Errorf("name a tool: %s", strings.Join(names, ", "))
 			}
-			return fmt.Errorf("there is no tool %q; did you mean %s? See %s --help", args[0], suggest.Nearest(args[0], names), command.CommandPath())
+			return fmt.Errorf("there is no tool %q; did you mean %s? See %s --help", args[0], fault.Nearest(args[0], names), command.CommandPath())
 		},
 	}
 	passJSONOn(command)
-	// Every other command would pay for building the table and these flags.
-	if slices.Contains(os.Args[1:], "call") {
-		for _, tool := range tools.Full().Tools {
-			command.AddCommand(toolCommand(tool))
-		}
+	for _, tool := range tools.Full().Tools {
+		command.AddCommand(toolCommand(tool))
 	}
 	return command
 }
@@ -65,7 +61,7 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 		}
-		if imagePath != nil && *imagePath == "" && (r.json || term.IsTerminal(syscall.Stdout)) {
+		if imagePath != nil && *imagePath == "" && (r.json || term.IsTerminal(int(os.Stdout.Fd()))) {
 			return errors.New("the result is a PNG image; give --output FILE, or redirect stdout and leave out --json")
 		}
 		result, err := r.call(call)
@@ -78,7 +74,7 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 			_, err = os.Stdout.Write(result.PNG)
 			return err
 		}
-		if err := atomicfile.Write(*imagePath, result.PNG, 0o666); err != nil {
+		if err := files.Write(*imagePath, result.PNG, 0o666); err != nil {
 			return err
 		}
 		return r.report(result, nil)
@@ -88,7 +84,7 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 
 // printFields shows a JSON object for a person, in its own order and without what is null.
 func printFields(out io.Writer, object json.RawMessage, omit ...string) {
-	for _, field := range scenariofile.FieldsOf(object) {
+	for _, field := range rawjson.ObjectOf(object) {
 		name, text := field.Name, string(field.Value)
 		if text == "null" || slices.Contains(omit, name) {
 			continue

@@ -3,30 +3,42 @@ package cli
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
-const (
-	createUsage  = "`" + version.Name + " create COMMAND`"
-	createAdvice = "start one with " + createUsage
-)
-
-// inCommands makes an error's advice name commands and flags.
-func inCommands(message string) string {
-	return wire.Terms{Launch: createUsage, Close: "`" + version.Name + " close ID`", Choose: "--session-id"}.Reword(message)
+// vocabulary is how a remedy names commands, and the flags that this one has.
+func vocabulary(command *cobra.Command) fault.Vocabulary {
+	usage := func(words string) string { return "`" + version.Name + " " + words + "`" }
+	v := fault.Vocabulary{Tools: map[string]string{}, Arguments: map[string]string{}, MaxSessions: wire.MaxSessionsSetting, Screen: "the screen below"}
+	for _, tool := range tools.Full().Tools {
+		v.Tools[tool.Name] = usage("call " + tool.Name)
+	}
+	maps.Copy(v.Tools, map[string]string{
+		"launch_tui": usage("create COMMAND"), "close_session": usage("close ID"), "expect_text": usage("expect ID PATTERN"), "send_keys": usage("send"),
+	})
+	command.LocalFlags().VisitAll(func(flag *pflag.Flag) { v.Arguments[strings.ReplaceAll(flag.Name, "-", "_")] = "--" + flag.Name })
+	// That of send is about its words, and not about a pattern.
+	if command.Name() == "send" {
+		delete(v.Arguments, "literal")
+	}
+	if asJSON, _ := command.Flags().GetBool("json"); asJSON {
+		v.Screen = ""
+	}
+	return v
 }
 
 // ask is client.Ask in the folder that the environment names.
@@ -54,10 +66,8 @@ func newRemote(command *cobra.Command) *remote {
 
 // call gives a result even without a daemon. The error is a call that does not fit the tool.
 func (r *remote) call(call wire.Call) (result tools.Result, err error) {
-	ctx := r.command.Context()
-	if hosted, ok := ctx.Value(callerKey{}).(daemon.Caller); ok {
-		return hosted(ctx, call)
-	}
+	call.Vocabulary = new(vocabulary(r.command))
+	ctx := fault.WithVocabulary(r.command.Context(), *call.Vocabulary)
 	find := client.Find
 	// The other tools need a session, which a new daemon would not have.
 	if call.Tool == "launch_tui" || call.Tool == "list_sessions" {
@@ -67,7 +77,7 @@ func (r *remote) call(call wire.Call) (result tools.Result, err error) {
 	if problem := new(wire.Problem); err == nil || errors.As(err, &problem) {
 		return result, err
 	}
-	return client.Fail(tools.Full().Tool(call.Tool), call.Arguments, err, createAdvice)
+	return tools.Full().Tool(call.Tool).Refuse(ctx, call.Request(), client.AsFault(err, session.LaunchOne()))
 }
 
 // run makes a call and reports it. show prints a success for a person.
@@ -81,10 +91,6 @@ func (r *remote) run(call wire.Call, show func(wire.Fields)) error {
 
 // report prints a result, and gives the exit status for it.
 func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
-	if reworded := inCommands(result.Error); reworded != result.Error {
-		result.Error = reworded
-		result = withField(result, "error", reworded)
-	}
 	fields := wire.FieldsOf(result)
 	r.out = bufio.NewWriter(r.command.OutOrStdout())
 	switch {
@@ -105,19 +111,9 @@ func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
 	case result.Held:
 		return nil
 	case result.ErrorCode == "" || outcome == session.TimedOut || outcome == session.EOF:
-		return exit.Failed
+		return exitFailed
 	}
-	return exit.Trouble
+	return exitTrouble
 }
 
 func (r *remote) println(text string) { fmt.Fprintln(r.out, text) }
-
-// withField returns a result in which one field is replaced.
-func withField[T any](result tools.Result, name string, value T) tools.Result {
-	var fields map[string]json.RawMessage
-	if json.Unmarshal(result.JSON, &fields) == nil {
-		fields[name] = wire.Encode(value)
-		result.JSON = wire.Encode(fields)
-	}
-	return result
-}

@@ -1,22 +1,32 @@
-// Package cli is the command line.
+// Package cli is every command, and the person's terminal.
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 )
 
 const sharedGroup = "shared"
 
-// Root returns the top command, which is the stdio server, with the commands for shared sessions and the given ones.
-func Root(subcommands ...*cobra.Command) *cobra.Command {
-	root := bareRoot()
+// Root returns the top command, which is the stdio server.
+func Root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   version.Name,
+		Short: "Drive and test terminal programs",
+		Long: "Drive and test terminal programs in real pseudo-terminals, with no sleeps and no stale screens.\n\n" +
+			"With no command, this is an MCP server on stdin and stdout: add it to your MCP host's configuration.",
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
 	makeStdioServer(root)
 	root.AddGroup(&cobra.Group{ID: sharedGroup, Title: "Shared sessions:"})
 	for _, command := range []*cobra.Command{
@@ -26,7 +36,7 @@ func Root(subcommands ...*cobra.Command) *cobra.Command {
 		command.GroupID = sharedGroup
 		root.AddCommand(command)
 	}
-	root.AddCommand(subcommands...)
+	root.AddCommand(testCommand(), exploreCommand(), inspectCommand())
 	requireShell(root)
 	return root
 }
@@ -42,36 +52,18 @@ func requireShell(root *cobra.Command) {
 	}
 }
 
-func bareRoot() *cobra.Command {
-	root := &cobra.Command{
-		Use:   version.Name,
-		Short: "Drive and test terminal programs",
-		Long: "Drive and test terminal programs in real pseudo-terminals, with no sleeps and no stale screens.\n\n" +
-			"With no command, this is an MCP server on stdin and stdout: add it to your MCP host's configuration.",
-		Version:       version.String(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
-	})
-	return root
-}
-
-// Run executes a command with the process's arguments, and returns the exit status.
-func Run(root *cobra.Command) int { return execute(context.Background(), root) }
-
-func execute(ctx context.Context, root *cobra.Command) int {
-	err := root.ExecuteContext(ctx)
+// Run executes the command that the process's arguments name, and returns the exit status.
+func Run() int {
+	root := Root()
+	err := root.Execute()
 	if err == nil {
 		return 0
 	}
-	if status, ok := errors.AsType[exit.Status](err); ok {
+	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
 	complain(root, err.Error())
-	return int(exit.Trouble)
+	return int(exitTrouble)
 }
 
 func complain(command *cobra.Command, message string) {

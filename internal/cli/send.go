@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -66,7 +67,7 @@ func (r *remote) sendAll(calls []wire.Call) error {
 			return err
 		}
 		if sent += wire.FieldsOf(result).BytesSent; i > 0 {
-			result = withField(result, "bytes_sent", sent)
+			result.JSON = rawjson.ObjectOf(result.JSON).With(rawjson.NewMember("bytes_sent", sent)).Raw()
 		}
 		if !result.Held || i == len(calls)-1 {
 			return r.report(result, nil)

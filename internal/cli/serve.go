@@ -4,17 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
 func serveCommand() *cobra.Command {
@@ -26,7 +24,7 @@ func serveCommand() *cobra.Command {
 			"With --toolset control beside a running daemon, it serves only /mcp, on that daemon's sessions and with its token.",
 		Args: takes(0, 0), ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	config := daemon.Config{RunCommand: runHosted}
+	var config daemon.Config
 	flags := command.Flags()
 	settings := addServerSettings(flags)
 	flags.StringVar(&config.Host, "host", "127.0.0.1", "the `address` to listen on; beyond loopback, others can reach the daemon, without TLS")
@@ -35,7 +33,8 @@ func serveCommand() *cobra.Command {
 	settings.bind("idle-exit", client.IdleVariable)
 
 	command.RunE = func(command *cobra.Command, _ []string) (err error) {
-		if config.Toolset, config.Sessions, err = settings.apply(); err != nil {
+		var limits session.Config
+		if config.Toolset, limits, err = settings.apply(); err != nil {
 			return err
 		}
 		switch {
@@ -51,11 +50,11 @@ func serveCommand() *cobra.Command {
 		}
 		config.IdleExit = duration(*idleSeconds)
 		config.Listening = func(url string) { fmt.Printf("listening on %s; the token is in %s\n", url, config.Home.ControlFile()) }
-		ctx, stop := exit.UntilSignal(command.Context())
+		ctx, stop := host.UntilSignal(command.Context())
 		defer stop()
 		// Whoever read the daemon's output may be gone.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-		err = daemon.Serve(ctx, config)
+		host.SurviveBrokenPipe()
+		err = daemon.Serve(ctx, config, newServerSessions(ctx, limits))
 		// The person's program usually comes first, and has started a daemon.
 		if running := new(daemon.RunningError); errors.As(err, &running) && config.Toolset.Name == mcpserver.ControlToolset {
 			return daemon.Relay(ctx, config)

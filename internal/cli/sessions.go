@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
 )
 
 func createCommand() *cobra.Command {
@@ -114,12 +114,12 @@ func showDaemon(command *cobra.Command, asJSON bool) error {
 	running, err := client.FindAnyVersion(command.Context(), home)
 	if client.IsAbsent(err) {
 		complain(command, err.Error())
-		return exit.Failed
+		return exitFailed
 	} else if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(command.OutOrStdout())
-	if status := wire.Encode(daemonStatus{running.Status, running.URL(), home.ControlFile()}); asJSON {
+	if status := rawjson.Encode(daemonStatus{running.Status, running.URL(), home.ControlFile()}); asJSON {
 		fmt.Fprintf(out, "%s\n", status)
 	} else {
 		printFields(out, status)

@@ -91,6 +91,6 @@ func (s *serverSettings) apply() (*tools.Toolset, session.Config, error) {
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})))
 	return toolset, session.Config{
 		MaxSessions: s.maxSessions, TTL: duration(s.ttlSeconds),
-		QuietWindow: s.settle == "quiet", OwnsProcess: true, Logger: slog.Default(),
+		QuietWindow: s.settle == "quiet", Logger: slog.Default(),
 	}, nil
 }

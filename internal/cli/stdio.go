@@ -5,18 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 )
 
 func makeStdioServer(command *cobra.Command) {
@@ -32,15 +29,15 @@ func makeStdioServer(command *cobra.Command) {
 		if err != nil {
 			return err
 		}
-		ctx, stop := exit.UntilSignal(command.Context())
+		ctx, stop := host.UntilSignal(command.Context())
 		defer stop()
 		// A write to a closed stdout then fails, instead of killing the server.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-		if term.IsTerminal(syscall.Stdin) {
+		host.SurviveBrokenPipe()
+		if term.IsTerminal(int(os.Stdin.Fd())) {
 			fmt.Fprintf(os.Stderr, "%s: waiting for an MCP client on stdin; press Ctrl+C to quit, or see --help\n", version.Name)
 		}
 		if !*shared && toolset.Name != mcpserver.ControlToolset {
-			sessions := session.NewManager(config)
+			sessions := newServerSessions(ctx, config)
 			return mcpserver.ServeStdio(ctx, mcpserver.New(ctx, toolset, mcpserver.Local{Sessions: sessions}), os.Stdin, os.Stdout, sessions.Shutdown)
 		}
 		home, err := discovery.FindHome()
@@ -48,7 +45,11 @@ func makeStdioServer(command *cobra.Command) {
 			return err
 		}
 		calls, endCalls := context.WithCancel(ctx)
-		backend := client.Backend{Home: home, Toolset: toolset.Name, ServeFlags: settings.daemonFlags(), Life: calls}
+		backend := client.Backend{Home: home, Toolset: toolset.Name, Find: client.Starter(settings.daemonFlags()...), Life: calls}
+		// A new daemon would have no program under control either.
+		if toolset.Name == mcpserver.ControlToolset {
+			backend.Find = client.Find
+		}
 		return mcpserver.ServeStdio(ctx, mcpserver.New(calls, toolset, backend), os.Stdin, os.Stdout, endCalls)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -102,11 +103,11 @@ func (f *toolFlag) encode() (json.RawMessage, error) {
 	switch {
 	// As other commands' flags do, this takes .5, which JSON does not.
 	case f.field.Type == tools.Number && secondsFlag{&seconds}.Set(last) == nil:
-		return wire.Encode(seconds), nil
+		return rawjson.Encode(seconds), nil
 	case f.field.Type == tools.Array && len(f.values) > 1:
-		return wire.Encode(f.values), nil
+		return rawjson.Encode(f.values), nil
 	case f.field.Type != tools.Object || len(f.values) == 1 && strings.HasPrefix(strings.TrimSpace(last), "{"):
-		return wire.Encode(last), nil
+		return rawjson.Encode(last), nil
 	}
 	members := map[string]string{}
 	for _, entry := range f.values {
@@ -116,7 +117,7 @@ func (f *toolFlag) encode() (json.RawMessage, error) {
 		}
 		members[name] = value
 	}
-	return wire.Encode(members), nil
+	return rawjson.Encode(members), nil
 }
 
 // call gives the call that the flags describe. words are what was not a flag, as false is in --capture false.
@@ -145,6 +146,6 @@ func (s *toolFlags) call(words []string) (call wire.Call, err error) {
 			}
 		}
 	}
-	call.Arguments = wire.Encode(arguments)
+	call.Arguments = rawjson.Encode(arguments)
 	return call, nil
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
@@ -10,8 +9,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/exit"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/viewer"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
 func controlCommand() *cobra.Command {
@@ -25,14 +23,14 @@ func controlCommand() *cobra.Command {
 			if hello.Command == "" {
 				return errors.New("the command is empty; give a program to run")
 			}
-			end, err := view(command.Context(), client.Starter(), hello, nil)
+			end, err := view(command, client.Starter(), hello, nil)
 			if end == nil {
 				return err
 			}
 			if end.Closed {
 				complain(command, end.Reason)
 			}
-			return exit.Status(end.Status)
+			return exitStatus(end.Status)
 		},
 	}
 	command.Flags().SetInterspersed(false)
@@ -52,13 +50,13 @@ func attachCommand() *cobra.Command {
 		if *readOnly {
 			names = append(names, "ctrl+c")
 		}
-		keys, err := viewer.NewDetachKeys(names...)
+		keys, err := newDetachKeys(names...)
 		if err != nil {
 			return fmt.Errorf("--detach-key: %w", err)
 		}
-		switch end, err := view(command.Context(), client.Find, wire.Hello{Session: args[0], ReadOnly: *readOnly}, keys); {
+		switch end, err := view(command, client.Find, wire.Hello{Session: args[0], ReadOnly: *readOnly}, keys); {
 		case client.IsAbsent(err):
-			return fmt.Errorf("no active session: %w; %s", err, createAdvice)
+			return errors.New(vocabulary(command).Explain(client.AsFault(err, session.LaunchOne())))
 		case err != nil:
 			return err
 		case end == nil:
@@ -72,20 +70,22 @@ func attachCommand() *cobra.Command {
 }
 
 // view gives neither an end nor an error after a detach.
-func view(ctx context.Context, find client.Finder, hello wire.Hello, detach viewer.DetachKeys) (*wire.End, error) {
-	if err := viewer.CheckTerminal(); err != nil {
+func view(command *cobra.Command, find client.Finder, hello wire.Hello, detach detachKeys) (*wire.End, error) {
+	ctx := command.Context()
+	hello.Vocabulary = vocabulary(command)
+	if err := checkTerminal(); err != nil {
 		return nil, err
 	}
 	conn, err := ask(ctx, find, func(running *client.Client) (*websocket.Conn, error) { return running.Attach(ctx) })
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := viewer.View(ctx, conn, hello, detach)
+	outcome, err := joinTerminal(ctx, conn, hello, detach)
 	if outcome.Signal != 0 {
-		return nil, exit.Status(128 + outcome.Signal)
+		return nil, exitStatus(128 + outcome.Signal)
 	}
 	if err != nil {
-		return nil, errors.New(inCommands(err.Error()))
+		return nil, err
 	}
 	return outcome.End, nil
 }

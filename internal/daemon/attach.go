@@ -10,10 +10,11 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/viewer"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -29,7 +30,7 @@ type attachment struct {
 	conn     *websocket.Conn
 	session  *session.Session
 	readOnly bool
-	drawn    chan struct{}
+	drawn    session.Wakeup
 	// sizes holds the newest size that has not been drawn for.
 	sizes chan wire.Size
 }
@@ -49,14 +50,14 @@ func (d *daemon) serveAttach(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	hello.Size = withinLimits(hello.Size)
-	s, release, err := d.join(ctx, hello)
+	s, release, err := d.join(hello)
 	if err != nil {
-		_ = wsjson.Write(ctx, conn, wire.Frame{End: &wire.End{Error: err.Error()}})
+		_ = wsjson.Write(ctx, conn, wire.Frame{End: &wire.End{Error: hello.Vocabulary.Explain(err)}})
 		return
 	}
 	defer release()
 
-	a := attachment{conn: conn, session: s, readOnly: hello.ReadOnly, drawn: make(chan struct{}, 1), sizes: make(chan wire.Size, 1)}
+	a := attachment{conn: conn, session: s, readOnly: hello.ReadOnly, drawn: session.NewWakeup(), sizes: make(chan wire.Size, 1)}
 	go func() {
 		defer disconnect()
 		// Ending a read would drop the connection before the last frame has been taken.
@@ -74,7 +75,7 @@ func withinLimits(size wire.Size) wire.Size {
 	return wire.Size{Width: min(max(size.Width, 1), screen.MaxWidth), Height: min(max(size.Height, 1), screen.MaxHeight)}
 }
 
-func (d *daemon) join(ctx context.Context, hello wire.Hello) (s *session.Session, release func(), err error) {
+func (d *daemon) join(hello wire.Hello) (s *session.Session, release func(), err error) {
 	if hello.Command == "" {
 		if s, release, err = d.watch(hello.Session); err == nil && s.PID() == hello.Leader && !s.HasEnded() {
 			release()
@@ -82,19 +83,12 @@ func (d *daemon) join(ctx context.Context, hello wire.Hello) (s *session.Session
 		}
 		return s, release, err
 	}
-	call := wire.Launch{Command: hello.Command, Dimensions: fmt.Sprintf("%dx%d", hello.Size.Width, hello.Size.Height)}.Call()
-	call.Caller = hello.Caller
-	// A launch that is cancelled does not wait for the program to settle. The person watches it start instead.
-	impatient, cancel := context.WithCancel(ctx)
-	cancel()
-	result, err := d.call(impatient, call)
-	if err != nil {
-		return nil, nil, err
-	} else if !result.Held {
-		return nil, nil, errors.New(result.Error)
-	}
-	if s, release, err = d.sessions.Acquire(result.SessionID); err == nil {
-		s.MarkControl()
+	// There is no waiting for the program to settle, as launch_tui would: the person watches it start.
+	spec, from := session.NewSpec(hello.Command), wire.Call{Caller: hello.Caller}.Request()
+	spec.Dir, spec.BaseEnv, spec.Width, spec.Height, spec.Control = from.Dir, from.Env, hello.Size.Width, hello.Size.Height, true
+	if s, release, err = d.sessions.Launch(spec); err == nil {
+		call := wire.Launch{Command: spec.Command, Dimensions: fmt.Sprintf("%dx%d", spec.Width, spec.Height)}.Call()
+		s.RecordCall(record.Call{Tool: call.Tool, Arguments: call.Arguments, Result: rawjson.Object{rawjson.NewMember("success", true)}.Raw()})
 	}
 	return s, release, err
 }
@@ -114,7 +108,7 @@ func (a *attachment) receive(ctx context.Context) {
 			return
 		}
 		if event.Drawn {
-			mcpserver.Signal(a.drawn)
+			a.drawn.Notify()
 		}
 		if event.Size != nil {
 			select {
@@ -131,7 +125,7 @@ func (a *attachment) receive(ctx context.Context) {
 
 // show draws until the program or the connection ends. The owner also gets what scrolled off before the first frame.
 func (a *attachment) show(ctx context.Context, size wire.Size, owner bool) {
-	painter := viewer.NewPainter(size.Width, size.Height, a.readOnly)
+	painter := render.NewPainter(size.Width, size.Height, a.readOnly)
 	var historyEnd uint64
 	if !owner {
 		a.fit(size)

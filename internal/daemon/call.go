@@ -3,13 +3,13 @@ package daemon
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -24,20 +24,18 @@ func (d *daemon) call(ctx context.Context, call wire.Call) (tools.Result, error)
 	if tool == nil {
 		return tools.Result{}, fmt.Errorf("the %s toolset has no tool %.80q", toolset.Name, call.Tool)
 	}
-	request, sessions := call.Request(), d.sessions
+	if call.Vocabulary != nil {
+		ctx = fault.WithVocabulary(ctx, *call.Vocabulary)
+	}
+	request := call.Request()
 	if call.Session != "" {
 		id, err := d.resolve(call.Session)
+		request.Arguments = rawjson.ObjectOf(request.Arguments).With(rawjson.NewMember("session_id", id)).Raw()
 		if err != nil {
-			sessions = session.Refusing(err)
+			return tool.Refuse(ctx, request, err)
 		}
-		var arguments map[string]json.RawMessage
-		if json.Unmarshal(request.Arguments, &arguments) != nil || arguments == nil {
-			arguments = map[string]json.RawMessage{}
-		}
-		arguments["session_id"] = wire.Encode(id)
-		request.Arguments = wire.Encode(arguments)
 	}
-	result, err := tool.Call(ctx, sessions, request)
+	result, err := tool.Call(ctx, d.sessions, request)
 	slog.Debug("call", "tool", tool.Name, "session", result.SessionID, "refused", err != nil, "error_code", result.ErrorCode)
 	return result, err
 }

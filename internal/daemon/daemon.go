@@ -11,13 +11,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/shortcut"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -28,18 +26,12 @@ type Config struct {
 	// Port is any free one if 0.
 	Port int
 	// Toolset is what the MCP route offers.
-	Toolset  *tools.Toolset
-	Sessions session.Config
+	Toolset *tools.Toolset
 	// IdleExit is how long the daemon stays without sessions; 0 is for ever.
 	IdleExit time.Duration
-	// RunCommand runs a command line that shortcut.Takes.
-	RunCommand func(ctx context.Context, call Caller, args []string) shortcut.Outcome
 	// Listening is called once clients can connect.
 	Listening func(url string)
 }
-
-// Caller calls a tool on the daemon's sessions. The error is a call that fits no tool.
-type Caller func(context.Context, wire.Call) (tools.Result, error)
 
 // RunningError says that the folder has its daemon already.
 type RunningError struct {
@@ -67,8 +59,8 @@ type daemon struct {
 }
 
 // Serve runs the daemon until ctx ends, it is stopped, or it has been idle. It then ends every session.
-func Serve(ctx context.Context, config Config) error {
-	d := &daemon{config: config, sessions: session.NewManager(config.Sessions)}
+func Serve(ctx context.Context, config Config, sessions *session.Manager) error {
+	d := &daemon{config: config, sessions: sessions}
 	defer d.releaseStoppers()
 	// A daemon that holds the lock and does not answer is starting or ending.
 	unlock, err := config.Home.Take(ctx, discovery.DaemonLock, func() error { return alreadyRunning(ctx, config.Home) })
@@ -85,7 +77,7 @@ func Serve(ctx context.Context, config Config) error {
 	}
 	defer s.close()
 	d.graphQL = newGraphQL(d)
-	d.mcp = mcpserver.HTTPHandler(mcpserver.New(s.life, config.Toolset, d.backend()))
+	d.mcp = mcpserver.HTTPHandler(mcpserver.New(s.life, config.Toolset, mcpserver.Local{Sessions: sessions}))
 	record := discovery.Record{PID: os.Getpid(), Host: s.host, Port: s.port, Token: rand.Text()}
 	if err := config.Home.Publish(record); err != nil {
 		return err
@@ -133,7 +125,7 @@ func Relay(ctx context.Context, config Config) error {
 		return err
 	}
 	defer s.close()
-	backend := client.Backend{Home: config.Home, Toolset: config.Toolset.Name, Life: ctx}
+	backend := client.Backend{Home: config.Home, Toolset: config.Toolset.Name, Find: client.Find, Life: ctx}
 	routes := http.NewServeMux()
 	routes.Handle(mcpPath, mcpserver.HTTPHandler(mcpserver.New(s.life, config.Toolset, backend)))
 	return s.serve(ctx, routes, token)

@@ -16,7 +16,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
 const (
@@ -55,7 +55,7 @@ func newGraphQL(d *daemon) http.Handler {
 		}
 		// This is the distinct connections mode of the GraphQL over SSE protocol.
 		stream := openEvents(w, r)
-		if relay(stream, responses, func(response any) event { return event{name: "next", data: string(wire.Encode(response))} }) {
+		if relay(stream, responses, func(response any) event { return event{name: "next", data: string(rawjson.Encode(response))} }) {
 			stream.send(event{name: "complete"})
 		}
 	})

@@ -6,8 +6,8 @@ import (
 
 	gqlerrors "github.com/graph-gophers/graphql-go/errors"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
 )
 
 // resolver answers schema.graphql. The library finds its methods by name.
@@ -29,15 +29,19 @@ func (id *sessionID) UnmarshalGraphQL(input any) error {
 // toolError puts a failure's error_code in the extensions of a GraphQL error.
 type toolError struct{ code, message string }
 
-func (e toolError) Error() string              { return inGraphQL(e.message) }
+func (e toolError) Error() string              { return e.message }
 func (e toolError) Extensions() map[string]any { return map[string]any{"code": e.code} }
 
-// inGraphQL makes an error's advice name mutations.
-func inGraphQL(message string) string {
-	return wire.Terms{Launch: "createSession", Close: "closeSession", Choose: "sessionId"}.Reword(message)
+// inGraphQL is how a remedy names mutations.
+func inGraphQL() *fault.Vocabulary {
+	return &fault.Vocabulary{
+		Tools:     map[string]string{"launch_tui": "createSession", "close_session": "closeSession"},
+		Arguments: map[string]string{"session_id": "sessionId"}, MaxSessions: wire.MaxSessionsSetting,
+	}
 }
 
 func (r *resolver) run(ctx context.Context, call wire.Call) (wire.Fields, error) {
+	call.Vocabulary = inGraphQL()
 	result, err := r.daemon.call(ctx, call)
 	if err == nil && result.ErrorCode != "" {
 		err = toolError{result.ErrorCode, result.Error}
@@ -128,7 +132,7 @@ func (r *resolver) ScreenChanges(ctx context.Context, args sessionArgs) (<-chan 
 	s, release, err := r.daemon.watch(string(args.SessionID))
 	if err != nil {
 		// The library does not ask a subscription's error for its extensions.
-		return nil, &gqlerrors.QueryError{Message: inGraphQL(err.Error()), Extensions: toolError{code: string(fault.CodeOf(err))}.Extensions()}
+		return nil, &gqlerrors.QueryError{Message: inGraphQL().Explain(err), Extensions: toolError{code: string(fault.CodeOf(err))}.Extensions()}
 	}
 	context.AfterFunc(ctx, release)
 	if subscribed, ok := ctx.Value(subscribedKey{}).(*bool); ok {

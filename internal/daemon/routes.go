@@ -4,15 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
-	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/shortcut"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 )
 
 const mcpPath = "/mcp"
@@ -40,7 +37,6 @@ func Routes() []Route {
 		{"GET " + wire.StatusPath, true, (*daemon).serveStatus},
 		{"POST " + wire.StopPath, true, (*daemon).serveStop},
 		{"POST " + wire.CallPath, false, launching((*daemon).serveCall)},
-		{"POST " + shortcut.Path, false, (*daemon).serveCommand},
 		{"GET " + wire.SessionsPath, false, (*daemon).serveSessions},
 		{"GET " + wire.ScreenPath, false, (*daemon).serveScreen},
 		{"GET " + wire.ChangesPath, false, (*daemon).serveChanges},
@@ -73,27 +69,12 @@ func (d *daemon) serveCall(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (d *daemon) serveCommand(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(r.Body)
-	if args := strings.Split(string(body), "\x00"); err != nil {
-		refuseBody(w, err)
-	} else if !shortcut.Takes(args[0]) {
-		refuse(w, http.StatusBadRequest, "the daemon does not run that command")
-	} else {
-		w.Header().Set("Content-Type", "application/octet-stream")
-		_, _ = w.Write(d.config.RunCommand(r.Context(), d.call, args).Encode())
-	}
-}
-
-func (d *daemon) backend() mcpserver.Local { return mcpserver.Local{Sessions: d.sessions} }
-
-func (d *daemon) serveSessions(w http.ResponseWriter, r *http.Request) {
-	list, _ := d.backend().List(r.Context())
-	answer(w, http.StatusOK, list)
+func (d *daemon) serveSessions(w http.ResponseWriter, _ *http.Request) {
+	answer(w, http.StatusOK, d.sessions.List())
 }
 
 func (d *daemon) serveScreen(w http.ResponseWriter, r *http.Request) {
-	if text, err := d.backend().Screen(r.Context(), r.FormValue("id")); err != nil {
+	if text, err := d.sessions.ScreenText(r.FormValue("id")); err != nil {
 		refuse(w, http.StatusNotFound, err.Error())
 	} else {
 		answer(w, http.StatusOK, text)
@@ -101,7 +82,7 @@ func (d *daemon) serveScreen(w http.ResponseWriter, r *http.Request) {
 }
 
 func (d *daemon) serveChanges(w http.ResponseWriter, r *http.Request) {
-	changes := d.backend().Changes(r.Context(), r.FormValue("id"))
+	changes := d.sessions.Changes(r.Context(), r.FormValue("id"))
 	relay(openEvents(w, r), changes, func(struct{}) event { return event{data: "changed"} })
 }
 
@@ -125,7 +106,7 @@ func refuseBody(w http.ResponseWriter, err error) {
 func answer[T any](w http.ResponseWriter, status int, body T) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = w.Write(append(wire.Encode(body), '\n'))
+	_, _ = w.Write(append(rawjson.Encode(body), '\n'))
 }
 
 func refuse(w http.ResponseWriter, status int, message string) {

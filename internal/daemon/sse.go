@@ -9,8 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
@@ -82,7 +83,7 @@ func (d *daemon) serveSSE(w http.ResponseWriter, r *http.Request) {
 		if fault.CodeOf(err) == fault.NoSession {
 			status = http.StatusNotFound
 		}
-		refuse(w, status, inGraphQL(err.Error()))
+		refuse(w, status, inGraphQL().Explain(err))
 		return
 	}
 	defer release()
@@ -90,7 +91,7 @@ func (d *daemon) serveSSE(w http.ResponseWriter, r *http.Request) {
 	stream := openEvents(w, r)
 	if relay(stream, screenTexts(r.Context(), s), func(text string) event { return event{data: text} }) && r.Context().Err() == nil {
 		end := endOf(s)
-		stream.send(event{name: "end", data: string(wire.Encode(end))})
+		stream.send(event{name: "end", data: string(rawjson.Encode(end))})
 	}
 }
 

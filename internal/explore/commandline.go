@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
@@ -19,11 +19,18 @@ func commandLine(words []string, locate, escape func(string) string) string {
 	}
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = escape(scenario.ShellWord(word)); namesFile(word, i) {
+		if quoted[i] = escape(quote(word, i)); namesFile(word, i) {
 			quoted[i] = locate(session.Resolve("", word))
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+func quote(word string, position int) string {
+	if position == 0 {
+		return shell.Command(word)
+	}
+	return shell.Quote(word)
 }
 
 // namesFile finds a relative path that exists. A bare word may be a program in PATH, or a subcommand.
@@ -42,29 +49,11 @@ func locateInLine(line string, locate, escape func(string) string) string {
 	located, done := "", uint(0)
 	if call, ok := script.Stmts[0].Cmd.(*syntax.CallExpr); ok {
 		for i, word := range call.Args {
-			if text := fixedText(word); namesFile(text, i) {
+			if text, fixed := shell.Literal(word); fixed && namesFile(text, i) {
 				located += escape(line[done:word.Pos().Offset()]) + locate(session.Resolve("", text))
 				done = word.End().Offset()
 			}
 		}
 	}
 	return located + escape(line[done:])
-}
-
-// fixedText is a word without its quotes, or "" if the shell would expand it.
-func fixedText(word *syntax.Word) (text string) {
-	for _, part := range word.Parts {
-		if quoted, ok := part.(*syntax.DblQuoted); ok && len(quoted.Parts) == 1 {
-			part = quoted.Parts[0]
-		}
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text += strings.ReplaceAll(part.Value, `\ `, " ")
-		case *syntax.SglQuoted:
-			text += part.Value
-		default:
-			return ""
-		}
-	}
-	return text
 }

@@ -1,4 +1,4 @@
-// Package explore looks for crashes by sending a program inputs, and is the explore command.
+// Package explore looks for crashes by sending a program inputs.
 package explore
 
 import (
@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screenframe"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 )
 
 // A new launch now and then makes the first screens reachable again, and bounds what must be shrunk.
@@ -78,7 +78,7 @@ func (s *search) exploreLaunch(ctx context.Context) (*Finding, error) {
 	}
 	defer p.close()
 	if s.Launches++; p.ended && p.fault.kind == noFault {
-		return nil, errors.New("the program ended before it took any input, so there is nothing to explore\n" + screenframe.Draw(p.session.Screen()))
+		return nil, errors.New("the program ended before it took any input, so there is nothing to explore\n" + render.Framed(p.session.Screen()))
 	}
 	s.guide.begin(p.session.Screen())
 	for sent := 0; sent < maxInputsPerLaunch && p.running() && !s.over(); sent++ {

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -34,16 +35,16 @@ type action struct {
 func (a action) step() scenariofile.Step {
 	switch a.kind {
 	case pressKey:
-		return call("send_keys", scenariofile.NewField("press", []string{a.text}))
+		return call("send_keys", rawjson.NewMember("press", []string{a.text}))
 	case typeText:
-		return call("send_keys", scenariofile.NewField("keys", input.EscapeText(a.text)))
+		return call("send_keys", rawjson.NewMember("keys", input.EscapeText(a.text)))
 	case useMouse:
-		return call("send_mouse", scenariofile.NewField("action", a.text), scenariofile.NewField("row", a.y), scenariofile.NewField("col", a.x))
+		return call("send_mouse", rawjson.NewMember("action", a.text), rawjson.NewMember("row", a.y), rawjson.NewMember("col", a.x))
 	}
-	return call("resize", scenariofile.NewField("width", a.x), scenariofile.NewField("height", a.y))
+	return call("resize", rawjson.NewMember("width", a.x), rawjson.NewMember("height", a.y))
 }
 
-func call(tool string, arguments ...scenariofile.Field) scenariofile.Step {
+func call(tool string, arguments ...rawjson.Member) scenariofile.Step {
 	return scenariofile.Step{Tool: tool, Arguments: arguments}
 }
 
@@ -94,6 +95,12 @@ const (
 	otherKeys  = "delete insert home end pgup pgdown shift+tab f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 " +
 		"ctrl+a ctrl+b ctrl+d ctrl+e ctrl+f ctrl+g ctrl+k ctrl+l ctrl+n ctrl+p ctrl+r ctrl+t ctrl+u ctrl+w ctrl+x"
 )
+
+// Check says what is wrong with the alphabet, or is nil.
+func (a Alphabet) Check() error {
+	_, err := a.letters()
+	return err
+}
 
 func (a Alphabet) letters() ([]letter, error) {
 	var letters []letter

@@ -8,24 +8,25 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scratch"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screenframe"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
 // launchStep keeps the program's files in a folder, as far as it follows conventions.
 func launchStep(command, folder string) scenariofile.Step {
-	env := scenariofile.Fields{scenariofile.NewField("HOME", folder), scenariofile.NewField("TMPDIR", folder)}
+	env := rawjson.Object{rawjson.NewMember("HOME", folder), rawjson.NewMember("TMPDIR", folder)}
 	for _, name := range [...]string{"CONFIG", "DATA", "STATE", "CACHE"} {
 		// These are inside HOME unless they are set.
 		if name = "XDG_" + name + "_HOME"; os.Getenv(name) != "" {
-			env = append(env, scenariofile.NewField(name, folder))
+			env = append(env, rawjson.NewMember(name, folder))
 		}
 	}
-	return call("launch_tui", scenariofile.NewField("command", command), scenariofile.NewField("cwd", folder), scenariofile.NewField("env", env))
+	return call("launch_tui", rawjson.NewMember("command", command), rawjson.NewMember("cwd", folder), rawjson.NewMember("env", env))
 }
 
 // program is one launch of the command.
@@ -46,12 +47,12 @@ type program struct {
 
 // launch starts the command in a fresh folder. Unless it fails, the caller must close the program.
 func (c *Config) launch(ctx context.Context, patience time.Duration) (*program, error) {
-	folder, err := scratch.New()
+	folder, err := files.NewScratch()
 	if err != nil {
 		return nil, err
 	}
 	p := &program{Config: c, folder: folder, sessions: session.NewManager(session.Config{}), patience: patience}
-	result, err := p.call(ctx, launchStep(commandLine(c.Command, scenario.ShellWord, func(text string) string { return text }), folder))
+	result, err := p.call(ctx, launchStep(commandLine(c.Command, shell.Quote, func(text string) string { return text }), folder))
 	if err == nil && !result.Held {
 		err = errors.New(result.Error)
 	}
@@ -69,15 +70,15 @@ func (c *Config) launch(ctx context.Context, patience time.Duration) (*program, 
 
 func (p *program) close() {
 	p.sessions.Shutdown()
-	scratch.Remove(p.folder)
+	files.RemoveScratch(p.folder)
 }
 
 func (p *program) call(ctx context.Context, step scenariofile.Step) (tools.Result, error) {
-	return tools.Full().Tool(step.Tool).Call(ctx, p.sessions, tools.Request{Arguments: step.Arguments.JSON()})
+	return tools.Full().Tool(step.Tool).Call(ctx, p.sessions, tools.Request{Arguments: step.Arguments.Raw()})
 }
 
 func settled(result tools.Result) bool {
-	return scenariofile.Get[bool](scenariofile.FieldsOf(result.JSON), "settled")
+	return rawjson.Get[bool](rawjson.ObjectOf(result.JSON), "settled")
 }
 
 // running says whether the program can be given more input.
@@ -109,7 +110,7 @@ func (p *program) hangs(ctx context.Context) bool {
 	before := p.session.Screen().Text()
 	for deadline := time.Now().Add(p.patience); time.Now().Before(deadline) && ctx.Err() == nil; {
 		// Typing nothing waits for the program to settle.
-		if result, _ := p.call(ctx, call("send_keys", scenariofile.NewField("keys", ""))); !result.Held || settled(result) {
+		if result, _ := p.call(ctx, call("send_keys", rawjson.NewMember("keys", ""))); !result.Held || settled(result) {
 			p.restless = false
 			return false
 		}
@@ -126,7 +127,7 @@ func (p *program) finding() *Finding {
 		return nil
 	}
 	snapshot := p.session.Screen()
-	finding := &Finding{fault: p.fault, inputs: p.inputs, evidence: screenframe.Draw(snapshot)}
+	finding := &Finding{fault: p.fault, inputs: p.inputs, evidence: render.Framed(snapshot)}
 	// A small screen has no room for the program's last words.
 	if p.ended && (snapshot.Width < launchWidth || snapshot.Height < launchHeight) {
 		const lastBytes = 1000

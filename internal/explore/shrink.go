@@ -29,9 +29,9 @@ type shrinker struct {
 	report func(inputs int)
 }
 
-// shrink returns the fewest inputs that it found to bring about the same fault, and whether none of them can be left
+// Shrink returns the fewest inputs that it found to bring about the same fault, and whether none of them can be left
 // out. It ends early with ctx.
-func (c *Config) shrink(ctx context.Context, found *Finding, report func(inputs int)) (shrunk *Finding, minimal bool) {
+func (c *Config) Shrink(ctx context.Context, found *Finding, report func(inputs int)) (shrunk *Finding, minimal bool) {
 	s := shrinker{Config: c, ctx: ctx, best: found, report: report}
 	// What sets off a fault is mostly recent, and short replays are quick.
 	for length := 1; length < len(s.best.inputs); length *= 2 {

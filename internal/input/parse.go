@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 )
 
 // MaxPresses is the most keys that one call may press.
@@ -214,12 +214,12 @@ func unknownKey(name string, mods modifiers, base string) error {
 	for _, alias := range aliases {
 		known = append(known, alias.alias)
 	}
-	nearest, _ := lookUp(suggest.Nearest(base, known))
+	nearest, _ := lookUp(fault.Nearest(base, known))
 	return fmt.Errorf("unknown key %.40q; the nearest known name is %q (a key is one name or one character, not text to type)",
 		name, nearest.with(mods))
 }
 
 func unknownModifier(name string) error {
 	return fmt.Errorf("unknown modifier %.40q; the nearest of ctrl, alt and shift is %q",
-		name, suggest.Nearest(name, []string{"ctrl", "alt", "shift"}))
+		name, fault.Nearest(name, []string{"ctrl", "alt", "shift"}))
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
 // answer is the line that is owed for a line of input: one reply, or those of a batch as an array.
@@ -52,11 +54,11 @@ type ledger struct {
 	cancelled map[jsonrpc.ID]bool
 	// owed counts the calls whose reply has not been dealt with, and fell is signalled when it falls.
 	owed int
-	fell chan struct{}
+	fell session.Wakeup
 }
 
 func newLedger() *ledger {
-	return &ledger{calls: map[jsonrpc.ID]*answer{}, cancelled: map[jsonrpc.ID]bool{}, fell: make(chan struct{}, 1)}
+	return &ledger{calls: map[jsonrpc.ID]*answer{}, cancelled: map[jsonrpc.ID]bool{}, fell: session.NewWakeup()}
 }
 
 // open is false if a call in flight has this ID.
@@ -87,7 +89,7 @@ func (l *ledger) settle() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.owed--
-	Signal(l.fell)
+	l.fell.Notify()
 }
 
 // cancel gives up on a reply, unless the rest of a batch is waiting for it.

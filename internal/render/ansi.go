@@ -1,4 +1,4 @@
-// Package render shows screens and recordings to people: as ANSI text, PNG, SVG, asciicast, GIF and an HTML trace.
+// Package render shows screens and recordings to people: as text, live frames, PNG, SVG, asciicast, GIF and an HTML trace.
 // docs/exports.md is its reference.
 package render
 

@@ -2,18 +2,18 @@ package render
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"time"
 	"unicode/utf8"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 )
 
 // Cast writes the recording as asciicast v2.
 func Cast(rec *record.Recording) []byte {
 	out := fmt.Appendf(nil, `{"version":2,"width":%d,"height":%d,"timestamp":%d,"command":%s,"env":{"TERM":"xterm-256color"}}`+"\n",
-		rec.Width, rec.Height, rec.Started.Unix(), jsonString([]byte(rec.Command)))
+		rec.Width, rec.Height, rec.Started.Unix(), rawjson.Encode(rec.Command))
 	var start, at time.Duration
 	if rec.Truncated && len(rec.Events) > 0 {
 		// A player would otherwise sit through the time of what was dropped.
@@ -21,7 +21,7 @@ func Cast(rec *record.Recording) []byte {
 	}
 	write := func(code byte, text []byte) {
 		if len(text) > 0 {
-			out = fmt.Appendf(out, "[%.6f,\"%c\",%s]\n", at.Seconds(), code, jsonString(text))
+			out = fmt.Appendf(out, "[%.6f,\"%c\",%s]\n", at.Seconds(), code, rawjson.Encode(string(text)))
 		}
 	}
 	var output, input textStream
@@ -57,12 +57,4 @@ func (s *textStream) take(chunk []byte) []byte {
 	}
 	s.unfinished = bytes.Clone(text[end:])
 	return text[:end]
-}
-
-func jsonString(text []byte) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(string(text)) // a string always encodes, and a buffer always takes it
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 }

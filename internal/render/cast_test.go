@@ -10,8 +10,8 @@ import (
 
 	"github.com/creack/pty"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 

@@ -17,7 +17,7 @@ import (
 
 	"codeberg.org/go-fonts/dejavu/dejavusans"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 

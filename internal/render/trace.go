@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	_ "embed"
@@ -13,8 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -162,8 +161,8 @@ func (p *page) writeListItem(number int, s *step, withSession bool) {
 		summary = append(summary, "["+s.session+"]")
 	}
 	for _, f := range fieldsOf(s.Arguments) {
-		if f.name != "session_id" {
-			summary = append(summary, f.name+"="+string(f.value))
+		if f.Name != "session_id" {
+			summary = append(summary, f.Name+"="+string(f.Value))
 		}
 	}
 	p.printf(`<li><a class="%s" href="#step-%d"><span class="number">%[2]d</span> <span class="tool">%s`, s.class(), number, s.Tool)
@@ -176,8 +175,8 @@ func (p *page) writeStep(number int, s *step) {
 	p.writeBadge(s)
 	p.printf(" <small>%s, at %.3f s</small></h2>\n", s.session, s.elapsed.Seconds())
 	result := fieldsOf(s.Result)
-	if i := slices.IndexFunc(result, func(f field) bool { return f.name == "error" }); i >= 0 {
-		p.printf("<p class=\"error\">%s</p>\n", result[i].text())
+	if i := slices.IndexFunc(result, func(f rawjson.Member) bool { return f.Name == "error" }); i >= 0 {
+		p.printf("<p class=\"error\">%s</p>\n", fieldText(result[i]))
 		result = slices.Delete(result, i, i+1)
 	}
 	switch {
@@ -196,7 +195,7 @@ func (p *page) writeStep(number int, s *step) {
 	p.markup("</div></section>\n")
 }
 
-func (p *page) writeFields(heading string, fields []field, ifNone string) {
+func (p *page) writeFields(heading string, fields rawjson.Object, ifNone string) {
 	p.printf("<div><h3>%s</h3>", heading)
 	if len(fields) == 0 {
 		p.printf("<p class=\"note\">%s</p></div>\n", ifNone)
@@ -204,40 +203,26 @@ func (p *page) writeFields(heading string, fields []field, ifNone string) {
 	}
 	p.markup("<dl>")
 	for _, f := range fields {
-		p.printf("<dt>%s</dt><dd>%s</dd>", f.name, f.text())
+		p.printf("<dt>%s</dt><dd>%s</dd>", f.Name, fieldText(f))
 	}
 	p.markup("</dl></div>\n")
 }
 
-// field is a member of a call's arguments or result.
-type field struct {
-	name  string
-	value json.RawMessage
+// fieldsOf lists the members of a JSON object that are not null, in their order. Anything else is one nameless member.
+func fieldsOf(raw json.RawMessage) rawjson.Object {
+	object, isObject := rawjson.AsObject(raw)
+	if !isObject {
+		object = rawjson.Object{{Value: raw}}
+	}
+	return slices.DeleteFunc(object, func(f rawjson.Member) bool { return len(f.Value) == 0 || string(f.Value) == "null" })
 }
 
-// fieldsOf lists the members of a JSON object that are not null, in their order. Anything else is one nameless field.
-func fieldsOf(object json.RawMessage) []field {
-	if len(object) == 0 || string(object) == "null" {
-		return nil
-	}
-	if !json.Valid(object) || bytes.TrimSpace(object)[0] != '{' {
-		return []field{{value: object}}
-	}
-	var fields []field
-	for _, member := range scenariofile.FieldsOf(object) {
-		if string(member.Value) != "null" {
-			fields = append(fields, field{member.Name, member.Value})
-		}
-	}
-	return fields
-}
-
-// text shows a string as it reads, unless that would hide something: then, like any other value, as JSON.
-func (f field) text() string {
+// fieldText shows a string as it reads, unless that would hide something: then, like any other value, as JSON.
+func fieldText(f rawjson.Member) string {
 	var text string
-	if json.Unmarshal(f.value, &text) != nil || text == "" || strings.TrimRight(text, " \n") != text ||
+	if json.Unmarshal(f.Value, &text) != nil || text == "" || strings.TrimRight(text, " \n") != text ||
 		strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' }) {
-		return string(f.value)
+		return string(f.Value)
 	}
 	return text
 }

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
 // argumentsOf gives a step's arguments for one run.
-func (c Case) argumentsOf(s *step, vars *variables) (scenariofile.Fields, error) {
-	var fields scenariofile.Fields
+func (c Case) argumentsOf(s *step, vars *variables) (rawjson.Object, error) {
+	var fields rawjson.Object
 	var err error
 	for i := range s.arguments.items {
 		argument := &s.arguments.items[i]
@@ -26,16 +26,16 @@ func (c Case) argumentsOf(s *step, vars *variables) (scenariofile.Fields, error)
 			}
 			return expanded
 		})
-		fields = append(fields, scenariofile.Field{Name: argument.name, Value: encoded})
+		fields = append(fields, rawjson.Member{Name: argument.name, Value: encoded})
 	}
 	switch {
 	case c.size == size{}:
 	case s.tool.Name == launchTool && !fields.Has("dimensions"):
-		fields = fields.With(scenariofile.NewField("dimensions", c.size.String()))
+		fields = fields.With(rawjson.NewMember("dimensions", c.size.String()))
 	case s.tool.Name == snapshotTool && fields.Has("path") && !slices.ContainsFunc(s.arguments.member("path").references(), isSize):
-		path := scenariofile.Get[string](fields, "path")
+		path := rawjson.Get[string](fields, "path")
 		extension := filepath.Ext(path)
-		fields = fields.With(scenariofile.NewField("path", strings.TrimSuffix(path, extension)+"."+c.size.String()+extension))
+		fields = fields.With(rawjson.NewMember("path", strings.TrimSuffix(path, extension)+"."+c.size.String()+extension))
 	}
 	return fields, err
 }
@@ -45,26 +45,21 @@ func isSize(r reference) bool { return r == "width" || r == "height" }
 // expand escapes values for the language of an argument, so that they stay text.
 func (s *step) expand(argument string, t template, values []string) (string, error) {
 	texts := t.texts
-	switch {
+	switch syntax := s.declared(argument).Syntax; {
 	case len(values) == 0:
-	case argument == "command":
+	case syntax == tools.Command:
 		return expandCommand(t, values)
-	case argument == "keys" && !s.arguments.isSet("raw") && !s.arguments.isSet("paste"):
+	case syntax == tools.Escaped && !s.arguments.isSet("raw") && !s.arguments.isSet("paste"):
 		texts, values = mapped(texts, closeEscapes), mapped(values, input.EscapeText)
-	case isPattern(s.tool, argument) && !s.arguments.isSet("literal"):
+	case syntax == tools.Pattern && !s.arguments.isSet("literal"):
 		values = mapped(values, regexp.QuoteMeta)
 	}
 	return interleave(texts, values), nil
 }
 
-func isPattern(tool *tools.Tool, argument string) bool {
-	switch argument {
-	case "pattern", "expect", "mask":
-		return true
-	case "text", "absent", "title":
-		return tool.Name == "wait_for"
-	}
-	return false
+// declared is what the table says of one of the step's arguments.
+func (s *step) declared(argument string) tools.Field {
+	return s.tool.Arguments[slices.Index(fieldNames(s.tool.Arguments), argument)]
 }
 
 // closeEscapes rewrites keys so that a backslash at their end cannot join what follows.
@@ -118,17 +113,21 @@ func (c Case) checkStep(s *step, vars *variables) error {
 	if err != nil {
 		return err
 	}
-	if err := s.tool.Check(fields.JSON()); err != nil {
+	if err := s.tool.Check(fields.Raw()); err != nil {
 		return c.mistake(s.blame(fields, err), "%s: %v", s.tool.Name, err)
 	}
-	if err := checkCommand(scenariofile.Get[string](fields, "command")); err != nil {
-		return c.mistake(s.arguments.member("command").at, "%v", err)
+	for _, argument := range s.arguments.items {
+		if s.declared(argument.name).Syntax == tools.Command {
+			if err := checkCommand(fields.Text(argument.name)); err != nil {
+				return c.mistake(argument.at, "%v", err)
+			}
+		}
 	}
 	return nil
 }
 
 // blame finds the argument without which the tool would not have that complaint.
-func (s *step) blame(fields scenariofile.Fields, complaint error) position {
+func (s *step) blame(fields rawjson.Object, complaint error) position {
 	if wrong, ok := errors.AsType[*tools.ArgumentError](complaint); ok {
 		if argument := s.arguments.member(wrong.Argument); argument != nil {
 			return argument.at
@@ -137,7 +136,7 @@ func (s *step) blame(fields scenariofile.Fields, complaint error) position {
 	}
 	var optional, required position
 	for _, argument := range s.arguments.items {
-		err := s.tool.Check(fields.Without(argument.name).JSON())
+		err := s.tool.Check(fields.Without(argument.name).Raw())
 		switch _, missing := errors.AsType[*tools.ArgumentError](err); {
 		case err == nil:
 			return argument.at

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/textfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 )
 
 // Load reads files, and the scenarios in folders, each once. Its error has all that is wrong in any of them.
@@ -21,7 +21,7 @@ func Load(paths []string) ([]*Scenario, error) {
 		if seen[identity] {
 			return
 		}
-		text, err := textfile.Read(path, scenariofile.MaxBytes)
+		text, err := files.ReadText(path, scenariofile.MaxBytes)
 		if err == nil && !named && !resemblesScenario(text) {
 			return
 		}

@@ -11,9 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 )
 
 const (
@@ -207,5 +206,5 @@ func (r *reader) unknown(e entry, what string, known []string) error {
 	if e.node != nil && isEmpty(e.node) {
 		advice = "if it is part of a text with a comma, put that text in quotes"
 	}
-	return r.mistake(e.at, "unknown %s %q; did you mean %q? Otherwise, %s", what, fault.Brief(e.name), suggest.Nearest(e.name, known), advice)
+	return r.mistake(e.at, "unknown %s %q; did you mean %q? Otherwise, %s", what, fault.Brief(e.name), fault.Nearest(e.name, known), advice)
 }

@@ -10,8 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -199,8 +199,10 @@ func (r *reader) readStep(item *yaml.Node) (step, error) {
 			return s, err
 		}
 	}
-	if press := s.arguments.member("press"); press != nil && len(press.references()) > 0 {
-		return s, r.mistake(press.at, "press takes key names, not references; type a variable's text with keys")
+	for _, argument := range s.arguments.items {
+		if s.declared(argument.name).Syntax == tools.KeyName && len(argument.references()) > 0 {
+			return s, r.mistake(argument.at, "%s takes key names, not references; type a variable's text with keys", argument.name)
+		}
 	}
 	if want != nil {
 		s.want, err = r.readValue(want, tools.Field{Name: "want", Type: tools.Object, Fields: s.tool.Results}, asWant)

@@ -14,7 +14,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/schemas"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -31,7 +32,7 @@ func mustParse(t testing.TB, text string) Case {
 	return scenario.Cases()[0]
 }
 
-func lastArguments(t testing.TB, c Case, environment ...string) scenariofile.Fields {
+func lastArguments(t testing.TB, c Case, environment ...string) rawjson.Object {
 	t.Helper()
 	arguments, err := c.argumentsOf(&c.steps[len(c.steps)-1], c.variables("/scratch", environment))
 	if err != nil {
@@ -100,11 +101,11 @@ func TestEveryWrongStepIsReportedAtOnce(t *testing.T) {
 
 func TestValuesMeanWhatTheyLookLike(t *testing.T) {
 	for _, text := range []string{"123", "no", "1.10", "007", "0x1F", "1e3", "null", "~", "True", "2026-01-02", "12:30", "1_000", ".inf"} {
-		if got := scenariofile.Get[string](lastArguments(t, mustParse(t, head+"  - send_keys: {keys: "+text+"}")), "keys"); got != text {
+		if got := rawjson.Get[string](lastArguments(t, mustParse(t, head+"  - send_keys: {keys: "+text+"}")), "keys"); got != text {
 			t.Errorf("%s became %q", text, got)
 		}
 	}
-	got := lastArguments(t, mustParse(t, head+"  - send_keys: {press: y, raw: No, paste: 'on', timeout: 010, delay: .5}")).JSON()
+	got := lastArguments(t, mustParse(t, head+"  - send_keys: {press: y, raw: No, paste: 'on', timeout: 010, delay: .5}")).Raw()
 	if want := `{"press":["y"],"raw":false,"paste":true,"timeout":10,"delay":0.5}`; string(got) != want {
 		t.Errorf("got %s", got)
 	}
@@ -125,7 +126,7 @@ func TestFilesAsWindowsSavesThem(t *testing.T) {
 		if err != nil || len(scenarios) != 1 {
 			t.Fatal(scenarios, err)
 		}
-		if got := scenariofile.Get[string](lastArguments(t, scenarios[0].Cases()[0]), "keys"); got != "é\n" {
+		if got := rawjson.Get[string](lastArguments(t, scenarios[0].Cases()[0]), "keys"); got != "é\n" {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -156,8 +157,8 @@ func TestSizeAndAliasExpansionAreLimited(t *testing.T) {
 func TestEveryRegexArgumentOfTheTableIsKnown(t *testing.T) {
 	for _, tool := range tools.Full().Tools {
 		for _, argument := range tool.Arguments {
-			if strings.Contains(strings.ToLower(argument.Description), "regex") != isPattern(tool, argument.Name) {
-				t.Errorf("isPattern and the description of %s in %s disagree", argument.Name, tool.Name)
+			if strings.Contains(strings.ToLower(argument.Description), "regex") != (argument.Syntax == tools.Pattern) {
+				t.Errorf("the syntax and the description of %s in %s disagree", argument.Name, tool.Name)
 			}
 		}
 	}
@@ -231,14 +232,14 @@ func FuzzWrittenTextReadsBack(f *testing.F) {
 			return
 		}
 		file := scenariofile.File{Name: "n", Comment: text, Steps: []scenariofile.Step{
-			{Tool: launchTool, Arguments: scenariofile.Fields{scenariofile.NewField("command", "cat")}},
-			{Tool: "assert_contains", Arguments: scenariofile.Fields{scenariofile.NewField("text", scenariofile.Literal(text))}},
+			{Tool: launchTool, Arguments: rawjson.Object{rawjson.NewMember("command", "cat")}},
+			{Tool: "assert_contains", Arguments: rawjson.Object{rawjson.NewMember("text", scenariofile.Literal(text))}},
 		}}
 		scenario, err := Parse("s.yaml", string(file.Bytes()))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := scenariofile.Get[string](lastArguments(t, scenario.Cases()[0]), "text"); got != text {
+		if got := rawjson.Get[string](lastArguments(t, scenario.Cases()[0]), "text"); got != text {
 			t.Fatalf("%q came back as %q", text, got)
 		}
 	})

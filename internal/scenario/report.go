@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 )
 
 const reportVersion = 1
@@ -24,7 +26,7 @@ type jsonCase struct {
 	Name     string       `json:"name"`
 	File     string       `json:"file"`
 	Size     *string      `json:"size"`
-	Status   verdict      `json:"status"`
+	Status   Verdict      `json:"status"`
 	Runs     int          `json:"runs"`
 	Failures int          `json:"failures"`
 	Seconds  float64      `json:"seconds"`
@@ -44,21 +46,22 @@ type jsonFailure struct {
 
 func inSeconds(elapsed time.Duration) float64 { return float64(elapsed.Milliseconds()) / 1000 }
 
-func writeJSON(out io.Writer, tallies []*tally, elapsed time.Duration) error {
-	counts := countVerdicts(tallies)
+// WriteJSON writes the report that docs/scenarios.md describes.
+func WriteJSON(out io.Writer, tallies []*Tally, elapsed time.Duration) error {
+	counts := CountVerdicts(tallies)
 	report := jsonReport{
-		Version: reportVersion, Passed: counts[passed], Failed: counts[failed], Skipped: counts[skipped],
+		Version: reportVersion, Passed: counts[Passed], Failed: counts[Failed], Skipped: counts[Skipped],
 		Seconds: inSeconds(elapsed), Scenarios: []jsonCase{},
 	}
 	for _, t := range tallies {
 		c := jsonCase{
-			Name: t.Name, File: t.Path, Status: t.verdict(), Runs: t.runs, Failures: t.failures, Seconds: inSeconds(t.elapsed),
-			Updated: append([]string{}, t.updated...),
+			Name: t.Name, File: t.Path, Status: t.Verdict(), Runs: t.Runs, Failures: t.Failures, Seconds: inSeconds(t.Elapsed),
+			Updated: append([]string{}, t.Updated...),
 		}
 		if t.size != (size{}) {
 			c.Size = new(t.size.String())
 		}
-		if f := t.failure; f != nil {
+		if f := t.Failure; f != nil {
 			c.Failure = &jsonFailure{Step: f.Step, Line: f.Line, Column: f.Column, Call: f.Call, Message: f.Message}
 			if f.Screen != nil {
 				c.Failure.Screen = new(f.Screen.Text())
@@ -110,20 +113,21 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-func writeJUnit(path string, tallies []*tally, elapsed time.Duration) error {
-	verdicts := countVerdicts(tallies)
-	counts := junitCounts{Tests: len(tallies), Failures: verdicts[failed], Skipped: verdicts[skipped], Time: inSeconds(elapsed)}
+// WriteJUnit writes a JUnit report to a file.
+func WriteJUnit(path string, tallies []*Tally, elapsed time.Duration) error {
+	verdicts := CountVerdicts(tallies)
+	counts := junitCounts{Tests: len(tallies), Failures: verdicts[Failed], Skipped: verdicts[Skipped], Time: inSeconds(elapsed)}
 	report := junitReport{junitCounts: counts, Suite: junitSuite{Name: "scenarios", junitCounts: counts}}
 	for _, t := range tallies {
-		c := junitCase{Name: t.Title(), ClassName: t.Path, File: t.Path, Time: inSeconds(t.elapsed)}
-		switch t.verdict() {
-		case failed:
-			message, _, _ := strings.Cut(t.failure.Message, "\n")
-			if t.planned > 1 {
-				message = fmt.Sprintf("failed %d of %d runs: %s", t.failures, t.runs, message)
+		c := junitCase{Name: t.Title(), ClassName: t.Path, File: t.Path, Time: inSeconds(t.Elapsed)}
+		switch t.Verdict() {
+		case Failed:
+			message, _, _ := strings.Cut(t.Failure.Message, "\n")
+			if t.Planned > 1 {
+				message = fmt.Sprintf("failed %d of %d runs: %s", t.Failures, t.Runs, message)
 			}
-			c.Line, c.Failure = t.failure.Line, &junitProblem{Message: message, Text: t.explanation()}
-		case skipped:
+			c.Line, c.Failure = t.Failure.Line, &junitProblem{Message: message, Text: t.Explanation()}
+		case Skipped:
 			c.Skipped = &junitProblem{Message: "the run was interrupted"}
 		}
 		report.Suite.Cases = append(report.Suite.Cases, c)
@@ -133,4 +137,28 @@ func writeJUnit(path string, tallies []*tally, elapsed time.Duration) error {
 		return err
 	}
 	return writeFile(path, fmt.Appendf(nil, "%s%s\n", xml.Header, data))
+}
+
+// Explanation starts with the place, in the form that editors and CI systems link.
+func (t *Tally) Explanation() string {
+	f := t.Failure
+	text := fmt.Sprintf("%s:%d:%d: step %d, %s\n    %s\n", t.Path, f.Line, f.Column, f.Step, f.Call, strings.ReplaceAll(f.Message, "\n", "\n    "))
+	if f.Screen != nil {
+		text += render.Framed(f.Screen) + strings.TrimRight(" "+f.Ending, " ") + "\n"
+	}
+	if t.traceErr != nil {
+		text += fmt.Sprintf("    no trace: %v\n", t.traceErr)
+	} else if t.trace != "" {
+		text += "    trace: " + t.trace + "\n"
+	}
+	return text
+}
+
+// CountVerdicts counts the cases of each verdict.
+func CountVerdicts(tallies []*Tally) map[Verdict]int {
+	counts := map[Verdict]int{}
+	for _, t := range tallies {
+		counts[t.Verdict()]++
+	}
+	return counts
 }

@@ -6,11 +6,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scratch"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
@@ -22,6 +23,8 @@ type Options struct {
 	Environment []string
 	// Update writes the snapshots that are missing or differ.
 	Update bool
+	// MaxSessions caps the sessions of one run. 0 is the default.
+	MaxSessions int
 }
 
 // Outcome is how one run went.
@@ -72,12 +75,14 @@ type run struct {
 // Run takes the steps until one fails, and then ends all that they started. The error is for a run that could not
 // begin or was cancelled.
 func (c Case) Run(ctx context.Context, options Options) (Outcome, error) {
-	folder, err := scratch.New()
+	folder, err := files.NewScratch()
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer scratch.Remove(folder)
-	r := run{Case: c, Options: options, vars: c.variables(folder, options.Environment), sessions: session.NewManager(session.Config{})}
+	defer files.RemoveScratch(folder)
+	r := run{Case: c, Options: options, vars: c.variables(folder, options.Environment)}
+	r.sessions = session.NewManager(session.Config{MaxSessions: options.MaxSessions})
+	ctx = fault.WithVocabulary(ctx, fault.Vocabulary{MaxSessions: "--max-sessions", Screen: "the screen below"})
 	defer r.sessions.Shutdown()
 	for i := 0; i < len(c.steps) && r.outcome.Failure == nil; i++ {
 		s := &c.steps[i]
@@ -102,21 +107,21 @@ func (r *run) call(ctx context.Context, s *step) (tools.Result, error) {
 	if s.tool.Name == snapshotTool {
 		// A step that wants a difference would lose it.
 		if r.Update && len(s.want.items) == 0 {
-			arguments = arguments.With(scenariofile.NewField("update", true))
+			arguments = arguments.With(rawjson.NewMember("update", true))
 		}
 		if masks := r.secrets(r.vars).masks(); len(masks) > 0 {
-			arguments = arguments.With(scenariofile.NewField("mask", append(scenariofile.Get[[]string](arguments, "mask"), masks...)))
+			arguments = arguments.With(rawjson.NewMember("mask", append(rawjson.Get[[]string](arguments, "mask"), masks...)))
 		}
 	}
-	result, err := s.tool.Call(ctx, r.sessions, tools.Request{Arguments: arguments.JSON(), Dir: r.dir, Env: r.Environment})
+	result, err := s.tool.Call(ctx, r.sessions, tools.Request{Arguments: arguments.Raw(), Dir: r.dir, Env: r.Environment})
 	switch {
 	case !result.Held:
 	case s.tool.Name == launchTool:
 		if launched, err := r.sessions.Peek(result.SessionID); err == nil {
 			r.launched = append(r.launched, launched)
 		}
-	case s.tool.Name == snapshotTool && scenariofile.Get[bool](scenariofile.FieldsOf(result.JSON), "updated"):
-		r.outcome.Updated = append(r.outcome.Updated, r.secrets(r.vars).hide(session.Resolve(r.dir, scenariofile.Get[string](arguments, "path"))))
+	case s.tool.Name == snapshotTool && rawjson.Get[bool](rawjson.ObjectOf(result.JSON), "updated"):
+		r.outcome.Updated = append(r.outcome.Updated, r.secrets(r.vars).hide(session.Resolve(r.dir, rawjson.Get[string](arguments, "path"))))
 	}
 	return result, err
 }
@@ -124,7 +129,7 @@ func (r *run) call(ctx context.Context, s *step) (tools.Result, error) {
 func (r *run) fail(index int, result tools.Result, message string) {
 	s, secrets := &r.steps[index], r.secrets(r.vars)
 	failure := &Failure{
-		Step: index + 1, Line: s.at.line, Column: s.at.column, Call: fault.Shorten(s.String(), maxShownBytes), Message: secrets.hide(message),
+		Step: index + 1, Line: s.at.line, Column: s.at.column, Call: plain.Clip(s.String(), maxShownBytes), Message: secrets.hide(message),
 		title: r.Title(), secrets: secrets,
 	}
 	var concerned *session.Session
@@ -151,14 +156,14 @@ func (r *run) fail(index int, result tools.Result, message string) {
 // recordFailure puts into the trace what no session records: an unmet want, or a call that was refused.
 func recordFailure(in *session.Session, s *step, result tools.Result, message string) {
 	calls := in.Recording().Calls
-	entry := record.Call{Tool: s.tool.Name, Failed: true, Result: scenariofile.Fields{scenariofile.NewField("error", message)}.JSON()}
+	entry := record.Call{Tool: s.tool.Name, Failed: true, Result: rawjson.Object{rawjson.NewMember("error", message)}.Raw()}
 	if len(s.want.items) > 0 {
 		entry.Tool, entry.Arguments = "want", s.want.source()
 	} else if bytes.Equal(calls[len(calls)-1].Result, result.JSON) {
 		return
 	} else {
 		// Its keys were not searched for a password.
-		entry.Arguments = scenariofile.FieldsOf(s.arguments.source()).Without("keys", "press").JSON()
+		entry.Arguments = slices.DeleteFunc(rawjson.ObjectOf(s.arguments.source()), func(m rawjson.Member) bool { return s.declared(m.Name).Secret }).Raw()
 	}
 	in.RecordCall(entry)
 }

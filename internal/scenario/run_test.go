@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screenframe"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 )
 
 func runCase(t *testing.T, c Case, options Options) Outcome {
@@ -28,7 +28,7 @@ func mustPass(t *testing.T, c Case, options Options) Outcome {
 	t.Helper()
 	outcome := runCase(t, c, options)
 	if f := outcome.Failure; f != nil {
-		t.Fatalf("%s: line %d: %s\n%s", c.Title(), f.Line, f.Message, screenframe.Draw(f.Screen))
+		t.Fatalf("%s: line %d: %s\n%s", c.Title(), f.Line, f.Message, render.Framed(f.Screen))
 	}
 	return outcome
 }
@@ -167,7 +167,7 @@ steps:
 	if _, err := os.Stat(strings.TrimSpace(string(where))); len(where) == 0 || err == nil {
 		t.Errorf("the scratch folder %q is still there", where)
 	}
-	if path := scenariofile.Get[string](lastArguments(t, mustParse(t, "sizes: 9x9\n"+head+"  - assert_snapshot: {path: 'a${{ width }}'}")), "path"); path != "a9" {
+	if path := rawjson.Get[string](lastArguments(t, mustParse(t, "sizes: 9x9\n"+head+"  - assert_snapshot: {path: 'a${{ width }}'}")), "path"); path != "a9" {
 		t.Errorf("a path that has the size became %s", path)
 	}
 }

@@ -1,11 +1,12 @@
-// Package scenario reads scenario files and runs them, and is the test command. docs/scenarios.md gives the format.
+// Package scenario reads scenario files and runs them. docs/scenarios.md gives the format.
 package scenario
 
 import (
 	"fmt"
 	"strconv"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -39,7 +40,7 @@ type step struct {
 
 // String is the step as written, so with references and not what they stand for.
 func (s *step) String() string {
-	return scenariofile.Step{Tool: s.tool.Name, Arguments: scenariofile.FieldsOf(s.arguments.source())}.String()
+	return scenariofile.Step{Tool: s.tool.Name, Arguments: rawjson.ObjectOf(s.arguments.source())}.String()
 }
 
 // position counts lines and characters from 1.

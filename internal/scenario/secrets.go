@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -40,7 +40,7 @@ func (s secrets) masks() []string { return mapped(s, regexp.QuoteMeta) }
 // spellings are the secrets as arguments hold them, and as messages quote those.
 func (s secrets) spellings() []string {
 	unwrap := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	all := slices.Concat(s, mapped(s, input.EscapeText), s.masks(), mapped(mapped(s, shell.Quote), unwrap))
+	all := slices.Concat(s, mapped(s, input.EscapeText), s.masks(), mapped(mapped(s, shell.Enclose), unwrap))
 	all = slices.Concat(all, mapped(all, func(text string) string { return unwrap(fmt.Sprintf("%q", text)) }),
 		mapped(s, func(text string) string { return strings.ReplaceAll(text, "'", "''") }))
 	slices.Sort(all)
@@ -99,18 +99,18 @@ func (s secrets) hideInJSON(data json.RawMessage) json.RawMessage {
 	switch {
 	case len(s) == 0 || len(data) == 0:
 	case data[0] == '"' && json.Unmarshal(data, &text) == nil:
-		return scenariofile.NewField("", s.hide(text)).Value
+		return rawjson.Encode(s.hide(text))
 	case data[0] == '[' && json.Unmarshal(data, &items) == nil:
 		for i := range items {
 			items[i] = s.hideInJSON(items[i])
 		}
-		return scenariofile.NewField("", items).Value
+		return rawjson.Encode(items)
 	case data[0] == '{':
-		fields := scenariofile.FieldsOf(data)
+		fields := rawjson.ObjectOf(data)
 		for i := range fields {
 			fields[i].Value = s.hideInJSON(fields[i].Value)
 		}
-		return fields.JSON()
+		return fields.Raw()
 	}
 	return data
 }
@@ -131,7 +131,7 @@ func (s secrets) hideOnScreen(snapshot *screen.Snapshot) *screen.Snapshot {
 			}
 		}
 	}
-	text := screentext.Of(nil, snapshot)
+	text := match.TextOf(nil, snapshot)
 	for _, found := range s.find(string(text.Bytes)) {
 		for segment := range text.Segments(found[0], found[1]) {
 			output = append(moveTo(output, segment.Row, segment.Start), strings.Repeat("*", segment.End-segment.Start)...)

@@ -7,21 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 )
-
-// ShellWord writes text as one word of a command.
-func ShellWord(text string) string {
-	if text != "" && isPlain(text) {
-		return text
-	}
-	return shell.Quote(text)
-}
-
-// isPlain says whether text means itself wherever it stands in a command.
-func isPlain(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("_-./,:@", r) })
-}
 
 // quoting is what surrounds a place in a command.
 type quoting uint8
@@ -53,13 +40,13 @@ func expandCommand(t template, values []string) (string, error) {
 		}
 		switch offset += len(placeholder); place {
 		case unquoted:
-			quoted[i] = shell.Quote(value)
+			quoted[i] = shell.Enclose(value)
 		case inSingleQuotes:
-			quoted[i] = "'" + shell.Quote(value) + "'"
+			quoted[i] = "'" + shell.Enclose(value) + "'"
 		case inDoubleQuotes:
-			quoted[i] = `"` + shell.Quote(value) + `"`
+			quoted[i] = `"` + shell.Enclose(value) + `"`
 		case inScript:
-			if quoted[i] = value; !isPlain(value) {
+			if quoted[i] = value; !shell.IsPlain(value) {
 				return "", fmt.Errorf("the value of %s has characters that a shell treats specially, and here a shell would run it; "+
 					"pass it in env, and use that variable in the command", t.references[i])
 			}

@@ -13,62 +13,64 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 )
 
-// verdict is what the runs of a case come to.
-type verdict string
+// Verdict is what the runs of a case come to.
+type Verdict string
 
+// The verdicts.
 const (
-	passed verdict = "passed"
-	failed verdict = "failed"
-	// skipped is a case that was interrupted before it failed or finished.
-	skipped verdict = "skipped"
+	Passed Verdict = "passed"
+	Failed Verdict = "failed"
+	// Skipped is a case that was interrupted before it failed or finished.
+	Skipped Verdict = "skipped"
 )
 
-// tally gathers the runs of one case.
-type tally struct {
+// Tally gathers the runs of one case.
+type Tally struct {
 	Case
-	planned, runs, failures int
-	elapsed                 time.Duration
-	updated                 []string
-	// failure is the first, and trace where its page was written.
-	failure  *Failure
+	Planned, Runs, Failures int
+	Elapsed                 time.Duration
+	Updated                 []string
+	// Failure is the first, and trace where its page was written.
+	Failure  *Failure
 	trace    string
 	traceErr error
 }
 
-func (t *tally) verdict() verdict {
+// Verdict is what the runs so far come to.
+func (t *Tally) Verdict() Verdict {
 	switch {
-	case t.failures > 0:
-		return failed
-	case t.runs < t.planned:
-		return skipped
+	case t.Failures > 0:
+		return Failed
+	case t.Runs < t.Planned:
+		return Skipped
 	}
-	return passed
+	return Passed
 }
 
-// suite runs cases side by side.
-type suite struct {
+// Suite runs cases side by side.
+type Suite struct {
 	Options
-	jobs, repeat int
-	traceFolder  string
-	// progress is called after each run, never concurrently.
-	progress func(*tally)
+	Jobs, Repeat int
+	TraceFolder  string
+	// Progress is called after each run, never concurrently.
+	Progress func(*Tally)
 }
 
-// run returns the tallies in the order of the cases, also if it was cut short.
-func (s *suite) run(ctx context.Context, cases []Case) ([]*tally, error) {
+// Run returns the tallies in the order of the cases, also if it was cut short.
+func (s *Suite) Run(ctx context.Context, cases []Case) ([]*Tally, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	tallies := make([]*tally, len(cases))
+	tallies := make([]*Tally, len(cases))
 	for i, c := range cases {
-		tallies[i] = &tally{Case: c, planned: s.repeat}
+		tallies[i] = &Tally{Case: c, Planned: s.Repeat}
 	}
 	var mutex sync.Mutex
 	var workers sync.WaitGroup
-	queue := make(chan *tally)
-	for range min(s.jobs, len(cases)*s.repeat) {
+	queue := make(chan *Tally)
+	for range min(s.Jobs, len(cases)*s.Repeat) {
 		workers.Go(func() {
 			for t := range queue {
 				started := time.Now()
@@ -84,9 +86,9 @@ func (s *suite) run(ctx context.Context, cases []Case) ([]*tally, error) {
 			}
 		})
 	}
-	for i := 0; i < len(cases)*s.repeat && ctx.Err() == nil; i++ {
+	for i := 0; i < len(cases)*s.Repeat && ctx.Err() == nil; i++ {
 		select {
-		case queue <- tallies[i/s.repeat]:
+		case queue <- tallies[i/s.Repeat]:
 		case <-ctx.Done():
 		}
 	}
@@ -95,36 +97,36 @@ func (s *suite) run(ctx context.Context, cases []Case) ([]*tally, error) {
 	return tallies, context.Cause(ctx)
 }
 
-func (s *suite) count(t *tally, outcome Outcome, elapsed time.Duration) {
-	t.runs++
-	t.elapsed += elapsed
+func (s *Suite) count(t *Tally, outcome Outcome, elapsed time.Duration) {
+	t.Runs++
+	t.Elapsed += elapsed
 	for _, path := range outcome.Updated {
-		if !slices.Contains(t.updated, path) {
-			t.updated = append(t.updated, path)
+		if !slices.Contains(t.Updated, path) {
+			t.Updated = append(t.Updated, path)
 		}
 	}
 	if outcome.Failure != nil {
-		if t.failures++; t.failure == nil {
-			t.failure = outcome.Failure
+		if t.Failures++; t.Failure == nil {
+			t.Failure = outcome.Failure
 			t.trace, t.traceErr = s.writeTrace(t)
-			t.failure.recordings = nil
+			t.Failure.recordings = nil
 		}
 	}
-	s.progress(t)
+	s.Progress(t)
 }
 
-func (s *suite) writeTrace(t *tally) (string, error) {
-	if s.traceFolder == "" {
+func (s *Suite) writeTrace(t *Tally) (string, error) {
+	if s.TraceFolder == "" {
 		return "", nil
 	}
-	page, err := t.failure.Trace()
+	page, err := t.Failure.Trace()
 	if page == nil {
 		return "", err
 	}
 	// The checksum keeps apart files of the same name in different folders.
 	words := strings.FieldsFunc(t.Title(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	identity := crc32.ChecksumIEEE([]byte(filepath.Join(t.dir, filepath.Base(t.Path)) + t.size.String()))
-	path := filepath.Join(s.traceFolder, fmt.Sprintf("%.50s-%08x.html", cmp.Or(strings.Join(words, "-"), "trace"), identity))
+	path := filepath.Join(s.TraceFolder, fmt.Sprintf("%.50s-%08x.html", cmp.Or(strings.Join(words, "-"), "trace"), identity))
 	if err := writeFile(path, page); err != nil {
 		return "", err
 	}
@@ -135,5 +137,5 @@ func writeFile(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, data, 0o666)
+	return files.Write(path, data, 0o666)
 }

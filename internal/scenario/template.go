@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 )
 
 const (
@@ -66,7 +65,7 @@ func parseTemplate(source string) (template, error) {
 func checkVariable(name string) error {
 	variable := reference(name).environmentName()
 	known := []string{"scratch", "dir", "width", "height", envPrefix + cmp.Or(variable, name), secretPrefix + cmp.Or(variable, name)}
-	nearest := suggest.Nearest(name, known)
+	nearest := fault.Nearest(name, known)
 	switch {
 	case nearest != name:
 		return fmt.Errorf("unknown variable %q; did you mean %q? The variables are scratch, dir, width, height, env.NAME and secret.NAME; "+

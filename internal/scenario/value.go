@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
 type kind uint8
@@ -58,19 +58,19 @@ func (v *value) encode(textOf func(*value) string) json.RawMessage {
 	case fixed:
 		return json.RawMessage(v.json)
 	case text:
-		return scenariofile.NewField("", textOf(v)).Value
+		return rawjson.Encode(textOf(v))
 	case object:
-		members := make(scenariofile.Fields, len(v.items))
+		members := make(rawjson.Object, len(v.items))
 		for i := range v.items {
-			members[i] = scenariofile.Field{Name: v.items[i].name, Value: v.items[i].encode(textOf)}
+			members[i] = rawjson.Member{Name: v.items[i].name, Value: v.items[i].encode(textOf)}
 		}
-		return members.JSON()
+		return members.Raw()
 	}
 	items := make([]json.RawMessage, len(v.items))
 	for i := range v.items {
 		items[i] = v.items[i].encode(textOf)
 	}
-	return scenariofile.NewField("", items).Value
+	return rawjson.Encode(items)
 }
 
 // source is the value as written.

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -25,7 +26,7 @@ func (s *step) judge(result tools.Result, vars *variables) string {
 	case result.Error != "" && !mentions("success", "error", "error_code", "outcome"):
 		return result.Error
 	case result.Error == "" && !result.Held && !mentions("passed", "found", "diff"):
-		return s.describeAssertion(scenariofile.FieldsOf(result.JSON))
+		return s.describeAssertion(rawjson.ObjectOf(result.JSON))
 	case len(s.want.items) > 0:
 		problems = s.want.differences("", result.JSON, vars)
 	}
@@ -35,15 +36,15 @@ func (s *step) judge(result tools.Result, vars *variables) string {
 	return strings.Join(problems, "\n")
 }
 
-func (s *step) describeAssertion(result scenariofile.Fields) string {
-	expected := scenariofile.Get[string](result, "expected")
+func (s *step) describeAssertion(result rawjson.Object) string {
+	expected := rawjson.Get[string](result, "expected")
 	switch {
 	case result.Has("diff"):
-		return "the screen does not match the snapshot; --update accepts it\n" + strings.TrimRight(scenariofile.Get[string](result, "diff"), "\n")
+		return "the screen does not match the snapshot; --update accepts it\n" + strings.TrimRight(rawjson.Get[string](result, "diff"), "\n")
 	case s.arguments.isSet("absent"):
 		return fmt.Sprintf("expected %q to be absent, but it is there", expected)
 	case s.arguments.member("row") != nil:
-		return fmt.Sprintf("expected %q at that position, but found %q", expected, scenariofile.Get[string](result, "found"))
+		return fmt.Sprintf("expected %q at that position, but found %q", expected, rawjson.Get[string](result, "found"))
 	}
 	return fmt.Sprintf("expected %q, but it is not there", expected)
 }
@@ -66,11 +67,11 @@ func (v *value) differences(path string, got json.RawMessage, vars *variables) (
 			return nil
 		}
 	case object:
-		members := scenariofile.FieldsOf(got)
+		members := rawjson.ObjectOf(got)
 		for _, item := range v.items {
 			member := json.RawMessage("null")
 			if members.Has(item.name) {
-				member = scenariofile.Get[json.RawMessage](members, item.name)
+				member = rawjson.Get[json.RawMessage](members, item.name)
 			}
 			found = append(found, item.differences(strings.TrimPrefix(path+"."+item.name, "."), member, vars)...)
 		}
@@ -95,5 +96,5 @@ func (v *value) differences(path string, got json.RawMessage, vars *variables) (
 const maxShownBytes = 2000
 
 func show(value json.RawMessage) string {
-	return fault.Shorten(scenariofile.Flow(value), maxShownBytes)
+	return plain.Clip(scenariofile.Flow(value), maxShownBytes)
 }

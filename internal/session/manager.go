@@ -9,8 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/footprint"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 )
 
 // The defaults of a server's settings.
@@ -27,16 +26,13 @@ type Config struct {
 	TTL time.Duration
 	// QuietWindow settles by silence alone, as where the kernel cannot be asked.
 	QuietWindow bool
-	// OwnsProcess lets the manager pace the collector, and hand memory back when its last session has gone.
-	OwnsProcess bool
 	// Logger may be nil. Nothing that was typed or shown is logged.
 	Logger *slog.Logger
 }
 
 // Manager is a set of sessions. Its methods are safe for concurrent use.
 type Manager struct {
-	config  Config
-	refusal error
+	config Config
 	// launching is held from the check of the cap until the new session is listed.
 	launching sync.Mutex
 	closing   sync.WaitGroup
@@ -62,9 +58,6 @@ func NewManager(config Config) *Manager {
 	}
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
-	}
-	if config.OwnsProcess {
-		footprint.Pace()
 	}
 	return &Manager{config: config, changed: make(chan struct{})}
 }
@@ -126,8 +119,8 @@ func (m *Manager) makeRoomFor(id string) (*entry, error) {
 			return e, nil
 		}
 	}
-	return nil, fault.SessionLimit.Errorf("the limit of %d sessions is reached, and all are running (%s); close one with close_session, "+
-		"or start the server with a higher --max-sessions", m.config.MaxSessions, m.quotedIDs())
+	return nil, fault.Advise(fault.SessionLimit.Errorf("the limit of %d sessions is reached, and all are running (%s)", m.config.MaxSessions, m.quotedIDs()),
+		fault.Try("close one with %s", fault.Tool("close_session")), fault.Try("raise %s", fault.MaxSessions()))
 }
 
 // Acquire finds a session, or the only one if id is empty, and keeps it from being reaped as idle until release.
@@ -161,19 +154,22 @@ func (m *Manager) lookUp(id string) (*entry, error) {
 	case id == "" && len(m.entries) == 1:
 		return m.entries[0], nil
 	case id == "" && len(m.entries) > 1:
-		return nil, fault.AmbiguousSession.Errorf("there are %d sessions; give one as session_id: %s", len(m.entries), m.quotedIDs())
+		return nil, fault.Advise(fault.AmbiguousSession.Errorf("there are %d sessions: %s", len(m.entries), m.quotedIDs()),
+			fault.Try("give one as %s", fault.Argument("session_id")))
 	case id == "":
-		return nil, fault.NoSession.Errorf("no active session%s; start one with launch_tui", m.reaped.explainLatest())
+		return nil, fault.Advise(fault.NoSession.Errorf("no active session%s", m.reaped.explainLatest()), LaunchOne())
 	}
 	if e := m.find(id); e != nil {
 		return e, nil
 	}
-	advice := "start one with launch_tui"
 	if len(m.entries) > 0 {
-		advice = "the sessions are " + m.quotedIDs()
+		return nil, fault.NoSession.Errorf("no active session %q%s; the sessions are %s", id, m.reaped.explain(id), m.quotedIDs())
 	}
-	return nil, fault.NoSession.Errorf("no active session %q%s; %s", id, m.reaped.explain(id), advice)
+	return nil, fault.Advise(fault.NoSession.Errorf("no active session %q%s", id, m.reaped.explain(id)), LaunchOne())
 }
+
+// LaunchOne is the remedy for having no session.
+func LaunchOne() fault.Option { return fault.Try("start one with %s", fault.Tool("launch_tui")) }
 
 func (m *Manager) find(id string) *entry {
 	if i := slices.IndexFunc(m.entries, func(e *entry) bool { return e.Spec.ID == id }); i >= 0 {
@@ -245,9 +241,6 @@ func (m *Manager) remove(e *entry, reason string) {
 	e.endLife(fault.NoSession.Errorf("no active session %q: %s", e.Spec.ID, reason))
 	m.closing.Go(e.process.Close)
 	m.notify()
-	if m.config.OwnsProcess && len(m.entries) == 0 {
-		go footprint.ReleaseUnless(m.changed)
-	}
 }
 
 // Close removes a session, and returns once its process tree is gone.

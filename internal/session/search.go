@@ -4,8 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/pattern"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/screentext"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -22,7 +21,7 @@ const (
 
 // Query is what a Search looks for, and where.
 type Query struct {
-	Pattern *pattern.Pattern
+	Pattern *match.Pattern
 	Mode    Mode
 	// NewOnly ignores what was there before the last input.
 	NewOnly bool
@@ -53,7 +52,7 @@ type Search struct {
 	streamText []byte
 	// oldBytes is 1 while streamText starts with the old character before the new text.
 	oldBytes int
-	text     screentext.Text
+	text     match.Text
 	// final is a match in text that can no longer change.
 	final *Match
 }

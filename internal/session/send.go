@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -64,6 +64,12 @@ func (s *Session) Send(ctx context.Context, input Input) (Sent, error) {
 func (s *Session) AtPasswordPrompt() bool { return isPasswordPrompt(s.Discipline()) }
 
 func isPasswordPrompt(d pty.Discipline) bool { return d.Canonical && !d.Echo }
+
+// RaiseTimeout is the remedy for a call that ran out of time.
+func RaiseTimeout() fault.Option { return fault.Try("raise %s", fault.Argument("timeout")) }
+
+// UsePaste is the remedy for text that takes too long to type.
+func UsePaste() fault.Option { return fault.Try("send long text with %s", fault.Argument("paste")) }
 
 // typist is the state of one Send.
 type typist struct {
@@ -140,8 +146,8 @@ func (t *typist) betweenStrokes(ctx context.Context) error {
 		return err
 	}
 	if time.Now().After(t.sent.Deadline) {
-		return fault.Timeout.Errorf("only %d bytes were sent within the timeout of %v, because each key waits for the program to react; "+
-			"raise timeout, or send long text with paste", t.sent.Bytes, t.input.Timeout)
+		return fault.Advise(fault.Timeout.Errorf("only %d bytes were sent within the timeout of %v, because each key waits for the program to react",
+			t.sent.Bytes, t.input.Timeout), RaiseTimeout(), UsePaste())
 	}
 	return nil
 }
@@ -179,8 +185,8 @@ func (t *typist) strike(ctx context.Context) error {
 		return interruption
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fault.Timeout.Errorf("the terminal took only %d bytes within the timeout of %v, because the program is not reading; "+
-			"look at the screen, or raise timeout", t.sent.Bytes, t.input.Timeout)
+		return fault.Advise(fault.Timeout.Errorf("the terminal took only %d bytes within the timeout of %v, because the program is not reading",
+			t.sent.Bytes, t.input.Timeout), fault.Try("look at the screen"), RaiseTimeout())
 	}
 	return s.inputError(err)
 }

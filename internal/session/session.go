@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"os"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"github.com/google/uuid"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -44,6 +44,19 @@ type Spec struct {
 	// Mode and Timeout are the defaults for calls on the session.
 	Mode    Mode
 	Timeout time.Duration
+	// Control says that a person runs the program in their own terminal.
+	Control bool
+}
+
+// DefaultTimeout is that of a session's waits.
+const DefaultTimeout = 10 * time.Second
+
+// NewSpec gives a launch of command with every default, from this process's folder and environment.
+func NewSpec(command string) Spec {
+	return Spec{
+		ID: uuid.NewString(), Command: command, Dir: Resolve("", ""), BaseEnv: os.Environ(),
+		Width: 80, Height: 24, Emulator: screen.Builtin, Mode: Buffer, Timeout: DefaultTimeout,
+	}
 }
 
 // Session is one program and its terminal. Its methods are safe for concurrent use.
@@ -57,8 +70,6 @@ type Session struct {
 	endLife context.CancelCauseFunc
 	// onPanic has the manager remove a session whose emulator can no longer be trusted.
 	onPanic func(*Session, error)
-	control atomic.Bool
-
 	// inputTurn is held for all of one call's input, and guards lineLength.
 	inputTurn  chan struct{}
 	lineLength int
@@ -85,6 +96,9 @@ type mark struct {
 }
 
 func start(spec Spec, quietWindow bool, onPanic func(*Session, error)) (*Session, error) {
+	if err := host.CheckPseudoTerminals(); err != nil {
+		return nil, fault.Unsupported.Errorf("%w", err)
+	}
 	if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
 		return nil, fault.InvalidArgument.Errorf("cwd %q is not a folder that can be reached; create it, or give another", spec.Dir)
 	}
@@ -240,7 +254,7 @@ func DescribeExit(exit pty.Exit) string {
 
 // SignalName gives a name such as SIGSEGV.
 func SignalName(signal syscall.Signal) string {
-	if name := unix.SignalName(signal); name != "" {
+	if name := host.SignalName(signal); name != "" {
 		return name
 	}
 	return fmt.Sprintf("SIG%d", int(signal))

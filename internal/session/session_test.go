@@ -8,8 +8,8 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/pattern"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -54,7 +54,7 @@ func TestAPanicInAnEmulatorCostsOnlyItsSession(t *testing.T) {
 func TestASearchThatIsNotRunForLongMissesNothing(t *testing.T) {
 	for _, mode := range []Mode{Buffer, Stream} {
 		s := launch(t, NewManager(Config{}), "s")
-		p, _ := pattern.Compile("pattern", "^line 7$", pattern.Options{})
+		p, _ := match.Compile("pattern", "^line 7$", match.Options{})
 		search := s.NewSearch(Query{Pattern: p, Mode: mode})
 		for n := range 120_000 {
 			s.feed(fmt.Appendf(nil, "line %d\r\n", n))
@@ -73,7 +73,7 @@ func TestAMatchIsFoundHoweverItsTextArrives(t *testing.T) {
 	for _, mode := range []Mode{Buffer, Stream} {
 		for source, want := range map[string]bool{"^an.*NEEDLE.*wraps$": true, `start\n.*\nend\n{6}`: true, "^EDLE": false} {
 			s := launch(t, NewManager(Config{}), "s")
-			p, _ := pattern.Compile("pattern", source, pattern.Options{})
+			p, _ := match.Compile("pattern", source, match.Options{})
 			search := s.NewSearch(Query{Pattern: p, Mode: mode})
 			var seen Observation
 			for _, c := range []byte(output) {

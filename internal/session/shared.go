@@ -3,22 +3,21 @@ package session
 import (
 	"slices"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
-// StartControlAdvice says how a person starts a control session.
-const StartControlAdvice = "ask the person to start one in their terminal with: " + version.Name + " control -- COMMAND"
+// StartControl is the remedy for having no program under control.
+func StartControl() fault.Option {
+	return fault.Try("ask the person to start one in their terminal with: " + version.Name + " control -- COMMAND")
+}
 
-// MarkControl notes that a person runs the program in their own terminal.
-func (s *Session) MarkControl() { s.control.Store(true) }
-
-// AcquireControl is Acquire among the sessions that MarkControl was called on. An empty id means the newest.
+// AcquireControl is Acquire among the sessions that a person runs. An empty id means the newest.
 func (m *Manager) AcquireControl(id string) (s *Session, release func(), err error) {
 	sessions, _ := m.Sessions()
 	for _, s := range slices.Backward(sessions) {
-		if s.control.Load() && (id == "" || id == s.Spec.ID) {
+		if s.Spec.Control && (id == "" || id == s.Spec.ID) {
 			// The ID may have gone to another launch since the listing.
 			if found, release, err := m.Acquire(s.Spec.ID); found == s {
 				return s, release, nil
@@ -28,21 +27,10 @@ func (m *Manager) AcquireControl(id string) (s *Session, release func(), err err
 		}
 	}
 	if id != "" {
-		return nil, nil, fault.NoSession.Errorf("no active session %q under control; omit session_id, or %s", id, StartControlAdvice)
+		return nil, nil, fault.Advise(fault.NoSession.Errorf("no active session %q under control", id), fault.Try("omit %s", fault.Argument("session_id")), StartControl())
 	}
-	return nil, nil, fault.NoSession.Errorf("no active session: no program is running under control; %s", StartControlAdvice)
+	return nil, nil, fault.Advise(fault.NoSession.Errorf("no active session: no program is running under control"), StartControl())
 }
-
-// Refusing returns a set on which every call fails with cause. It gives a front end that cannot reach the real set
-// each tool's own form of failure.
-func Refusing(cause error) *Manager {
-	m := NewManager(Config{})
-	m.refusal = cause
-	return m
-}
-
-// Refusal is what Refusing was given, or nil.
-func (m *Manager) Refusal() error { return m.refusal }
 
 // WatchScrolling is Watch, with the rows that have scrolled off since HistoryEnd was from, as far as they are kept.
 func (s *Session) WatchScrolling(from uint64) ([]screen.Line, *screen.Snapshot, <-chan struct{}) {

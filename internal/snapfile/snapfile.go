@@ -10,8 +10,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/textfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -34,7 +33,7 @@ type Outcome struct {
 // replaced unless it is empty.
 func Check(path string, snap *screen.Snapshot, options Options) (Outcome, error) {
 	got := capture(snap, options)
-	text, err := textfile.Read(path, maxFileSize)
+	text, err := files.ReadText(path, maxFileSize)
 	var difference string
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -67,5 +66,5 @@ func write(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, data, 0o666)
+	return files.Write(path, data, 0o666)
 }

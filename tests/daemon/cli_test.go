@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )

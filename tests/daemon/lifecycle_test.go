@@ -13,9 +13,10 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 
@@ -158,7 +159,7 @@ func TestStartedDaemonLeavesOnceItHasNoSessions(t *testing.T) {
 func (r *rig) endsAtTheCall(withdraws bool) {
 	r.publish(func(w http.ResponseWriter, request *http.Request) {
 		if request.URL.Path == wire.StatusPath {
-			_, _ = w.Write(wire.Encode(wire.Status{Service: version.Name, PID: os.Getpid(), Version: version.String()}))
+			_, _ = w.Write(rawjson.Encode(wire.Status{Service: version.Name, PID: os.Getpid(), Version: version.String()}))
 			return
 		}
 		if withdraws {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 )
 
 // Result is a decoded JSON object. Its getters give the zero value for a field of another type.
@@ -145,7 +145,7 @@ func (s *Server) Screen() string {
 }
 
 // Quote makes text one word for a shell.
-func Quote(text string) string { return shell.Quote(text) }
+func Quote(text string) string { return shell.Enclose(text) }
 
 func (s *Server) listOutputSchemas() map[string]json.RawMessage {
 	var listing struct {

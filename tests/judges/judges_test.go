@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 

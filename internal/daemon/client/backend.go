@@ -10,10 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -25,8 +24,8 @@ const reconnectInterval = 250 * time.Millisecond
 type Backend struct {
 	Home    discovery.Home
 	Toolset string
-	// ServeFlags are for a daemon that it starts.
-	ServeFlags []string
+	// Find gets the daemon for a call.
+	Find Finder
 	// Life ends the calls in flight when it ends.
 	Life context.Context
 }
@@ -36,38 +35,30 @@ func (b Backend) Call(ctx context.Context, tool *tools.Tool, arguments json.RawM
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(b.Life, cancel)()
-	result, err := b.call(ctx, wire.Call{Toolset: b.Toolset, Tool: tool.Name, Arguments: arguments})
+	call := wire.Call{Toolset: b.Toolset, Tool: tool.Name, Arguments: arguments}
+	result, err := Ask(ctx, b.Home, b.Find, func(c *Client) (tools.Result, error) { return c.Call(ctx, call) })
 	if problem, refused := errors.AsType[*wire.Problem](err); err == nil || refused && problem.Status == http.StatusBadRequest {
 		return result, err
 	}
 	if ctx.Err() != nil {
 		err = ctx.Err()
 	}
-	return Fail(tool, arguments, err, session.StartControlAdvice)
+	return tool.Refuse(ctx, call.Request(), AsFault(err, session.StartControl()))
 }
 
-func (b Backend) call(ctx context.Context, call wire.Call) (tools.Result, error) {
-	find := Starter(b.ServeFlags...)
-	// A new daemon would have no program under control either.
-	if b.Toolset == mcpserver.ControlToolset {
-		find = Find
+// AsFault gives a code to the cause for which a call did not reach the daemon. start says how to start a session.
+func AsFault(cause error, start fault.Option) error {
+	switch {
+	case IsAbsent(cause):
+		return fault.Advise(fault.NoSession.Errorf("no active session: %w", cause), start)
+	case errors.Is(cause, context.Canceled):
+		return fault.Timeout.Errorf("the call was cancelled before it finished")
 	}
-	return Ask(ctx, b.Home, find, func(c *Client) (tools.Result, error) { return c.Call(ctx, call) })
-}
-
-// Fail gives a tool's own result for a call that did not reach the daemon. advice says how to start a session.
-func Fail(tool *tools.Tool, arguments json.RawMessage, cause error, advice string) (tools.Result, error) {
-	coded := fault.IOError.Errorf("%w", cause)
-	if IsAbsent(cause) {
-		coded = fault.NoSession.Errorf("no active session: %w; %s", cause, advice)
-	} else if errors.Is(cause, context.Canceled) {
-		coded = fault.Timeout.Errorf("the call was cancelled before it finished")
-	}
-	return tool.Call(context.Background(), session.Refusing(coded), tools.Request{Arguments: arguments})
+	return fault.IOError.Errorf("%w", cause)
 }
 
 // List implements mcpserver.Backend.
-func (b Backend) List(ctx context.Context) ([]mcpserver.Listed, error) {
+func (b Backend) List(ctx context.Context) ([]session.Listed, error) {
 	c, err := Find(ctx, b.Home)
 	if IsAbsent(err) {
 		return nil, nil
@@ -91,7 +82,7 @@ func (b Backend) Screen(ctx context.Context, id string) (text string, err error)
 
 // Changes implements mcpserver.Backend.
 func (b Backend) Changes(ctx context.Context, id string) <-chan struct{} {
-	changes := make(chan struct{}, 1)
+	changes := session.NewWakeup()
 	stream := b.openChanges(ctx, id)
 	go func() {
 		defer close(changes)
@@ -107,7 +98,7 @@ func (b Backend) Changes(ctx context.Context, id string) <-chan struct{} {
 			hadDaemon := stream != nil
 			// A daemon that came or went may have changed anything.
 			if stream = b.openChanges(ctx, id); ctx.Err() == nil && (hadDaemon || stream != nil) {
-				mcpserver.Signal(changes)
+				changes.Notify()
 			}
 		}
 	}()
@@ -125,11 +116,11 @@ func (b Backend) openChanges(ctx context.Context, id string) io.ReadCloser {
 	return stream
 }
 
-func relayChanges(stream io.ReadCloser, changes chan<- struct{}) {
+func relayChanges(stream io.ReadCloser, changes session.Wakeup) {
 	defer stream.Close()
 	for lines := bufio.NewScanner(stream); lines.Scan(); {
 		if strings.HasPrefix(lines.Text(), "data:") {
-			mcpserver.Signal(changes)
+			changes.Notify()
 		}
 	}
 }

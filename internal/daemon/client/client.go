@@ -11,15 +11,16 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
-	"syscall"
 	"time"
 
 	"github.com/coder/websocket"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -60,7 +61,7 @@ func FindAnyVersion(ctx context.Context, home discovery.Home) (*Client, error) {
 		return nil, stale("%v", err)
 	case err != nil:
 		return nil, err
-	case syscall.Kill(record.PID, 0) != nil:
+	case !host.IsRunning(record.PID):
 		return nil, stale("pid %d is not running", record.PID)
 	}
 	// A bare transport uses no proxy and follows no redirect, so the token goes nowhere else.
@@ -172,7 +173,7 @@ func (c *Client) get(ctx context.Context, path string, answer any) error {
 // Call runs a tool from this process's folder and environment. Arguments that do not fit the tool are a *wire.Problem.
 func (c *Client) Call(ctx context.Context, call wire.Call) (result tools.Result, err error) {
 	call.Caller = wire.Here()
-	body := wire.Encode(call)
+	body := rawjson.Encode(call)
 	if len(body) > wire.MaxBodyBytes {
 		return result, &wire.Problem{Message: "the arguments are longer than the limit of 16 MiB", Status: http.StatusBadRequest}
 	}
@@ -181,7 +182,7 @@ func (c *Client) Call(ctx context.Context, call wire.Call) (result tools.Result,
 }
 
 // List gives the sessions without using up the notices of those that were reaped, as list_sessions would.
-func (c *Client) List(ctx context.Context) (list []mcpserver.Listed, err error) {
+func (c *Client) List(ctx context.Context) (list []session.Listed, err error) {
 	err = c.get(ctx, wire.SessionsPath, &list)
 	return list, err
 }

@@ -8,12 +8,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strconv"
 	"strings"
-	"syscall"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 )
 
 // IdleVariable holds the seconds without sessions after which a daemon leaves.
@@ -30,7 +29,7 @@ func findOrStart(ctx context.Context, home discovery.Home, flags []string) (*Cli
 	if c, err := Find(ctx, home); !IsAbsent(err) {
 		return c, err
 	}
-	release, err := home.Take(ctx, discovery.StartLock, func() error { return nil })
+	release, err := home.Take(ctx, discovery.StartLock, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -61,12 +60,14 @@ func start(home discovery.Home, flags []string) error {
 	// The toolset is that of the daemon's own MCP route, whatever this client uses.
 	command := exec.Command(self, append([]string{"serve", "--toolset=full"}, flags...)...)
 	command.Env = append(os.Environ(), discovery.Variable+"="+string(home), IdleVariable+"="+cmp.Or(os.Getenv(IdleVariable), startedIdleSeconds))
-	command.Dir, command.Stderr, command.SysProcAttr = lastingFolder(), log, &syscall.SysProcAttr{Setsid: true}
+	command.Dir, command.Stderr = lastingFolder(), log
+	host.Detach(command)
 	announcement, err := command.StdoutPipe()
 	if err != nil {
 		return err
 	}
-	keepInheritedFiles()
+	// Whoever waits for a script's pipe to close, or for its lock, would otherwise wait for the daemon.
+	host.KeepInheritedFiles()
 	if err := command.Start(); err != nil {
 		return err
 	}
@@ -83,19 +84,8 @@ func start(home discovery.Home, flags []string) error {
 
 // lastingFolder is not the caller's, which the daemon would keep from being unmounted.
 func lastingFolder() string {
-	if home, err := os.UserHomeDir(); err == nil && syscall.Access(home, 1) == nil {
+	if home, err := os.UserHomeDir(); err == nil && host.CanEnter(home) {
 		return home
 	}
 	return "/"
-}
-
-// keepInheritedFiles keeps a script's extra descriptors from the daemon. Whoever waits for such a pipe to close, or
-// for such a lock, would otherwise wait for the daemon.
-func keepInheritedFiles() {
-	entries, _ := os.ReadDir("/dev/fd")
-	for _, entry := range entries {
-		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > syscall.Stderr {
-			syscall.CloseOnExec(fd)
-		}
-	}
 }

@@ -11,10 +11,10 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 )
 
 // Variable overrides the folder.
@@ -61,17 +61,12 @@ func (h Home) Prepare() error {
 	case err != nil:
 		return err
 	// The sticky bit marks a folder such as /tmp, which even its owner must not close.
-	case !isOwn(info) || info.Mode()&fs.ModeSticky != 0:
+	case !host.IsOwn(info) || info.Mode()&fs.ModeSticky != 0:
 		return fmt.Errorf("%s is another user's folder, or shared with them; set %s to a folder of your own", h, Variable)
 	case info.Mode().Perm() != 0o700:
 		return os.Chmod(string(h), 0o700)
 	}
 	return nil
-}
-
-func isOwn(info fs.FileInfo) bool {
-	stat, ok := info.Sys().(*syscall.Stat_t)
-	return ok && int(stat.Uid) == os.Geteuid()
 }
 
 // Record is the content of the control file. A later format may only add to it.
@@ -96,7 +91,7 @@ func (h Home) Read() (Record, error) {
 	}
 	defer file.Close()
 	// A client sends its environment to the address in the file.
-	if info, err := file.Stat(); err != nil || !isOwn(info) {
+	if info, err := file.Stat(); err != nil || !host.IsOwn(info) {
 		return Record{}, fmt.Errorf("%s belongs to another user; set %s to a folder of your own", h.ControlFile(), Variable)
 	}
 	return decode(io.LimitReader(file, maxFileBytes))
@@ -119,7 +114,7 @@ func (h Home) Publish(record Record) error {
 	}
 	// A stale file may be a link, or read-only.
 	_ = os.Remove(h.ControlFile())
-	return atomicfile.Write(h.ControlFile(), append(data, '\n'), 0o600)
+	return files.Write(h.ControlFile(), append(data, '\n'), 0o600)
 }
 
 // Restorer gives a function that publishes the record again if the file was removed or overwritten. Without the file

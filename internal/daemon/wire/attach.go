@@ -1,5 +1,7 @@
 package wire
 
+import "github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+
 // The attach route is a WebSocket of JSON messages. The client sends a Hello and then Events, and the daemon Frames.
 
 // Size is that of a person's terminal.
@@ -19,6 +21,8 @@ type Hello struct {
 	Size     Size    `json:"size"`
 	// Leader is the process that the person's terminal was opened for, as getsid gives it.
 	Leader int `json:"leader,omitempty"`
+	// Vocabulary words the error, if there is nothing to show.
+	Vocabulary fault.Vocabulary `json:"vocabulary"`
 }
 
 // Event is something that happened at the person's terminal.

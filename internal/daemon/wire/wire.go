@@ -3,11 +3,12 @@
 package wire
 
 import (
-	"bytes"
 	"encoding/json"
 	"os"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -24,6 +25,9 @@ const (
 
 // MaxBodyBytes has room for the largest keys argument with every byte escaped.
 const MaxBodyBytes = 16 << 20
+
+// MaxSessionsSetting is how a remedy names the cap on a daemon's sessions.
+const MaxSessionsSetting = "the daemon's MCP_TUI_MAX_SESSIONS"
 
 // Status identifies a daemon.
 type Status struct {
@@ -52,11 +56,13 @@ type Call struct {
 	Session string `json:"session,omitempty"`
 	// Caller is nil for the daemon's own folder and environment.
 	Caller *Caller `json:"caller,omitempty"`
+	// Vocabulary is nil for the tools' own.
+	Vocabulary *fault.Vocabulary `json:"vocabulary,omitempty"`
 }
 
 // NewCall calls a tool of the full toolset with a struct as its arguments.
 func NewCall[Arguments any](tool, session string, arguments Arguments) Call {
-	return Call{Tool: tool, Session: session, Arguments: Encode(arguments)}
+	return Call{Tool: tool, Session: session, Arguments: rawjson.Encode(arguments)}
 }
 
 // Caller is where a call comes from. It is bytes because JSON strings hold only UTF-8.
@@ -83,15 +89,4 @@ func (c Call) Request() tools.Request {
 		request.Dir, request.Env = string(c.Caller.Dir), strings.Split(string(c.Caller.Env), "\x00")
 	}
 	return request
-}
-
-// Encode gives JSON that leaves <, > and & as they are, as the tools do. It is given only values that always encode.
-func Encode[T any](value T) json.RawMessage {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err)
-	}
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n"))
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 )
 
 // The requests that a server can make of its client.
@@ -71,7 +71,7 @@ type SamplingReply struct {
 
 // TextReply returns a reply that says text.
 func TextReply(text string) *SamplingReply {
-	block := rawjson.Object{{Name: "type", Value: rawjson.String("text")}, {Name: "text", Value: rawjson.String(text)}}
+	block := rawjson.Object{{Name: "type", Value: rawjson.Encode("text")}, {Name: "text", Value: rawjson.Encode(text)}}
 	return &SamplingReply{Role: "assistant", Model: version.Name, StopReason: "endTurn", Content: block.Raw()}
 }
 
@@ -80,8 +80,8 @@ func ToolUseReply(id, name string, input rawjson.Object) *SamplingReply {
 	reply := TextReply("")
 	reply.StopReason = "toolUse"
 	reply.Content = rawjson.Object{
-		{Name: "type", Value: rawjson.String("tool_use")}, {Name: "id", Value: rawjson.String(id)},
-		{Name: "name", Value: rawjson.String(name)}, {Name: "input", Value: input.Raw()},
+		{Name: "type", Value: rawjson.Encode("tool_use")}, {Name: "id", Value: rawjson.Encode(id)},
+		{Name: "name", Value: rawjson.Encode(name)}, {Name: "input", Value: input.Raw()},
 	}.Raw()
 	return reply
 }

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
 // A Topic is a type of notification.

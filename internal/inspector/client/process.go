@@ -9,6 +9,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 )
 
 const (
@@ -39,7 +41,7 @@ func startProcess(target Target, journal *Journal) (*process, error) {
 	cmd.Dir = target.Dir
 	cmd.Env = append(cmd.Environ(), target.Env...)
 	// With no controlling terminal the server cannot write to the person's through /dev/tty.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	host.Detach(cmd)
 
 	var reads, writes [3]*os.File
 	var err error
@@ -86,21 +88,19 @@ func (p *process) logStderr(stderr *os.File, journal *Journal) {
 // reap waits for the process, and takes what is left of its group with it.
 func (p *process) reap(stderr *os.File) {
 	_ = p.cmd.Wait()
-	p.signalGroup(syscall.SIGKILL)
+	host.SignalGroup(p.cmd.Process, syscall.SIGKILL)
 	close(p.exited)
 	deadline := time.Now().Add(drainGrace)
 	_ = stderr.SetReadDeadline(deadline)
 	_ = p.stdout.SetReadDeadline(deadline)
 }
 
-func (p *process) signalGroup(signal syscall.Signal) { _ = syscall.Kill(-p.cmd.Process.Pid, signal) }
-
 func (p *process) terminate() {
 	_ = p.stdin.Close()
 	if !within(exitGrace, p.exited) {
-		p.signalGroup(syscall.SIGTERM)
+		host.SignalGroup(p.cmd.Process, syscall.SIGTERM)
 		if !within(termGrace, p.exited) {
-			p.signalGroup(syscall.SIGKILL)
+			host.SignalGroup(p.cmd.Process, syscall.SIGKILL)
 			within(termGrace, p.exited)
 		}
 	}
@@ -114,8 +114,8 @@ func (p *process) ending() string {
 		return "the server closed its stdin or stdout"
 	}
 	<-p.drained
-	if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return fmt.Sprintf("the server was ended by signal %d (%v)", int(status.Signal()), status.Signal())
+	if signal := host.EndingSignal(p.cmd.ProcessState); signal != 0 {
+		return fmt.Sprintf("the server was ended by signal %d (%v)", int(signal), signal)
 	}
 	return fmt.Sprintf("the server exited with status %d", p.cmd.ProcessState.ExitCode())
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 )
 
 // A Root is a folder that the server is told it may use.
@@ -32,7 +32,7 @@ func ParseRoot(text string) (Root, error) {
 		root := Root{Name: name, URI: path}
 		return root, root.Check()
 	}
-	path, err := shellword.ExpandHome(path)
+	path, err := shell.ExpandHome(path)
 	if err != nil {
 		return Root{}, err
 	}

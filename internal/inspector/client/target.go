@@ -11,7 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 )
 
 // A Transport is a way to reach a server.
@@ -86,7 +86,7 @@ func (t Target) checkedCommand() (Target, error) {
 			return t, errors.New("write an environment variable as NAME=value")
 		}
 	}
-	t.Dir, _ = shellword.ExpandHome(t.Dir)
+	t.Dir, _ = shell.ExpandHome(t.Dir)
 	return t, nil
 }
 

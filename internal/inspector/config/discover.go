@@ -14,9 +14,9 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
 )
 
 // A Found is a server in a host's configuration. Finding it runs nothing.
@@ -116,7 +116,7 @@ func readServer(raw json.RawMessage, variables *expander) (client.Target, error)
 	target := client.Target{Transport: client.Transport(cmp.Or(server.Text("type"), server.Text("transport")))}
 	if command := server.Text("command"); command != "" {
 		words := commandWords(command, server.Get("args"), variables)
-		target.Command, target.Dir, target.Env = shellword.Join(words), variables.expand(server.Text("cwd")), settings("env", "=")
+		target.Command, target.Dir, target.Env = shell.Pasteable(shell.Join(words)), variables.expand(server.Text("cwd")), settings("env", "=")
 		// The file names a program. Unquoted, the shell would take this for an assignment and run the next word.
 		if strings.Contains(words[0], "=") {
 			variables.fail(errors.New("the command has = in it: put variables in env"))
@@ -141,10 +141,10 @@ func commandWords(command string, args json.RawMessage, variables *expander) []s
 	words := []string{variables.expandPath(strings.TrimSpace(command))}
 	// Some hosts take a whole command line in place of the program.
 	if _, err := os.Stat(words[0]); err != nil && len(arguments) == 0 && !variables.literal && strings.Contains(command, " ") {
-		if split, err := shellword.Split(words[0]); err == nil && len(split) > 0 {
+		if split, err := shell.Split(words[0]); err == nil && len(split) > 0 {
 			words = split
 			for i, word := range words {
-				words[i], _ = shellword.ExpandHome(word)
+				words[i], _ = shell.ExpandHome(word)
 			}
 		}
 	}
@@ -171,7 +171,7 @@ func (e *expander) expandPath(text string) string {
 	if e.literal {
 		return text
 	}
-	path, _ := shellword.ExpandHome(e.expand(text))
+	path, _ := shell.ExpandHome(e.expand(text))
 	return path
 }
 

@@ -8,14 +8,14 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/textfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 )
 
 var errEmpty = errors.New("the file is empty")
 
 // readJSON decodes a file that may have comments, trailing commas or a byte order mark.
 func readJSON(path string, into any) error {
-	text, err := textfile.Read(path, maxFileBytes)
+	text, err := files.ReadText(path, maxFileBytes)
 	if err != nil {
 		return err
 	}

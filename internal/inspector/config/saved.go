@@ -2,6 +2,7 @@
 package config
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,12 +10,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 )
 
 const (
@@ -92,12 +93,9 @@ func update(target client.Target, first []Connection) error {
 		return err
 	}
 	// Two inspectors must not lose each other's entries. Where the file system has no locks, they go without.
-	lock, err := os.OpenFile(path+".lock", os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
-		return err
+	if release, err := host.Lock(context.Background(), path+".lock", nil); err == nil {
+		defer release()
 	}
-	defer lock.Close()
-	_ = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX)
 
 	connections, err := Saved()
 	if err != nil {
@@ -109,7 +107,7 @@ func update(target client.Target, first []Connection) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, append(data, '\n'), 0o600)
+	return files.Write(path, append(data, '\n'), 0o600)
 }
 
 func same(a, b client.Target) bool {

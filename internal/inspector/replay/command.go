@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 )
 
 // Command returns the command line that repeats a call, and the variables that it reads its credentials from.
@@ -101,7 +101,7 @@ func (s *secrets) stubWords(input client.Input) []string {
 		content := input.Elicited.Content
 		answer := s.hideInJSON(content.Raw())
 		if len(content) == 0 {
-			answer = rawjson.Object{{Name: "_action", Value: rawjson.String(string(input.Elicited.Action))}}.Raw()
+			answer = rawjson.Object{{Name: "_action", Value: rawjson.Encode(string(input.Elicited.Action))}}.Raw()
 		} else if len(content.Without("_action", "_content")) < len(content) {
 			answer = rawjson.Object{{Name: "_content", Value: answer}}.Raw()
 		}

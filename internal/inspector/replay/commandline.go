@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/shell"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 )
 
 // hideInCommand returns a command line that reads its credentials from the environment.

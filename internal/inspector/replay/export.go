@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/atomicfile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/version"
 )
 
 const traceVersion = 1
@@ -66,10 +66,10 @@ func Export(session *client.Session, dir string) (tracePath, scriptPath string, 
 		return "", "", err
 	}
 	stem := freeStem(filepath.Join(dir, "mcp-session-"+time.Now().Format("20060102-150405")))
-	if err := atomicfile.Write(stem+".json", []byte(plain.JSON(s.blank(string(data)))+"\n"), 0o600); err != nil {
+	if err := files.Write(stem+".json", []byte(plain.JSON(s.blank(string(data)))+"\n"), 0o600); err != nil {
 		return "", "", err
 	}
-	return stem + ".json", stem + ".sh", atomicfile.Write(stem+".sh", []byte(script), 0o700)
+	return stem + ".json", stem + ".sh", files.Write(stem+".sh", []byte(script), 0o700)
 }
 
 func freeStem(base string) string {

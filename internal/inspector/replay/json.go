@@ -4,14 +4,14 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
 )
 
 // hideInJSON hides strings that stand under a secret name or repeat a known credential.
 func (s *secrets) hideInJSON(raw json.RawMessage) json.RawMessage {
 	if rawjson.TooDeep(raw) {
-		return rawjson.String("[nested too deeply to search for credentials]")
+		return rawjson.Encode("[nested too deeply to search for credentials]")
 	}
 	return s.hideUnder("", raw, false)
 }
@@ -41,7 +41,7 @@ func (s *secrets) hideUnder(name string, raw json.RawMessage, inSchema bool) jso
 	case "string":
 		text, _ := rawjson.AsString(raw)
 		if secretArgument(name) {
-			return rawjson.String(s.hide(name, text))
+			return rawjson.Encode(s.hide(name, text))
 		}
 		// Tools repeat their structured result as text.
 		if inner := json.RawMessage(text); isJSON(text) && !rawjson.TooDeep(inner) {
@@ -49,7 +49,7 @@ func (s *secrets) hideUnder(name string, raw json.RawMessage, inSchema bool) jso
 				text = hidden
 			}
 		}
-		return rawjson.String(s.hideInText(text))
+		return rawjson.Encode(s.hideInText(text))
 	case "object":
 		inSchema = inSchema || name == "inputSchema" || name == "outputSchema" || name == "requestedSchema"
 		members, _ := rawjson.AsObject(raw)

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 )
 
 const (
@@ -131,7 +131,7 @@ func (s *secrets) use(variable string) string {
 
 // quote makes a shell word of text, with variables for its marks.
 func (s *secrets) quote(text string) string {
-	word := s.expand(shellword.Quote(text), func(variable string) string { return `'"` + s.use(variable) + `"'` })
+	word := s.expand(shell.Pasteable(shell.Quote(text)), func(variable string) string { return `'"` + s.use(variable) + `"'` })
 	if strings.HasPrefix(word, `''"${`) {
 		word = strings.TrimPrefix(word, "''")
 	}
@@ -158,7 +158,7 @@ func (s *secrets) hideEchoes(text string) string {
 		}
 		for _, value := range slices.SortedFunc(maps.Keys(s.variables), func(a, b string) int { return len(b) - len(a) }) {
 			if len(value) >= minEcho {
-				escaped := rawjson.String(value)
+				escaped := rawjson.Encode(value)
 				pairs = append(pairs, value, s.mark(s.variables[value]), string(escaped[1:len(escaped)-1]), s.mark(s.variables[value]))
 			}
 		}

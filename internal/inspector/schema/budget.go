@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
 // Fields are read while a key waits, and references can repeat without end. So the work is metered, in bytes of schema.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/suggest"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
 // Parse reads typed text as a value of the field's type. With several types, the text decides: JSON of one of them
@@ -26,7 +26,7 @@ func (f *Field) Parse(text string) (json.RawMessage, error) {
 		return f.Choices[i].Value, nil
 	}
 	if f.Is("string") {
-		return rawjson.String(text), nil
+		return rawjson.Encode(text), nil
 	}
 	trimmed := strings.TrimSpace(text)
 	if lower := strings.ToLower(trimmed); f.Is("boolean") && (lower == "true" || lower == "false") {
@@ -35,7 +35,7 @@ func (f *Field) Parse(text string) (json.RawMessage, error) {
 	if !f.takes("string") {
 		trimmed = jsonNumber(trimmed)
 	}
-	value := rawjson.String(text)
+	value := rawjson.Encode(text)
 	if json.Valid([]byte(trimmed)) {
 		literal := json.RawMessage(rawjson.Compact(json.RawMessage(trimmed)))
 		if f.takes(f.typeOf(literal)) {
@@ -227,5 +227,5 @@ func (f *Field) nearest(name string) string {
 	for _, property := range f.properties {
 		names = append(names, property.Name)
 	}
-	return suggest.Nearest(name, names)
+	return fault.Nearest(name, names)
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
 // checkLimit bounds the wait for a validation that explodes did not foresee.
@@ -64,9 +64,9 @@ func OfStrings(parameters []Parameter) *Schema {
 	var properties rawjson.Object
 	var required []json.RawMessage
 	for _, p := range parameters {
-		properties.Set(p.Name, fmt.Appendf(nil, `{"type":"string","description":%s}`, rawjson.String(p.Description)))
+		properties.Set(p.Name, fmt.Appendf(nil, `{"type":"string","description":%s}`, rawjson.Encode(p.Description)))
 		if p.Required {
-			required = append(required, rawjson.String(p.Name))
+			required = append(required, rawjson.Encode(p.Name))
 		}
 	}
 	return New(fmt.Appendf(nil, `{"type":"object","properties":%s,"required":%s,"additionalProperties":false}`,

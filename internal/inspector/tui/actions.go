@@ -3,8 +3,7 @@ package tui
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/clipboard"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/replay"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
@@ -15,7 +14,7 @@ func (a *app) copy(what, text string) {
 	a.run(tea.SetClipboard(text))
 	a.status = ui.Text(ui.Dim, "Copying "+what+"…")
 	a.background(func() update {
-		err := clipboard.Copy(a.ctx, text)
+		err := copyToClipboard(a.ctx, text)
 		return func() {
 			if a.say("Copied " + what + " to clipboard"); err != nil {
 				a.status = ui.Text(ui.Caution, "Sent "+what+" to the terminal clipboard (OSC 52); system clipboard unavailable: "+err.Error())
@@ -31,7 +30,7 @@ func (a *app) pasteFromClipboard() {
 		return
 	}
 	a.background(func() update {
-		text, err := clipboard.Paste(a.ctx)
+		text, err := readClipboard(a.ctx)
 		return func() {
 			if err != nil {
 				a.complain("Nothing pasted; system clipboard unavailable: " + err.Error())

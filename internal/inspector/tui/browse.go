@@ -7,9 +7,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
 
@@ -117,7 +117,7 @@ func (s *browseScreen) key(key tea.KeyPressMsg) bool {
 	case ui.SwitchTab(name, &s.tab, eventsTab+1):
 	case name == "d":
 		s.app.remove(s)
-		s.app.say(present.Join(" ", "Disconnected from", plain.Clip(s.session.Server.Name, 100)))
+		s.app.say(inspector.Join(" ", "Disconnected from", plain.Clip(s.session.Server.Name, 100)))
 	case name == "esc":
 		s.app.run(tea.Quit)
 	default:

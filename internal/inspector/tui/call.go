@@ -9,11 +9,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/invoke"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/replay"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/form"
@@ -43,7 +42,7 @@ func newCallScreen(a *app, session *client.Session, item *client.Item) *callScre
 	case client.Prompt:
 		verb = "Get"
 	}
-	arguments := invoke.SchemaOf(item)
+	arguments := inspector.SchemaOf(item)
 	s.form = form.New(arguments, form.NamesAndTypes,
 		form.Button{Name: verb, Press: func() { s.start(false) }},
 		form.Button{Name: "CLI command", Press: s.showCommand},
@@ -84,7 +83,7 @@ func (s *callScreen) start(anyway bool) {
 	s.refresh()
 	s.app.background(func() update {
 		defer cancel(nil)
-		report, err := invoke.Run(ctx, s.session, s.item, arguments, anyway)
+		report, err := inspector.Invoke(ctx, s.session, s.item, arguments, anyway)
 		var fresh *result
 		if err == nil {
 			fresh = newResult(report)
@@ -140,7 +139,7 @@ func (s *callScreen) showCommand() {
 	if !ok {
 		return
 	}
-	request, err := invoke.RequestFor(s.item, arguments)
+	request, err := inspector.RequestFor(s.item, arguments)
 	if err != nil {
 		s.refuse(err)
 		return
@@ -162,7 +161,7 @@ func (s *callScreen) showCommand() {
 func (s *callScreen) pickField() {
 	report := s.result.report
 	s.app.background(func() update {
-		values := present.Values(report.Kind, report.Result)
+		values := inspector.Values(report.Kind, report.Result)
 		return func() {
 			if len(values) == 0 {
 				s.app.complain("The result has no fields")

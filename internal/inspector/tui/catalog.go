@@ -9,10 +9,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/invoke"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
@@ -27,7 +26,7 @@ type catalog struct {
 	served       string
 	err          error
 	cancel       context.CancelCauseFunc // set while the list is being fetched
-	findings     map[*client.Item][]invoke.Finding
+	findings     map[*client.Item][]inspector.Finding
 	subscribed   map[string]bool
 
 	list       ui.List
@@ -70,9 +69,9 @@ func (c *catalog) load() {
 
 func (c *catalog) lint(tools []*client.Item) {
 	c.app.background(func() update {
-		findings := map[*client.Item][]invoke.Finding{}
+		findings := map[*client.Item][]inspector.Finding{}
 		for _, tool := range tools {
-			findings[tool] = invoke.Findings(tool)
+			findings[tool] = inspector.Findings(tool)
 		}
 		return func() {
 			if slices.Equal(tools, c.items) {
@@ -131,7 +130,7 @@ func (c *catalog) listView(width, height int) []ui.Line {
 		return c.list.View(len(c.shown), width, height, true, c.row)
 	}
 	var foot []ui.Line
-	for _, hint := range present.AllHints() {
+	for _, hint := range inspector.AllHints() {
 		entry := ui.Text(hintStyle(hint), "  "+hint.Marker).Add(ui.Dim, " "+hint.Name)
 		if last := len(foot) - 1; last >= 0 && foot[last].Width()+entry.Width() <= width {
 			foot[last] = foot[last].Join(entry)
@@ -142,13 +141,13 @@ func (c *catalog) listView(width, height int) []ui.Line {
 	return append(c.list.View(len(c.shown), width, height-len(foot), true, c.row), foot...)
 }
 
-func hintStyle(hint present.Hint) ui.Style {
-	return [...]ui.Style{ui.Bad, ui.Good, ui.Accent, ui.Caution}[slices.Index(present.AllHints(), hint)]
+func hintStyle(hint inspector.Hint) ui.Style {
+	return [...]ui.Style{ui.Bad, ui.Good, ui.Accent, ui.Caution}[slices.Index(inspector.AllHints(), hint)]
 }
 
 func nameWithMarkers(item *client.Item) ui.Line {
 	line := ui.Text(ui.Bold, plain.Clip(item.Key(), 500))
-	for i, hint := range present.Hints(item.Annotations) {
+	for i, hint := range inspector.Hints(item.Annotations) {
 		if i == 0 {
 			line = line.Add(ui.Plain, " ")
 		}
@@ -187,17 +186,17 @@ func (c *catalog) detailView(width, height int) []ui.Line {
 const maxDetailFields = 200
 
 func (c *catalog) describe(item *client.Item) []ui.Line {
-	about := present.Join(" · ", cmp.Or(item.Title, item.Annotations.Title), item.MIMEType)
+	about := inspector.Join(" · ", cmp.Or(item.Title, item.Annotations.Title), item.MIMEType)
 	if item.Kind == client.Template {
-		about = present.Join(" · ", about, "template")
+		about = inspector.Join(" · ", about, "template")
 	}
 	lines := []ui.Line{ui.Text(ui.Heading, plain.Clip(item.Name, 500)).Add(ui.Dim, "  "+plain.Clip(about, 500))}
-	lines = append(lines, ui.Lines(ui.Plain, present.Annotations(item.Annotations))...)
+	lines = append(lines, ui.Lines(ui.Plain, inspector.Annotations(item.Annotations))...)
 	if findings := c.findings[item]; len(findings) > 0 && findings[0].Severity > schema.Risky {
 		lines = append(lines, ui.Text(ui.Bad, plain.Count(len(findings), "schema problem")+": press e"))
 	}
 	lines = slices.Concat(lines, []ui.Line{nil}, ui.Lines(ui.Plain, plain.Clip(item.Description, 20_000)))
-	fields := invoke.SchemaOf(item).Properties()
+	fields := inspector.SchemaOf(item).Properties()
 	for i, field := range fields[:min(len(fields), maxDetailFields)] {
 		if i == 0 {
 			lines = append(lines, nil, ui.Text(ui.Bold, "Arguments"))
@@ -211,7 +210,7 @@ func (c *catalog) describe(item *client.Item) []ui.Line {
 	return lines
 }
 
-func findingStyle(finding invoke.Finding) ui.Style {
+func findingStyle(finding inspector.Finding) ui.Style {
 	if finding.Severity == schema.Risky {
 		return ui.Caution
 	}
@@ -268,7 +267,7 @@ func (c *catalog) showFindings(tool *client.Item) {
 	c.app.background(func() update {
 		var lines []ui.Line
 		var text strings.Builder
-		for _, finding := range invoke.Findings(tool) {
+		for _, finding := range inspector.Findings(tool) {
 			verdict := [...]string{"risky", "hosts reject", "invalid"}[finding.Severity]
 			lines = append(lines, ui.Text(findingStyle(finding), verdict+": ").Add(ui.Plain, finding.String()))
 			fmt.Fprintf(&text, "%s: %v\n", verdict, finding)

@@ -9,10 +9,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/config"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/replay"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
@@ -190,7 +190,7 @@ func (c candidate) details() []ui.Line {
 		add("Header", ui.Plain, replay.Masked(header))
 	}
 	add("In", ui.Plain, c.Dir)
-	add("Over", ui.Plain, present.Join(", protocol ", string(c.Transport), c.Protocol))
+	add("Over", ui.Plain, inspector.Join(", protocol ", string(c.Transport), c.Protocol))
 	add("Source", ui.Plain, c.origin)
 	return lines
 }

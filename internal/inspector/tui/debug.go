@@ -6,8 +6,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
 
@@ -41,7 +41,7 @@ func newDebugScreen(a *app, l *link) *debugScreen {
 	}
 	lines := candidate{Target: l.target}.details()
 	if l.session != nil {
-		lines = append(append(lines, nil), sectionLines(indented([]present.Section{{Text: string(l.session.Server.Handshake)}}))...)
+		lines = append(append(lines, nil), sectionLines(indented([]inspector.Section{{Text: string(l.session.Server.Handshake)}}))...)
 	}
 	s.handshake.Set(lines)
 	s.refresh()

@@ -3,10 +3,9 @@ package tui
 import (
 	"slices"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/invoke"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/form"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
@@ -39,7 +38,7 @@ func newElicitationScreen(q question[client.ElicitationReply], request *client.E
 
 // pageLines puts the host and the warnings first, where a long message cannot push them out of sight.
 func pageLines(request *client.Elicitation, message []ui.Line) []ui.Line {
-	host, warnings := present.Host(request.URL)
+	host, warnings := inspector.Host(request.URL)
 	lines := []ui.Line{ui.Text(ui.Dim, "Host: ").Add(ui.Bold, host)}
 	for _, warning := range warnings {
 		lines = append(lines, ui.Text(ui.Bad, "Warning: "+warning))
@@ -55,7 +54,7 @@ func (s *elicitationScreen) submit() {
 		return
 	}
 	s.app.background(func() update {
-		reply, err := invoke.Accept(s.app.ctx, s.schema, content)
+		reply, err := inspector.Accept(s.app.ctx, s.schema, content)
 		return func() {
 			if err != nil {
 				s.form.Refuse(err)

@@ -3,10 +3,10 @@ package tui
 import (
 	"slices"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
 
@@ -50,7 +50,7 @@ func entryRow(entry *client.Entry) ui.Line {
 	if entry.Source == client.Received {
 		arrow, style = "← ", ui.Good
 	}
-	return row.Add(style, arrow+plain.Clip(present.Join(" ", entry.Method, entry.ID), 200)).Add(ui.Dim, " "+payload(entry))
+	return row.Add(style, arrow+plain.Clip(inspector.Join(" ", entry.Method, entry.ID), 200)).Add(ui.Dim, " "+payload(entry))
 }
 
 // payload is the start of a message's parameters, result or error. A long message is not parsed for it.
@@ -86,7 +86,7 @@ func (f *feed) key(name string) bool {
 		return f.list.Key(name, len(f.entries))
 	}
 	entry := f.entries[f.list.Cursor]
-	heading := present.Join(" · ", entry.Time.Format("15:04:05.000"), string(entry.Source), plain.Clip(entry.Method, 200))
+	heading := inspector.Join(" · ", entry.Time.Format("15:04:05.000"), string(entry.Source), plain.Clip(entry.Method, 200))
 	if entry.Message != nil {
 		f.app.readJSON("Message", heading, entry.Message)
 	} else {

@@ -5,8 +5,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
 
@@ -51,7 +51,7 @@ func (a *app) serverLabel() ui.Line {
 	case session.Err() != nil:
 		return ui.Text(ui.Bad, "✗ disconnected")
 	}
-	return ui.Text(ui.Good, "● ").Add(ui.Dim, present.Join(" · ", string(session.Target.Transport), plain.Clip(session.Server.Protocol, 20)))
+	return ui.Text(ui.Good, "● ").Add(ui.Dim, inspector.Join(" · ", string(session.Target.Transport), plain.Clip(session.Server.Protocol, 20)))
 }
 
 // withDetail puts a detail pane beside a list on a wide screen, and in at most under rows below it on a narrow one.

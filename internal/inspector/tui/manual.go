@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/shellword"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/form"
 )
 
@@ -18,7 +18,7 @@ type manualForm struct{ *form.Form }
 func newManualForm(connect func(client.Target)) *manualForm {
 	var protocols []json.RawMessage
 	for _, protocol := range client.Protocols() {
-		protocols = append(protocols, rawjson.String(protocol))
+		protocols = append(protocols, rawjson.Encode(protocol))
 	}
 	fields := schema.New(fmt.Appendf(nil, `{"properties": {
 		"command": {"type": "string", "title": "Command", "description": "A command line that starts a stdio server, as for --cmd."},
@@ -42,8 +42,8 @@ func newManualForm(connect func(client.Target)) *manualForm {
 }
 
 func (m *manualForm) load(t client.Target) {
-	m.Load(form.Strings("command", t.Command, "url", t.URL, "transport", string(t.Transport), "headers", shellword.Join(t.Headers),
-		"env", shellword.Join(t.Env), "cwd", t.Dir, "protocol", t.Protocol, "name", t.Name))
+	m.Load(form.Strings("command", t.Command, "url", t.URL, "transport", string(t.Transport), "headers", shell.Pasteable(shell.Join(t.Headers)),
+		"env", shell.Pasteable(shell.Join(t.Env)), "cwd", t.Dir, "protocol", t.Protocol, "name", t.Name))
 }
 
 func (m *manualForm) target() (client.Target, error) {
@@ -59,13 +59,13 @@ func (m *manualForm) target() (client.Target, error) {
 	if target.URL == "" && (strings.HasPrefix(target.Command, "http://") || strings.HasPrefix(target.Command, "https://")) {
 		target.Command, target.URL = "", target.Command
 	}
-	if target.Env, err = shellword.Split(text("env")); err != nil {
+	if target.Env, err = shell.Split(text("env")); err != nil {
 		return target, &schema.Mismatch{Argument: "env", Err: err}
 	}
 	// One header needs no quotes.
 	if headers := text("headers"); headers != "" && headers[0] != '\'' && headers[0] != '"' {
 		target.Headers = []string{headers}
-	} else if target.Headers, err = shellword.Split(headers); err != nil {
+	} else if target.Headers, err = shell.Split(headers); err != nil {
 		return target, &schema.Mismatch{Argument: "headers", Err: err}
 	}
 	return target.Checked()

@@ -6,9 +6,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
 
@@ -32,14 +32,14 @@ func newReader(a *app, name, heading, text string, lines []ui.Line) *reader {
 // readJSON opens a reader on a value, once that is laid out.
 func (a *app) readJSON(name, heading string, raw json.RawMessage) {
 	a.background(func() update {
-		sections := indented([]present.Section{{Text: string(raw)}})
+		sections := indented([]inspector.Section{{Text: string(raw)}})
 		r := newReader(a, name, heading, sections[0].Text, sectionLines(sections))
 		return func() { a.push(r) }
 	})
 }
 
 // indented lays out the sections that are JSON.
-func indented(sections []present.Section) []present.Section {
+func indented(sections []inspector.Section) []inspector.Section {
 	for i, section := range sections {
 		if section.IsJSON() {
 			sections[i].Text = plain.JSON(rawjson.Indent([]byte(section.Text)))
@@ -48,7 +48,7 @@ func indented(sections []present.Section) []present.Section {
 	return sections
 }
 
-func sectionLines(sections []present.Section) []ui.Line {
+func sectionLines(sections []inspector.Section) []ui.Line {
 	var lines []ui.Line
 	room := maxShownBytes
 	for _, section := range sections {

@@ -7,36 +7,35 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/invoke"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
 
 // A result is a report laid out for the panel. That can take a while, and is done off the interface's goroutine.
 type result struct {
-	report  *invoke.Report
+	report  *inspector.Report
 	heading ui.Line
 	lines   []ui.Line
 	// text is what a copy holds.
 	text string
 }
 
-func newResult(report *invoke.Report) *result {
-	sections := indented(present.Result(report.Kind, report.Result))
-	r := &result{report: report, heading: verdict(report), text: present.Text(sections)}
+func newResult(report *inspector.Report) *result {
+	sections := indented(inspector.Sections(report.Kind, report.Result))
+	r := &result{report: report, heading: verdict(report), text: inspector.Text(sections)}
 	for _, warning := range report.Warnings {
 		r.lines = append(r.lines, ui.Text(ui.Caution, "! "+warning))
 	}
-	for _, round := range present.Rounds(report.Outcome) {
+	for _, round := range inspector.Rounds(report.Outcome) {
 		r.lines = append(r.lines, ui.Text(ui.Literal, plain.Clip(round, 1000)))
 	}
 	if report.BadOutput != nil {
 		r.lines = append(r.lines, errorLines(report.BadOutput)...)
 	}
 	if report.Err != nil {
-		r.lines, r.text = append(r.lines, errorLines(report.Err)...), present.Join("\n", report.Err.Error(), r.text)
+		r.lines, r.text = append(r.lines, errorLines(report.Err)...), inspector.Join("\n", report.Err.Error(), r.text)
 	} else if r.text == "" {
 		r.lines = append(r.lines, ui.Text(ui.Dim, "The result is empty."))
 	}
@@ -44,7 +43,7 @@ func newResult(report *invoke.Report) *result {
 	return r
 }
 
-func verdict(report *invoke.Report) ui.Line {
+func verdict(report *inspector.Report) ui.Line {
 	heading := ui.Text(ui.Good, "✓ Result")
 	switch {
 	case errors.Is(report.Err, errCancelled):
@@ -84,7 +83,7 @@ func latest(journal *client.Journal, shelf client.Shelf, since time.Time, wanted
 // pickerScreen copies one field of a result.
 type pickerScreen struct {
 	app    *app
-	values []present.Value
+	values []inspector.Value
 	list   ui.List
 }
 

@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/present"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/stub"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/form"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
@@ -40,16 +39,16 @@ func samplingLines(request *client.Sampling) []ui.Line {
 	for _, hint := range request.Preferences.Hints {
 		settings += " · prefers " + hint.Name
 	}
-	var sections []present.Section
+	var sections []inspector.Section
 	if request.SystemPrompt != "" {
-		sections = append(sections, present.Section{Heading: "system", Text: request.SystemPrompt})
+		sections = append(sections, inspector.Section{Heading: "system", Text: request.SystemPrompt})
 	}
 	for _, message := range request.Messages {
-		sections = append(sections, present.Message(message.Role, message.Content)...)
+		sections = append(sections, inspector.Message(message.Role, message.Content)...)
 	}
 	for _, tool := range request.Tools {
-		sections = append(sections, present.Section{
-			Heading: "offered tool " + tool.Name, Text: present.Join("\n", tool.Description, "input: "+rawjson.Compact(tool.InputSchema)),
+		sections = append(sections, inspector.Section{
+			Heading: "offered tool " + tool.Name, Text: inspector.Join("\n", tool.Description, "input: "+rawjson.Compact(tool.InputSchema)),
 		})
 	}
 	return append(ui.Lines(ui.Dim, plain.Clip(settings, 500)), sectionLines(sections)...)
@@ -60,7 +59,7 @@ func replySchema(request *client.Sampling) *schema.Schema {
 	if len(request.Tools) > 0 {
 		var names []json.RawMessage
 		for _, tool := range request.Tools {
-			names = append(names, rawjson.String(tool.Name))
+			names = append(names, rawjson.Encode(tool.Name))
 		}
 		toolFields = fmt.Sprintf(`
 			"tool": {"title": "Or use a tool", "type": "string", "enum": %s, "description": "Reply with a use of this tool in place of text."},
@@ -77,7 +76,7 @@ func (s *samplingScreen) submit() {
 	values, err := s.form.Value()
 	reply := client.TextReply(cmp.Or(values.Text("text"), approval))
 	if tool := values.Text("tool"); tool != "" && err == nil {
-		reply, err = stub.ToolUse(tool+":"+cmp.Or(values.Text("input"), "{}"), len(s.request.Messages))
+		reply, err = inspector.ToolUse(tool+":"+cmp.Or(values.Text("input"), "{}"), len(s.request.Messages))
 	}
 	if err != nil {
 		s.form.Refuse(err)

@@ -8,8 +8,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/tui/ui"
 )
@@ -264,7 +264,7 @@ func Strings(namesAndTexts ...string) rawjson.Object {
 	var values rawjson.Object
 	for pair := range slices.Chunk(namesAndTexts, 2) {
 		if pair[1] != "" {
-			values.Set(pair[0], rawjson.String(pair[1]))
+			values.Set(pair[0], rawjson.Encode(pair[1]))
 		}
 	}
 	return values

@@ -3,7 +3,7 @@ package ui
 import (
 	"strings"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 )
 
 // JSON colours indented JSON.

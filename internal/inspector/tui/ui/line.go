@@ -10,7 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 )
 
 // A Style is SGR parameters. Only the terminal's own sixteen colours are used, so any theme suits them.

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
+)
+
+// An inspection is one command's connection and output. All that it prints goes through plain.
+type inspection struct {
+	*inspectSettings
+	ctx            context.Context
+	session        *client.Session
+	stdout, stderr io.Writer
+	mu             sync.Mutex // guards stderr, which notifications write to from other goroutines
+	writeErr       error
+}
+
+// connected makes a command's body of an action that needs a session.
+func (s *inspectSettings) connected(action func(r *inspection, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		ctx, stop := host.UntilSignal(cmd.Context())
+		defer stop()
+		// A reader that leaves, as head does, must not end the process before it has stopped the server.
+		host.SurviveBrokenPipe()
+		r := &inspection{inspectSettings: s, ctx: ctx, stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
+		if err := r.connect(); err != nil {
+			return r.conclude(err)
+		}
+		defer r.session.Close()
+		return r.conclude(r.session.Explain(action(r, args)))
+	}
+}
+
+func (r *inspection) connect() (err error) {
+	if r.Target.Address() == "" {
+		return errors.New("name the server with --cmd 'COMMAND LINE' or --url URL")
+	}
+	options := r.Options()
+	options.Journal = client.NewJournal(r.notify)
+	if r.watch {
+		// The journal reports the changes; this only subscribes to them.
+		options.ListChanged = func(client.Kind) {}
+	}
+	if elicit := options.Elicit; elicit != nil {
+		options.Elicit = func(ctx context.Context, request *client.Elicitation) (*client.ElicitationReply, error) {
+			reply, err := elicit(ctx, request)
+			if err == nil && request.IsURL() {
+				r.showPage(request, reply)
+			}
+			return reply, err
+		}
+	}
+	ctx, cancel := r.step()
+	defer cancel()
+	if r.session, err = client.Connect(ctx, r.Target, options); err != nil {
+		return err
+	}
+	if asked, got := r.Target.Protocol, r.session.Server.Protocol; asked != "" && asked != got {
+		r.remark("warning: asked for protocol %s, and the server chose %s", asked, got)
+	}
+	return nil
+}
+
+func (r *inspection) step() (context.Context, context.CancelFunc) {
+	return client.WithTimeout(r.ctx, r.Timeout)
+}
+
+// conclude gives status 1 to what the server got wrong or refused. Other errors are main's to print, with status 2.
+func (r *inspection) conclude(err error) error {
+	refusal, refused := errors.AsType[*client.Refusal](err)
+	_, said := errors.AsType[exitStatus](err)
+	switch {
+	case errors.Is(r.writeErr, syscall.EPIPE):
+		return exitTrouble
+	case r.writeErr != nil:
+		return r.writeErr
+	case err == nil || said:
+		return err
+	case refused && r.json:
+		raw, _ := json.Marshal(refusal)
+		r.printJSON(rawjson.Object{{Name: "error", Value: raw}}.Raw())
+		fallthrough
+	case refused || errors.Is(err, client.ErrMalformed):
+		r.remark("%v", err)
+		if refused && refusal.LacksCapability() {
+			r.remark(stubAdvice)
+		}
+		return exitFailed
+	}
+	return errors.New(plain.Text(err.Error()))
+}
+
+const stubAdvice = "sampling is answered by --sampling-stub, and elicitation by --elicit-stub"
+
+func (r *inspection) notify(entry *client.Entry) {
+	switch {
+	case entry.Source == client.Stray && r.watch:
+		r.remark("server stdout: %s", entry.Text)
+	case !entry.IsNotification():
+	case entry.Topic() == client.Logging && (r.watch || (r.logLevel != "" && !r.json)):
+		r.remark("server log %s", entry.Text)
+	case r.watch:
+		r.remark("notification %s: %s", entry.Topic(), entry.Text)
+	}
+}
+
+func (r *inspection) showPage(request *client.Elicitation, reply *client.ElicitationReply) {
+	host, warnings := inspector.Host(request.URL)
+	r.remark("the server asks you to open a page: %s", request.Message)
+	r.remark("  URL:   %s", request.URL)
+	r.remark("  host:  %s", host)
+	for _, warning := range warnings {
+		r.remark("  warning: %s", warning)
+	}
+	r.remark("  reply: %s (the page was not opened)", reply.Action)
+}
+
+// remark prints one line to stderr.
+func (r *inspection) remark(format string, args ...any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	fmt.Fprintln(r.stderr, plain.Line(fmt.Sprintf(format, args...)))
+}
+
+// print writes text to stdout, and ends its last line.
+func (r *inspection) print(text string) {
+	if text != "" && text[len(text)-1] != '\n' {
+		text += "\n"
+	}
+	if _, err := io.WriteString(r.stdout, plain.Text(text)); err != nil {
+		r.writeErr = err
+	}
+}
+
+func (r *inspection) printJSON(raw json.RawMessage) { r.print(plain.JSON(rawjson.Indent(raw))) }

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+)
+
+const redrawInterval = 50 * time.Millisecond
+
+// statusLine keeps a line of progress under a command's output on a terminal, and leaves it out of a pipe.
+// It is not safe for concurrent use.
+type statusLine struct {
+	out io.Writer
+	// width is 0 in a pipe.
+	width int
+	drawn time.Time
+}
+
+// newStatusLine finds out whether out is a terminal.
+func newStatusLine(out io.Writer) *statusLine {
+	w := &statusLine{out: out}
+	if file, ok := out.(*os.File); ok && os.Getenv("TERM") != "dumb" {
+		w.width, _, _ = term.GetSize(int(file.Fd()))
+	}
+	return w
+}
+
+// Colour says whether output may be coloured.
+func (w *statusLine) Colour() bool { return w.width > 0 && os.Getenv("NO_COLOR") == "" }
+
+// Print writes whole lines in place of the status, and then the new status, which may be empty.
+func (w *statusLine) Print(lines, status string) {
+	if w.width > 0 {
+		// A status that wraps could not be erased.
+		lines, w.drawn = fmt.Sprintf("\r\x1b[K%s%.*s", lines, w.width-1, status), time.Now()
+	}
+	if lines != "" {
+		fmt.Fprint(w.out, lines)
+	}
+}
+
+// Show changes the status, unless it has only just been drawn.
+func (w *statusLine) Show(status string) {
+	if time.Since(w.drawn) >= redrawInterval {
+		w.Print("", status)
+	}
+}

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+)
+
+const maxRepeat = 1_000_000
+
+type testFlags struct {
+	scenario.Suite
+	run, shard, junit string
+	json              bool
+}
+
+func testCommand() *cobra.Command {
+	var f testFlags
+	command := &cobra.Command{
+		Use:   "test PATH...",
+		Short: "Run scenario files",
+		Long: "Run scenario files, and those in folders, side by side. A scenario is a list of tool calls in YAML:\n\n" +
+			"  version: 1\n  steps:\n    - launch_tui: {command: cat}\n    - send_keys: {keys: \"hello\\n\"}\n    - assert_contains: {text: hello}\n\n" +
+			"Exit status: 0 passed, 1 failed, 2 bad usage, a bad file or no scenario found, 130 interrupted.",
+		Example: "  mcp-tui-test test examples/hello.yaml\n  mcp-tui-test test tests/ --shard 1/4 --junit report.xml\n" +
+			"  mcp-tui-test test tests/ --run login --repeat 100",
+		RunE: f.execute,
+	}
+	set := command.Flags()
+	set.IntVarP(&f.Jobs, "jobs", "j", runtime.GOMAXPROCS(0), "how many runs go side by side")
+	set.StringVar(&f.run, "run", "", "run only scenarios whose name or path matches this `regex`")
+	set.BoolVar(&f.Update, "update", false, "write the snapshots that are missing or differ")
+	set.IntVar(&f.Repeat, "repeat", 1, "run each scenario `N` times, to expose flakiness")
+	set.IntVar(&f.MaxSessions, "max-sessions", session.DefaultMaxSessions, "most sessions at once in one scenario")
+	set.StringVar(&f.shard, "shard", "1/1", "run only part `I/N` of the scenarios, counting from 1")
+	set.StringVar(&f.junit, "junit", "", "write a JUnit report to this `file`")
+	set.BoolVar(&f.json, "json", false, "print one JSON report instead of lines")
+	set.StringVar(&f.TraceFolder, "traces", "tui-traces", "the `folder` for failures' HTML traces; empty for none")
+	return command
+}
+
+func (f *testFlags) execute(command *cobra.Command, paths []string) error {
+	f.Environment = os.Environ()
+	cases, err := f.choose(paths)
+	if _, ok := errors.AsType[*scenario.Mistake](err); ok {
+		// Editors link only lines that start with the place.
+		fmt.Fprintln(command.ErrOrStderr(), err)
+		return exitTrouble
+	} else if err != nil {
+		return err
+	}
+	ctx, stop := host.UntilSignal(command.Context())
+	defer stop()
+	out := command.OutOrStdout()
+	if f.json {
+		out = io.Discard
+	}
+	console, started := newConsole(out, len(cases)*f.Repeat), time.Now()
+	f.Progress = console.progress
+	tallies, runErr := f.Run(ctx, cases)
+	elapsed := time.Since(started)
+	console.finish(tallies, elapsed)
+	if f.json {
+		err = scenario.WriteJSON(command.OutOrStdout(), tallies, elapsed)
+	}
+	if f.junit != "" {
+		err = errors.Join(err, scenario.WriteJUnit(f.junit, tallies, elapsed))
+	}
+	switch {
+	case err == nil && ctx.Err() != nil:
+		return exitInterrupted
+	case err == nil && runErr == nil && scenario.CountVerdicts(tallies)[scenario.Failed] > 0:
+		return exitFailed
+	}
+	return cmp.Or(err, runErr)
+}
+
+// choose reads and checks everything before anything is launched.
+func (f *testFlags) choose(paths []string) ([]scenario.Case, error) {
+	shardText, shardsText, _ := strings.Cut(f.shard, "/")
+	shard, _ := strconv.Atoi(shardText)
+	shards, _ := strconv.Atoi(shardsText)
+	filter, err := regexp.Compile(f.run)
+	switch {
+	case len(paths) == 0:
+		return nil, errors.New("give the scenario files or folders to run; see mcp-tui-test test --help")
+	case f.Jobs < 1:
+		return nil, fmt.Errorf("--jobs is %d, but must be at least 1", f.Jobs)
+	case f.MaxSessions < 1:
+		return nil, fmt.Errorf("--max-sessions is %d, but must be at least 1", f.MaxSessions)
+	case f.Repeat < 1 || f.Repeat > maxRepeat:
+		return nil, fmt.Errorf("--repeat is %d, but must be from 1 to %d", f.Repeat, maxRepeat)
+	case shard < 1 || shard > shards:
+		return nil, fmt.Errorf("--shard is %q, but must be I/N with I from 1 to N, such as 2/4", f.shard)
+	case err != nil:
+		return nil, fmt.Errorf("--run: %w", err)
+	}
+	scenarios, err := scenario.Load(paths)
+	if err != nil {
+		return nil, err
+	}
+	if len(scenarios) == 0 {
+		return nil, fmt.Errorf("no scenario found in %s; a scenario is a .yaml or .yml file with steps", strings.Join(paths, ", "))
+	}
+	// Machines must agree on the order, however their shells sort a wildcard.
+	slices.SortFunc(scenarios, func(a, b *scenario.Scenario) int { return cmp.Compare(a.Path, b.Path) })
+	var chosen []scenario.Case
+	var problems []error
+	matched := 0
+	for _, file := range scenarios {
+		var problem error
+		for _, c := range file.Cases() {
+			if !filter.MatchString(c.Name) && !filter.MatchString(c.Title()) && !filter.MatchString(c.Path) {
+				continue
+			}
+			if matched++; (matched-1)%shards == shard-1 {
+				chosen, problem = append(chosen, c), cmp.Or(problem, c.Check(f.Environment))
+			}
+		}
+		problems = append(problems, problem)
+	}
+	if matched == 0 {
+		return nil, fmt.Errorf("no scenario found whose name or path matches --run %q, among %d", f.run, len(scenarios))
+	}
+	return chosen, errors.Join(problems...)
+}

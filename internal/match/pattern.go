@@ -1,0 +1,81 @@
+// Package match finds things on a screen: it compiles the patterns that tools take, turns rows into the text that they
+// are matched against, and places matches back in cells.
+package match
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"sync"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+)
+
+const (
+	maxBytes = 8 << 10
+	// Counted repeats let a short pattern have millions of states, which take seconds on a single screen.
+	maxStates = 100_000
+	// The regexp package takes 1,000, and shifted needs some more.
+	maxDepth = 500
+)
+
+// Options changes how a pattern is read.
+type Options struct{ Literal, IgnoreCase bool }
+
+// Pattern is RE2 with ^ and $ at line ends.
+type Pattern struct {
+	Source string
+	Options
+	regexp *regexp.Regexp
+	// shifted matches any one character, and then the pattern as its first group.
+	shifted func() *regexp.Regexp
+	// Every match holds one of required, if there are any. Looking for them is far faster than running the regexp.
+	required   [][]byte
+	spansLines bool
+	states     int
+	stop       func() bool
+}
+
+// Compile checks a pattern. Its errors name the argument.
+func Compile(argument, source string, options Options) (*Pattern, error) {
+	if len(source) > maxBytes {
+		return nil, fault.InvalidArgument.Errorf("%s is %d bytes long; the limit is 8 KiB", argument, len(source))
+	}
+	expression, flags := source, "(?m)"
+	if options.Literal {
+		expression = regexp.QuoteMeta(source)
+	}
+	if options.IgnoreCase {
+		flags = "(?mi)"
+	}
+	// The first parse is for an error message without our flags in it.
+	_, err := syntax.Parse(expression, syntax.Perl)
+	var tree *syntax.Regexp
+	if err == nil {
+		tree, err = syntax.Parse(flags+expression, syntax.Perl)
+	}
+	if err != nil {
+		return nil, fault.Advise(fault.InvalidArgument.Errorf("%s is not a valid RE2 pattern (%w)", argument, err), AsPlainText()...)
+	}
+	states := countStates(tree)
+	if states > maxStates || depth(tree) > maxDepth {
+		return nil, fault.InvalidArgument.Errorf("%s is too complex: the limits are %d states, with each {n} written out, and %d levels of nesting; "+
+			"use * or + for long repeats", argument, maxStates, maxDepth)
+	}
+	// Only parsing can fail.
+	return &Pattern{
+		Source: source, Options: options, regexp: regexp.MustCompile(flags + expression),
+		required: requiredLiterals(tree), spansLines: spansLines(tree), states: states,
+		shifted: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s:.)(` + tree.String() + `)`) }),
+	}, nil
+}
+
+// AsPlainText is the remedy for text that was read as a pattern.
+func AsPlainText() fault.Remedy {
+	return fault.Remedy{fault.Try("put a backslash before special characters"), fault.Try("set %s", fault.Argument("literal"))}
+}
+
+// Regexp is the compiled form.
+func (p *Pattern) Regexp() *regexp.Regexp { return p.regexp }
+
+// SpansLines says whether a match can depend on more than one line.
+func (p *Pattern) SpansLines() bool { return p.spansLines }

@@ -1,0 +1,147 @@
+package match
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"sort"
+
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+// Text is scrollback followed by a screen. Soft-wrapped rows are joined. Lines lose their trailing blanks, except that
+// the cursor's row keeps them up to the cursor. The zero value is ready for Build, which reuses its memory.
+type Text struct {
+	Bytes   []byte
+	history []screen.Line
+	rows    []screen.Line
+	// starts holds where each row begins in Bytes, history first.
+	starts []int32
+
+	index, earlierIndex cellIndex
+	// earlier is the screen that earlierLines holds the lines of, by ID.
+	earlier      *screen.Snapshot
+	earlierLines map[uint64]screen.Line
+}
+
+// TextOf returns the text of a screen and the history above it.
+func TextOf(history []screen.Line, snapshot *screen.Snapshot) *Text {
+	var text Text
+	text.Build(history, snapshot)
+	return &text
+}
+
+// Build replaces the text.
+func (t *Text) Build(history []screen.Line, snapshot *screen.Snapshot) {
+	t.Bytes, t.starts, t.history, t.rows = t.Bytes[:0], t.starts[:0], history, snapshot.Rows
+	for i := range history {
+		t.startRow(history[i])
+		// The line that history ends in goes on in the main screen, not the alternate one.
+		if !history[i].Wrapped() || i == len(history)-1 && snapshot.Modes.AltScreen {
+			t.endLine(0)
+		}
+	}
+	last, keep := len(snapshot.Rows)-1, 0
+	for last > snapshot.Cursor.Row && snapshot.Rows[last].Text() == "" {
+		last--
+	}
+	for row, line := range snapshot.Rows[:last+1] {
+		t.startRow(line)
+		if row == snapshot.Cursor.Row {
+			keep = t.padToCursor(line, snapshot.Cursor)
+		}
+		if !line.Wrapped() || row == last {
+			t.endLine(keep)
+		}
+	}
+	t.Bytes = t.Bytes[:len(t.Bytes)-1]
+}
+
+func (t *Text) startRow(line screen.Line) {
+	t.starts = append(t.starts, int32(len(t.Bytes)))
+	t.Bytes = append(t.Bytes, line.Text()...)
+}
+
+// padToCursor returns the offset of the cursor, up to which blanks are kept.
+func (t *Text) padToCursor(line screen.Line, cursor screen.Cursor) int {
+	col := cursor.Col
+	if cursor.PendingWrap {
+		col++
+	}
+	offset := int(t.starts[len(t.starts)-1]) + len(Between(line, 0, col))
+	t.Bytes = append(t.Bytes, bytes.Repeat([]byte{' '}, max(offset-len(t.Bytes), 0))...)
+	return offset
+}
+
+func (t *Text) endLine(keep int) {
+	end := len(t.Bytes)
+	for end > keep && t.Bytes[end-1] == ' ' {
+		end--
+	}
+	for i := len(t.starts) - 1; i >= 0 && int(t.starts[i]) > end; i-- {
+		t.starts[i] = int32(end)
+	}
+	t.Bytes = append(t.Bytes[:end], '\n')
+}
+
+// HistoryBytes is how much of the text is history.
+func (t *Text) HistoryBytes() int { return int(t.starts[len(t.history)]) }
+
+// Segment is the part of a match that lies in one row.
+type Segment struct {
+	Line screen.Line
+	// Row is negative in history.
+	Row int
+	// Start and End are columns; they are equal where only a line end, or nothing, was matched.
+	Start, End int
+}
+
+// Segments locates a range of Bytes, row by row. It yields at least one.
+func (t *Text) Segments(from, to int) iter.Seq[Segment] {
+	return func(yield func(Segment) bool) {
+		first := sort.Search(len(t.starts), func(i int) bool { return int(t.starts[i]) > from }) - 1
+		for i := first; i < len(t.starts) && (i == first || int(t.starts[i]) < to); i++ {
+			rowStart, rowEnd := int(t.starts[i]), len(t.Bytes)
+			if i+1 < len(t.starts) {
+				rowEnd = int(t.starts[i+1])
+			}
+			rowEnd = rowStart + len(bytes.TrimSuffix(t.Bytes[rowStart:rowEnd], []byte{'\n'}))
+			segment := Segment{Row: i - len(t.history)}
+			if segment.Row < 0 {
+				segment.Line = t.history[i]
+			} else {
+				segment.Line = t.rows[segment.Row]
+			}
+			low, high := max(from, rowStart)-rowStart, min(to, rowEnd)-rowStart
+			if segment.Start, segment.End = t.index.columns(segment.Line, low, high); low >= high {
+				segment.End = segment.Start
+			}
+			if !yield(segment) {
+				return
+			}
+		}
+	}
+}
+
+// Cells yields the cells of a segment's row from its start on, with blanks at least up to its end.
+func (t *Text) Cells(segment Segment) iter.Seq[screen.Cell] {
+	return t.index.cellsFrom(segment.Line, segment.Start, segment.End)
+}
+
+// StoodIn says whether all of a range of Bytes stood at the same columns of the same lines on an earlier screen.
+func (t *Text) StoodIn(earlier *screen.Snapshot, from, to int) bool {
+	if earlier != t.earlier {
+		t.earlier, t.earlierLines = earlier, make(map[uint64]screen.Line, len(earlier.Rows))
+		for _, line := range slices.Concat(earlier.Covered, earlier.Rows) {
+			t.earlierLines[line.ID()] = line
+		}
+	}
+	for segment := range t.Segments(from, to) {
+		before, found := t.earlierLines[segment.Line.ID()]
+		if !found || before != segment.Line &&
+			textBefore(t.earlierIndex.cellsFrom(before, segment.Start, segment.End), segment.End) != textBefore(t.Cells(segment), segment.End) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,81 @@
+package match
+
+import (
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// countStates estimates the size of the compiled pattern, in which every counted repeat is written out.
+func countStates(node *syntax.Regexp) int {
+	states := 1 + len(node.Sub)
+	if node.Op == syntax.OpLiteral {
+		states = len(node.Rune)
+	}
+	for _, part := range node.Sub {
+		states += countStates(part)
+	}
+	if node.Op == syntax.OpRepeat {
+		states *= max(node.Min, node.Max, 1)
+	}
+	return states
+}
+
+func depth(node *syntax.Regexp) (deepest int) {
+	for _, part := range node.Sub {
+		deepest = max(deepest, depth(part))
+	}
+	return deepest + 1
+}
+
+func requiredLiterals(node *syntax.Regexp) [][]byte {
+	const maxLiterals = 8
+	var literals [][]byte
+	switch node.Op {
+	case syntax.OpLiteral:
+		// U+FFFD also matches invalid bytes.
+		if text := string(node.Rune); node.Flags&syntax.FoldCase == 0 && !strings.ContainsRune(text, utf8.RuneError) {
+			literals = [][]byte{[]byte(text)}
+		}
+	case syntax.OpCapture, syntax.OpPlus:
+		literals = requiredLiterals(node.Sub[0])
+	case syntax.OpConcat:
+		for _, part := range node.Sub {
+			if candidates := requiredLiterals(part); shortest(candidates) > shortest(literals) {
+				literals = candidates
+			}
+		}
+	case syntax.OpAlternate:
+		for _, choice := range node.Sub {
+			candidates := requiredLiterals(choice)
+			if literals = append(literals, candidates...); len(candidates) == 0 || len(literals) > maxLiterals {
+				return nil
+			}
+		}
+	}
+	return literals
+}
+
+func shortest(literals [][]byte) int {
+	if len(literals) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(literals, func(a, b []byte) int { return len(a) - len(b) }))
+}
+
+func spansLines(node *syntax.Regexp) bool {
+	switch node.Op {
+	case syntax.OpAnyChar, syntax.OpBeginText, syntax.OpEndText:
+		return true
+	case syntax.OpLiteral:
+		return slices.Contains(node.Rune, '\n')
+	case syntax.OpCharClass:
+		for bounds := range slices.Chunk(node.Rune, 2) {
+			if bounds[0] <= '\n' && '\n' <= bounds[1] {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(node.Sub, spansLines)
+}

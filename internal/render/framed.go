@@ -1,0 +1,19 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+// Framed gives the screen's text with its size, cursor and row numbers, and no final newline.
+func Framed(snapshot *screen.Snapshot) string {
+	var frame strings.Builder
+	fmt.Fprintf(&frame, "    ┌─ screen %dx%d, cursor at row %d, col %d\n", snapshot.Width, snapshot.Height, snapshot.Cursor.Row, snapshot.Cursor.Col)
+	for row, text := range strings.Split(snapshot.Text(), "\n") {
+		fmt.Fprintf(&frame, "%3d │%s\n", row, text)
+	}
+	frame.WriteString("    └─")
+	return frame.String()
+}

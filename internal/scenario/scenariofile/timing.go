@@ -1,0 +1,126 @@
+package scenariofile
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+// A replay has none of the pauses that the caller made between calls. This file puts waits where those pauses mattered.
+
+// between returns the events after one time, up to another.
+func between(events []record.Event, from, to time.Duration) []record.Event {
+	after := func(at time.Duration) int {
+		return sort.Search(len(events), func(i int) bool { return events[i].At > at })
+	}
+	return events[after(from):after(max(from, to))]
+}
+
+// inCausalOrder moves a wait behind the input that satisfied it. Calls are recorded as they finish, and a wait that
+// was pending finishes first.
+func inCausalOrder(calls []record.Call, events []record.Event) []*record.Call {
+	var ordered, pending []*record.Call
+	var lastAction time.Duration
+	for i := range calls {
+		call := &calls[i]
+		switch role := roleOf(call.Tool); {
+		case role == acting:
+			ordered, pending, lastAction = append(append(ordered, call), pending...), nil, call.At
+		case role == waiting && slices.ContainsFunc(between(events, lastAction, call.At), func(e record.Event) bool { return e.Kind != record.Output }):
+			pending = append(pending, call)
+		default:
+			ordered = append(ordered, call)
+		}
+	}
+	return append(ordered, pending...)
+}
+
+// lateness is for how long output went on between the last step and a call.
+func (c *converter) lateness(call *record.Call) time.Duration {
+	for _, event := range slices.Backward(between(c.Events, c.previous.At, call.At)) {
+		if event.Kind == record.Output {
+			return event.At - c.previous.At
+		}
+	}
+	return 0
+}
+
+// withTimeFor raises a wait's timeout to twice what the program took.
+func (c *converter) withTimeFor(call *record.Call, arguments rawjson.Object) rawjson.Object {
+	const maxSeconds = 600
+	needed, timeout := 2*c.lateness(call).Seconds(), c.Timeout.Seconds()
+	if arguments.Has("timeout") {
+		timeout = rawjson.Get[float64](arguments, "timeout")
+	}
+	switch {
+	case needed <= timeout:
+		return arguments
+	case needed <= c.Timeout.Seconds():
+		return arguments.Without("timeout")
+	}
+	return arguments.With(rawjson.NewMember("timeout", min(math.Ceil(needed), maxSeconds)))
+}
+
+// awaitAssertion waits for an assertion's text, if output came late.
+func (c *converter) awaitAssertion(call *record.Call, assertion rawjson.Object) {
+	if c.lateness(call) == 0 {
+		return
+	}
+	text, literal := rawjson.Get[string](assertion, "text"), rawjson.NewMember("literal", true)
+	wait := Step{Tool: "wait_for", Arguments: rawjson.Object{rawjson.NewMember("text", text), literal}}
+	useBuffer := rawjson.Get[string](c.steps[0].Arguments, "mode") != "stream" || call.Tool == "assert_at_position"
+	if assertion.Has("use_buffer") {
+		useBuffer = rawjson.Get[bool](assertion, "use_buffer")
+	}
+	const maxPatternBytes = 8 << 10
+	switch absent := rawjson.Get[bool](assertion, "absent"); {
+	case strings.TrimSpace(text) != text || text == "" || len(text) > maxPatternBytes, absent && !useBuffer:
+		c.awaitLook(call, call.Screen)
+		return
+	case absent:
+		wait.Arguments = rawjson.Object{rawjson.NewMember("absent", text), literal}
+	case !useBuffer:
+		wait = Step{Tool: "expect_text", Arguments: rawjson.Object{rawjson.NewMember("pattern", text), literal, rawjson.NewMember("use_buffer", false)}}
+	case rawjson.Get[bool](assertion, "scrollback"):
+		wait.Want = eitherWay()
+	}
+	wait.Arguments = c.withTimeFor(call, wait.Arguments)
+	c.steps = append(c.steps, wait)
+}
+
+// awaitLook waits for some text that was on a screen which the caller saw, and not on that of the last step.
+func (c *converter) awaitLook(call *record.Call, seen *screen.Snapshot) {
+	if c.lateness(call) == 0 || seen == nil || c.previous.Screen == nil {
+		return
+	}
+	if text := newText(c.previous.Screen, seen); text != "" {
+		c.steps = append(c.steps, Step{
+			Comment: "This text appeared before the next step. It is a guess at what to wait for, so it cannot fail.",
+			Tool:    "wait_for", Arguments: c.withTimeFor(call, rawjson.Object{rawjson.NewMember("text", Literal(text)), rawjson.NewMember("literal", true)}), Want: eitherWay(),
+		})
+	}
+}
+
+func eitherWay() rawjson.Object {
+	return rawjson.Object{rawjson.NewMember("outcome", []string{"found", "timeout", "eof"})}
+}
+
+// newText picks the lowest words that are new. Numbers are left out, since times and IDs differ between runs.
+func newText(before, after *screen.Snapshot) string {
+	old := before.Text()
+	for _, row := range slices.Backward(after.Rows) {
+		for words := range strings.FieldsFuncSeq(row.Text(), unicode.IsDigit) {
+			if words = strings.TrimSpace(words); strings.ContainsFunc(words, unicode.IsLetter) && !strings.Contains(old, words) {
+				return words
+			}
+		}
+	}
+	return ""
+}
