@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -81,9 +80,7 @@ func expectText() *Tool {
 		run: func(c *call, in *expectIn, out *expectOut) error {
 			query := session.Query{Pattern: in.pattern, Mode: c.view(in.UseBuffer), NewOnly: in.NewOnly}
 			timeout := in.Timeout.or(c.session.Spec.Timeout)
-			timeLeft, cancel := context.WithTimeout(context.Background(), timeout)
-			defer cancel()
-			waited := awaitText(c, c.session.NewSearch(query), timeLeft.Done())
+			waited := awaitText(c, session.Wait{Search: c.session.NewSearch(query), Timeout: timeout})
 			if out.Outcome = string(waited.outcome); waited.outcome == session.Found {
 				out.setMatch(waited.Match)
 			} else {
@@ -102,12 +99,10 @@ type textWait struct {
 }
 
 // awaitText closes the search.
-func awaitText(c *call, search *session.Search, expired <-chan struct{}) (waited textWait) {
-	defer search.Close()
-	waited.Observation, waited.outcome, waited.err = c.session.Await(c, session.Wait{
-		Search: search, Expired: expired,
-		Holds: func(seen session.Observation) (bool, time.Duration) { return seen.Match != nil, 0 },
-	})
+func awaitText(c *call, wait session.Wait) (waited textWait) {
+	defer wait.Search.Close()
+	wait.Holds = func(seen session.Observation) (bool, time.Duration) { return seen.Match != nil, 0 }
+	waited.Observation, waited.outcome, waited.err = c.session.Await(c, wait)
 	return waited
 }
 

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"time"
@@ -192,19 +191,18 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) (typed rawjson.Objec
 
 // expectation is a wait that runs while keys are sent, so that it also sees text that is soon gone again.
 type expectation struct {
-	query  session.Query
-	expire context.CancelFunc
-	result chan textWait
+	query   session.Query
+	timeout chan time.Duration
+	result  chan textWait
 }
 
 func startExpecting(c *call, query session.Query) *expectation {
-	timeLeft, expire := context.WithCancel(context.Background())
-	e := &expectation{query: query, expire: expire, result: make(chan textWait, 1)}
+	e := &expectation{query: query, timeout: make(chan time.Duration, 1), result: make(chan textWait, 1)}
 	search := c.session.NewSearch(query)
 	go func() {
 		waited := textWait{outcome: session.Aborted}
 		waited.err = guard(func() error {
-			waited = awaitText(c, search, timeLeft.Done())
+			waited = awaitText(c, session.Wait{Search: search, LaterTimeout: e.timeout})
 			return waited.err
 		})
 		e.result <- waited
@@ -213,8 +211,7 @@ func startExpecting(c *call, query session.Query) *expectation {
 }
 
 func (e *expectation) finish(deadline time.Time) textWait {
-	defer e.expire()
-	defer time.AfterFunc(time.Until(deadline), e.expire).Stop()
+	e.timeout <- time.Until(deadline)
 	return <-e.result
 }
 

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
-	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 // conditions is what wait_for can wait for.
@@ -70,20 +68,21 @@ func (in *conditions) unmet(seen session.Observation) []string {
 type stillness struct {
 	picture, scratch []byte
 	historyEnd       uint64
-	since            time.Time
+	since            time.Duration
 }
 
-func (s *stillness) observe(snapshot *screen.Snapshot) time.Duration {
+func (s *stillness) observe(seen session.Observation) time.Duration {
+	snapshot := seen.Screen
 	picture := s.scratch[:0]
 	for _, row := range snapshot.Rows {
 		picture = append(render.AppendANSI(picture, row), '\n')
 	}
 	// A flood of equal lines looks the same, but is scrolling.
 	if !bytes.Equal(picture, s.picture) || snapshot.HistoryEnd != s.historyEnd {
-		s.since, s.historyEnd = time.Now(), snapshot.HistoryEnd
+		s.since, s.historyEnd = seen.At, snapshot.HistoryEnd
 	}
 	s.picture, s.scratch = picture, s.picture
-	return time.Since(s.since)
+	return seen.At - s.since
 }
 
 type waitForIn struct {
@@ -112,9 +111,7 @@ func waitFor() *Tool {
 
 func (in *conditions) await(c *call, out *waitForOut) error {
 	timeout := in.Timeout.or(c.session.Spec.Timeout)
-	timeLeft, cancel := context.WithTimeout(context.Background(), timeout)
-	defer cancel()
-	wait := session.Wait{Expired: timeLeft.Done()}
+	wait := session.Wait{Timeout: timeout}
 	if in.text != nil {
 		wait.Search = c.session.NewSearch(session.Query{Pattern: in.text, Mode: session.Buffer})
 		defer wait.Search.Close()
@@ -123,7 +120,7 @@ func (in *conditions) await(c *call, out *waitForOut) error {
 	var stillNeeded time.Duration
 	wait.Holds = func(seen session.Observation) (bool, time.Duration) {
 		if in.Stable != nil {
-			stillNeeded = max(in.Stable.duration()-still.observe(seen.Screen), 0)
+			stillNeeded = max(in.Stable.duration()-still.observe(seen), 0)
 		}
 		if in.text != nil && seen.Match == nil || len(in.unmet(seen)) > 0 {
 			return false, 0

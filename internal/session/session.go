@@ -226,6 +226,9 @@ func (s *Session) nextChange() <-chan struct{} {
 	return s.changed
 }
 
+// Elapsed is the program's time since its launch.
+func (s *Session) Elapsed() time.Duration { return time.Since(s.started) }
+
 // PID is the program's process ID.
 func (s *Session) PID() int { return s.process.PID() }
 

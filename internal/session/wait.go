@@ -19,6 +19,8 @@ const (
 // Observation is one look at a session.
 type Observation struct {
 	Screen *screen.Snapshot
+	// At is the program's time since its launch.
+	At time.Duration
 	// Match is what the wait's search found, or nil.
 	Match *Match
 	// Dropped says that output was gone before the search could see it.
@@ -47,19 +49,37 @@ type Wait struct {
 	Search *Search
 	// Holds judges each observation. If time alone can make it true, it also says after how long.
 	Holds func(Observation) (holds bool, lookAgainIn time.Duration)
-	// Expired is closed when the time is up. There is one more look after that.
-	Expired <-chan struct{}
+	// Timeout is followed by one more look, so that 0 checks once.
+	Timeout time.Duration
+	// LaterTimeout, if set, takes the place of Timeout. Until a value comes from it the wait only watches.
+	LaterTimeout <-chan time.Duration
 }
 
 // Await is the one wait loop. It returns the last observation, and an error exactly when the outcome is Aborted.
 func (s *Session) Await(ctx context.Context, wait Wait) (Observation, Outcome, error) {
 	ended := s.Ended()
-	late := overtime{expired: wait.Expired}
+	timeLeft, expire := context.WithCancel(context.Background())
+	defer expire()
+	go func() {
+		timeout := wait.Timeout
+		if wait.LaterTimeout != nil {
+			select {
+			case timeout = <-wait.LaterTimeout:
+			case <-timeLeft.Done():
+			}
+		}
+		sleep(timeLeft, timeout)
+		expire()
+	}()
+	if wait.LaterTimeout == nil && wait.Timeout <= 0 {
+		expire()
+	}
+	late := overtime{expired: timeLeft.Done()}
 	if wait.Search != nil {
 		wait.Search.Pattern = wait.Search.Pattern.Until(func() bool { return s.interruption(ctx) != nil || late.runsOut() })
 	}
 	for looks := 1; ; looks++ {
-		expired := isClosed(wait.Expired)
+		expired := timeLeft.Err() != nil
 		seen, changed := s.observe(wait.Search)
 		// Closing ends the program, which must not pass for its own exit.
 		if err := s.interruption(ctx); err != nil {
@@ -93,7 +113,7 @@ func (s *Session) Await(ctx context.Context, wait Wait) (Observation, Outcome, e
 		case <-changed:
 		case <-later:
 		case <-ended:
-		case <-wait.Expired:
+		case <-timeLeft.Done():
 		case <-s.life.Done():
 		case <-ctx.Done():
 		}
@@ -125,7 +145,7 @@ func (s *Session) Look(query Query) Observation {
 
 func (s *Session) observe(search *Search) (Observation, <-chan struct{}) {
 	// Asking first means that an ended program's last output is in what follows.
-	seen := Observation{Ended: s.HasEnded()}
+	seen := Observation{Ended: s.HasEnded(), At: s.Elapsed()}
 	if seen.Ended {
 		seen.Exit, _ = s.Exit()
 	}
@@ -150,6 +170,16 @@ func isClosed(channel <-chan struct{}) bool {
 	case <-channel:
 		return true
 	default:
+		return false
+	}
+}
+
+// sleep is false if ctx ends first.
+func sleep(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-time.After(length):
+		return true
+	case <-ctx.Done():
 		return false
 	}
 }
