@@ -5,17 +5,17 @@ const maxLevel = 4
 func (t *terminal) control(code byte) {
 	t.lastChar = 0
 	switch code {
-	case '\r':
+	case '\r': // CR
 		t.carriageReturn()
-	case '\n', '\v', '\f':
+	case '\n', '\v', '\f': // LF, VT, FF
 		if t.index(); t.modes.has(modeNewline) {
 			t.carriageReturn()
 		}
-	case '\b':
+	case '\b': // BS
 		t.moveLeft(1)
-	case '\t':
+	case '\t': // HT
 		t.tabForward(1)
-	case bel:
+	case bel: // BEL
 		t.bells++
 	case 0x0e: // SO
 		t.charsets.shift = 1
@@ -27,15 +27,15 @@ func (t *terminal) control(code byte) {
 func (t *terminal) escape(s *sequence) {
 	t.lastChar = 0
 	switch {
-	case !t.modes.has(modeANSI):
+	case !t.modes.has(modeANSI): // VT52 mode
 		if s.intermediates == 0 {
 			t.escapeVT52(s.final)
 		}
 	case s.intermediates == 0:
 		t.plainEscape(s.final)
-	case s.intermediates != '#':
+	case s.intermediates != '#': // SCS
 		t.designate(s)
-	case s.final == '8':
+	case s.final == '8': // DECALN
 		t.alignmentTest()
 	case s.final >= '3' && s.final <= '6': // DECDHL, DECSWL, DECDWL
 		t.setDoubled(s.final != '5')
@@ -44,28 +44,28 @@ func (t *terminal) escape(s *sequence) {
 
 func (t *terminal) plainEscape(final byte) {
 	switch final {
-	case '6':
+	case '6': // DECBI
 		if t.level == maxLevel {
 			t.backIndex()
 		}
-	case '7':
+	case '7': // DECSC
 		t.saveCursor()
-	case '8':
+	case '8': // DECRC
 		t.restoreCursor()
-	case '9':
+	case '9': // DECFI
 		if t.level == maxLevel {
 			t.forwardIndex()
 		}
 	case '=', '>': // DECKPAM, DECKPNM
 		t.modes.set(modeAppKeypad, final == '=')
-	case 'D':
+	case 'D': // IND
 		t.index()
 	case 'E': // NEL
 		t.index()
 		t.carriageReturn()
 	case 'H': // HTS
 		t.tabs[t.col] = true
-	case 'M':
+	case 'M': // RI
 		t.reverseIndex()
 	case 'N', 'O': // SS2, SS3
 		t.charsets.single = final - 'N' + 2
@@ -75,13 +75,13 @@ func (t *terminal) plainEscape(final byte) {
 		t.protect(t.protection, false)
 	case 'Z': // DECID
 		t.reply(primaryAttributes)
-	case 'c':
+	case 'c': // RIS
 		t.hardReset()
-	case 'l': // lock the rows above the cursor
+	case 'l': // HP's memory lock, of the rows above the cursor
 		if t.row < t.margins.bottom {
 			t.margins.top = t.row
 		}
-	case 'm': // unlock them
+	case 'm': // HP's memory unlock
 		t.margins.top = 0
 	case 'n', 'o': // LS2, LS3
 		t.charsets.shift = final - 'n' + 2
@@ -92,15 +92,15 @@ func (t *terminal) csi(s *sequence) {
 	char := t.lastChar
 	t.lastChar = 0
 	switch plain := s.private == 0 && s.intermediates == 0; {
-	case plain && s.final == 'm':
+	case plain && s.final == 'm': // SGR
 		t.selectRendition(s)
-	case s.colons != 0:
-	case plain && s.final == 'b':
+	case s.colons != 0: // only SGR takes subparameters
+	case plain && s.final == 'b': // REP
 		t.repeat(char, s.arg(0, 1))
 		t.lastChar = 0
 	case plain:
 		t.plainCSI(s)
-	case s.intermediates == '$' && s.final == 'p' && (s.private == 0 || s.private == '?'):
+	case s.intermediates == '$' && s.final == 'p' && (s.private == 0 || s.private == '?'): // DECRQM
 		if t.level >= 3 {
 			t.reportMode(s)
 		}
@@ -146,21 +146,21 @@ func (t *terminal) plainCSI(s *sequence) {
 		t.tabForward(n)
 	case 'Z': // CBT
 		t.tabBack(n)
-	case 'g':
+	case 'g': // TBC
 		t.clearTabs(s.arg(0, 0))
-	case 'J':
+	case 'J': // ED
 		t.eraseInDisplay(s.arg(0, 0), false)
-	case 'K':
+	case 'K': // EL
 		t.eraseInLine(s.arg(0, 0), false)
-	case 'X':
+	case 'X': // ECH
 		t.eraseChars(n)
-	case '@':
+	case '@': // ICH
 		t.insertCells(n)
-	case 'P':
+	case 'P': // DCH
 		t.deleteCells(n)
-	case 'L':
+	case 'L': // IL
 		t.insertLines(n)
-	case 'M':
+	case 'M': // DL
 		t.deleteLines(n)
 	case 'S': // SU
 		t.scrollUp(t.margins.top, n)
@@ -170,60 +170,60 @@ func (t *terminal) plainCSI(s *sequence) {
 			t.scrollDown(t.margins.top, n)
 			t.lastCol = -1
 		}
-	case 'h', 'l':
+	case 'h', 'l': // SM, RM
 		t.setModes(s)
-	case 'r':
+	case 'r': // DECSTBM
 		t.setRowMargins(s)
-	case 's':
+	case 's': // DECSLRM, or SCOSC without side margins
 		if t.modes.has(modeSideMargins) {
 			t.setColumnMargins(s)
-		} else if s.count == 0 { // SCOSC
+		} else if s.count == 0 {
 			t.saveCursor()
 		}
 	case 'u': // SCORC
 		if s.count == 0 {
 			t.restoreCursor()
 		}
-	case 'c':
+	case 'c': // DA1
 		t.reportAttributes(s)
-	case 'n':
+	case 'n': // DSR
 		t.reportStatus(s)
-	case 't':
+	case 't': // XTWINOPS
 		t.windowOperation(s)
 	}
 }
 
 func (t *terminal) privateCSI(s *sequence) {
-	if s.final == 'u' {
+	if s.final == 'u' { // kitty's keyboard flags
 		t.kittyKeyboard(s)
 		return
 	}
 	switch string([]byte{s.private, s.final}) {
-	case "?h", "?l":
+	case "?h", "?l": // DECSET, DECRST
 		t.setModes(s)
-	case "?s":
+	case "?s": // XTSAVE
 		t.saveModes(s)
-	case "?r":
+	case "?r": // XTRESTORE
 		t.restoreModes(s)
-	case "?J":
+	case "?J": // DECSED
 		t.eraseInDisplay(s.arg(0, 0), true)
-	case "?K":
+	case "?K": // DECSEL
 		t.eraseInLine(s.arg(0, 0), true)
 	case "?W": // DECST8C
 		if s.raw(0) == 5 {
 			t.resetTabs()
 		}
-	case "?n":
+	case "?n": // DECDSR
 		t.reportPrivateStatus(s)
 	case "?S": // XTSMGRAPHICS: there are no graphics
 		if action := s.raw(1); action == 1 || action == 4 {
 			t.reply("\x1b[?%d;3;0S", s.arg(0, 0))
 		}
-	case ">c", "=c":
+	case ">c", "=c": // DA2, DA3
 		t.reportAttributes(s)
-	case ">q":
+	case ">q": // XTVERSION
 		t.reportVersion(s)
-	case ">m", ">n":
+	case ">m", ">n": // XTMODKEYS: set, disable
 		t.keyModifiers(s)
 	}
 }
@@ -237,9 +237,9 @@ func (t *terminal) intermediateCSI(s *sequence) {
 		t.shiftColumns(t.margins.left, -s.arg(0, 1))
 	case " A": // SR
 		t.shiftColumns(t.margins.left, s.arg(0, 1))
-	case " q":
+	case " q": // DECSCUSR
 		t.setCursorStyle(s.arg(0, 1))
-	case "!p":
+	case "!p": // DECSTR
 		t.softReset()
 	case `"p`: // DECSCL
 		if level := s.arg(0, 0) - 60; level >= 1 && level <= 5 {
@@ -250,13 +250,13 @@ func (t *terminal) intermediateCSI(s *sequence) {
 		if which := s.arg(0, 0); which <= 2 {
 			t.protect(decProtected, which == 1)
 		}
-	case "#{", "#p":
+	case "#{", "#p": // XTPUSHSGR
 		t.pushPen(s)
-	case "#}", "#q":
+	case "#}", "#q": // XTPOPSGR
 		t.popPen()
-	case "#|":
+	case "#|": // XTREPORTSGR
 		t.reportRendition(s)
-	case "$w":
+	case "$w": // DECRQPSR
 		t.reportPresentation(s)
 	default:
 		if t.level == maxLevel {
@@ -271,21 +271,21 @@ func (t *terminal) vt420CSI(name string, s *sequence) {
 		t.shiftColumns(t.col, s.arg(0, 1))
 	case "'~": // DECDC
 		t.shiftColumns(t.col, -s.arg(0, 1))
-	case "$x":
+	case "$x": // DECFRA
 		t.fillArea(s)
-	case "$z":
+	case "$z": // DECERA
 		t.eraseArea(s)
-	case "${":
+	case "${": // DECSERA
 		t.wipeArea(s)
-	case "$v":
+	case "$v": // DECCRA
 		t.copyArea(s)
-	case "$r", "$t":
+	case "$r", "$t": // DECCARA, DECRARA
 		t.restyleArea(s, s.final == 't')
 	case "*x": // DECSACE
 		if extent := s.arg(0, 0); extent <= rectangularExtent {
 			t.attrExtent = extent
 		}
-	case "*y":
+	case "*y": // DECRQCRA
 		t.reportChecksum(s)
 	}
 }
@@ -294,9 +294,9 @@ func (t *terminal) dcs(s *sequence, data []byte) {
 	t.lastChar = 0
 	switch {
 	case s.private != 0 || s.final != 'q':
-	case s.intermediates == '$':
+	case s.intermediates == '$': // DECRQSS
 		t.reportSetting(string(data))
-	case s.intermediates == '+':
+	case s.intermediates == '+': // XTGETTCAP
 		t.reportCapabilities(data)
 	}
 }
