@@ -37,9 +37,15 @@ func Main(m *testing.M) {
 	os.Exit(status)
 }
 
+// coverDir is where scripts/coverage has the binary write what it ran. go test keeps GOCOVERDIR itself for its own use.
+var coverDir = os.Getenv("BINARY_GOCOVERDIR")
+
 // Binary returns the path of mcp-tui-test, built with the race detector if the test is.
 func Binary(t testing.TB) string {
 	t.Helper()
+	if coverDir != "" {
+		return Build(t, "./cmd/mcp-tui-test", "-cover")
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		return Build(t, "./cmd/mcp-tui-test", "-race")
 	}

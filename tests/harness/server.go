@@ -126,7 +126,11 @@ func Folder(t testing.TB) string {
 
 // Environment is the least that the binary and the programs under test need.
 func Environment(home string) []string {
-	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0"}
+	variables := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0"}
+	if coverDir != "" {
+		variables = append(variables, "GOCOVERDIR="+coverDir)
+	}
+	return variables
 }
 
 func (s *Server) must(err error) {

@@ -5,7 +5,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 
 const [command, cwd] = process.argv.slice(2);
 const client = new Client({ name: "vim-edit", version: "1" });
-await client.connect(new StdioClientTransport({ command, cwd }));
+await client.connect(new StdioClientTransport({ command, cwd, env: { GOCOVERDIR: process.env.GOCOVERDIR } }));
 try {
   // Listing also makes the client check each result against its output schema.
   const { tools } = await client.listTools();
