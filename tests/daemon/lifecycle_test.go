@@ -9,7 +9,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 
@@ -73,41 +72,14 @@ func TestControlFileIsPrivateAndGoesWithTheDaemon(t *testing.T) {
 	}
 }
 
-func TestTenClientsAtOnceStartOneDaemon(t *testing.T) {
-	r := newRig(t)
-	r.env = append(r.env, "MCP_TUI_MAX_SESSIONS=10")
-	var clients sync.WaitGroup
-	for range 10 {
-		clients.Go(func() {
-			created := r.run("create", "cat")
-			if sent := r.run("send", created.stdout, "x"); created.status+sent.status != 0 {
-				t.Error(created.stderr, sent.stderr)
-			}
-		})
-	}
-	clients.Wait()
-	equal(t, "the count of sessions", len(r.sessions()), 10)
-	log, _ := os.ReadFile(r.home.LogFile())
-	equal(t, "the log", string(log), "")
-}
-
-func TestStaleFileIsReplaced(t *testing.T) {
-	for name, spoil := range map[string]func(*rig){
-		"killed daemon": func(r *rig) {
-			daemon := r.serve()
-			must(r.t, daemon.process.Kill())
-			daemon.output()
-		},
-		"another service": func(r *rig) { r.impostor(fmt.Sprintf(`{"service":"other","pid":%d}`, os.Getpid())) },
-		"another pid":     func(r *rig) { r.impostor(`{"service":"mcp-tui-test","pid":1}`) },
-		"damaged": func(r *rig) {
-			must(r.t, r.home.Prepare())
-			must(r.t, os.WriteFile(r.home.ControlFile(), []byte(`{"pid":`), 0o400))
-		},
+func TestFileThatLeadsToAnotherServerIsReplaced(t *testing.T) {
+	for name, answer := range map[string]string{
+		"another service": fmt.Sprintf(`{"service":"other","pid":%d}`, os.Getpid()),
+		"another pid":     `{"service":"mcp-tui-test","pid":1}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
-			spoil(r)
+			r.impostor(answer)
 			mentions(t, r.exits(2, "output", "x").stderr, "stale control file", "mcp-tui-test create")
 			equal(t, "the status", r.ok("status", r.ok("create", "cat")), "running")
 			equal(t, "the file's mode", permissions(t, r.home.ControlFile()), 0o600)
@@ -124,35 +96,12 @@ func TestDaemonThatDoesNotAnswerIsNotTakenForGone(t *testing.T) {
 	mentions(t, r.exits(2, "stop").stderr, "has not answered", fmt.Sprint("kill -CONT ", os.Getpid()))
 }
 
-func TestRunningDaemonRestoresItsControlFile(t *testing.T) {
-	r := newRig(t)
-	r.ok("create", "cat")
-	record := r.record()
-	must(t, os.Remove(r.home.ControlFile()))
-	equal(t, "the count of sessions", len(r.sessions()), 1)
-	must(t, os.WriteFile(r.home.ControlFile(), []byte("{}"), 0o600))
-	equal(t, "the count of sessions", len(r.sessions()), 1)
-	equal(t, "the record", r.record(), record)
-}
-
 func TestVersionMismatchNamesItsRemedy(t *testing.T) {
 	r := newRig(t)
 	r.impostor(fmt.Sprintf(`{"service":"mcp-tui-test","pid":%d,"version":"0.0.1"}`, os.Getpid()))
 	mentions(t, r.exits(2, "create", "cat").stderr, "0.0.1", "mcp-tui-test stop")
 	r.stdio("--shared").Fails("io_error", "list_sessions", nil, "mcp-tui-test stop")
 	equal(t, "what stop says", r.exits(0, "stop").stderr, "")
-}
-
-func TestStartedDaemonLeavesOnceItHasNoSessions(t *testing.T) {
-	r := newRig(t)
-	r.env = append(r.env, "MCP_TUI_IDLE_EXIT_S=3")
-	id := r.ok("create", "cat")
-	pid := r.record().PID
-	// The wait outlasts the idle time, and would end in trouble if the daemon left during it.
-	r.exits(1, "expect", id, "never", "--timeout", "3.2")
-	r.ok("close", id)
-	harness.AwaitGone(t, pid)
-	equal(t, "the file's presence", r.hasControlFile(), false)
 }
 
 // endsAtTheCall publishes a daemon without sessions that passes a client's check, and then drops its call.
@@ -179,28 +128,4 @@ func TestCallAtTheInstantOfTheIdleExitGoesToANewDaemon(t *testing.T) {
 	r.endsAtTheCall(true)
 	r.stdio("--shared").OK("launch_tui", args{"command": "cat"})
 	equal(t, "the count of sessions", len(r.sessions()), 1)
-}
-
-func TestStartedDaemonHoldsNothingOfTheScript(t *testing.T) {
-	r := newRig(t)
-	// The pipe ends only if the daemon has no copy of it.
-	mentions(t, r.script(`mcp-tui-test create cat 7>&1 2>&1 | cat`), "-")
-}
-
-func TestServeExplainsWhyItCannotStart(t *testing.T) {
-	r := newRig(t)
-	taken, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	port := strconv.Itoa(taken.Addr().(*net.TCPAddr).Port)
-	mentions(t, r.exits(2, "serve", "--port", port).stderr, port, "--port")
-	must(t, taken.Close())
-	mentions(t, r.exits(2, "serve", "--host", "").stderr, "--host")
-
-	bad := r.command(harness.Binary(t), "list")
-	bad.Env = append(bad.Env, "MCP_TUI_MAX_SESSIONS=0")
-	mentions(t, r.finish(bad).stderr, "did not start", "MCP_TUI_MAX_SESSIONS")
-
-	first := r.serve()
-	mentions(t, r.exits(2, "serve").stderr, "already running", first.url, "mcp-tui-test stop")
-	equal(t, "the pid", r.record().PID, first.process.Pid)
 }

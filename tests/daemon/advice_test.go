@@ -1,0 +1,16 @@
+package daemon_test
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestAdviceNamesWhatEachInterfaceOffers(t *testing.T) {
+	r := newRig(t)
+	r.serve("--max-sessions", "1")
+	mentions(t, fmt.Sprint(r.graphQL(`{ getOutput(sessionId: "x") }`, nil)), "start one with createSession")
+	r.stdio("--shared").Fails("no_session", "get_status", nil, "start one with launch_tui")
+
+	r.ok("create", "cat")
+	mentions(t, fmt.Sprint(r.graphQL(`mutation { createSession(command: "cat", cwd: "/") }`, nil)), "close one with closeSession")
+}
