@@ -18,6 +18,10 @@ type backend interface {
 	write(ctx context.Context, input []byte) (int, error)
 	// hasUnreadInput ignores an unfinished canonical line, which the program cannot read.
 	hasUnreadInput() bool
+	// refusesOutput says whether a write by the program would wait.
+	refusesOutput() bool
+	// isStopped says whether the program or its foreground job is suspended.
+	isStopped(program int) bool
 	resize(width, height int) error
 	signal(signal syscall.Signal) error
 	discipline() Discipline

@@ -25,8 +25,9 @@ func (in *procInspector) fileTimers(pid int, nested bool) []timer {
 		n, _ := unix.Readlink(folder+strconv.Itoa(fd), buffer[:])
 		switch name := string(buffer[:max(n, 0)]); {
 		case name == "anon_inode:[timerfd]":
-			if left := timerfdLeft(in.reader.Task(pid, pid, "fdinfo/"+strconv.Itoa(fd))); left <= shortTimer {
-				timers = append(timers, timer{left: left})
+			if left := timerfdLeft(in.reader.Task(pid, pid, "fdinfo/"+strconv.Itoa(fd))); left < forever {
+				// No thread has this ID.
+				timers = append(timers, timer{thread: thread{pid: pid, tid: -fd}, left: left, countsDown: true})
 			}
 		case nested && (name == "/dev/ptmx" || strings.HasPrefix(name, "/dev/pts/")):
 			// Containers often forbid this, which leaves the quiet window.
@@ -41,10 +42,10 @@ func (in *procInspector) fileTimers(pid int, nested bool) []timer {
 func timerfdLeft(info []byte) time.Duration {
 	_, value, _ := bytes.Cut(info, []byte("it_value:"))
 	var seconds, nanoseconds int64
-	if _, err := fmt.Sscanf(string(value), " (%d, %d)", &seconds, &nanoseconds); err != nil || seconds > 0 || nanoseconds == 0 {
+	if _, err := fmt.Sscanf(string(value), " (%d, %d)", &seconds, &nanoseconds); err != nil || seconds+nanoseconds == 0 || seconds >= int64(forever/time.Second) {
 		return forever
 	}
-	return time.Duration(nanoseconds)
+	return time.Duration(seconds)*time.Second + time.Duration(nanoseconds)
 }
 
 // flushTerminal makes the kernel deliver what is on its way to one end of a terminal, which wakes its reader. Until then

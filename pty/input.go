@@ -1,6 +1,7 @@
 package pty
 
 import (
+	"bytes"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -12,9 +13,8 @@ const maxQueuedReplies = 64 << 10
 type inputWriter struct {
 	// turn is held for a whole write, so that a reply never lands inside a key.
 	turn chan struct{}
-	// endsInEscape says that the program must wait a moment to tell the last key from the start of a sequence.
-	endsInEscape atomic.Bool
-
+	// sentStop says that Ctrl+S came after the last Ctrl+Q.
+	sentStop atomic.Bool
 	mutex    sync.Mutex
 	replies  []byte
 	replying bool
@@ -24,6 +24,18 @@ type inputWriter struct {
 // Write sends input, and returns how much of it the terminal took. It waits for room until ctx ends or the program
 // exits; input for which there is room is sent even if ctx has ended.
 func (p *Process) Write(ctx context.Context, input []byte) (int, error) {
+	const escape, stop, start = 0x1b, "\x13", "\x11"
+	sent, err := p.write(ctx, input)
+	if sent > 0 {
+		p.settling.noteInput(input[sent-1] == escape)
+	}
+	if last := bytes.LastIndexAny(input[:sent], stop+start); last >= 0 {
+		p.writer.sentStop.Store(input[last] == stop[0])
+	}
+	return sent, err
+}
+
+func (p *Process) write(ctx context.Context, input []byte) (int, error) {
 	select {
 	case p.writer.turn <- struct{}{}:
 	default:
@@ -40,11 +52,7 @@ func (p *Process) Write(ctx context.Context, input []byte) (int, error) {
 	if _, exited := p.Exit(); exited {
 		return 0, ErrExited
 	}
-	sent, err := p.backend.write(ctx, input)
-	if sent > 0 {
-		p.writer.endsInEscape.Store(input[sent-1] == 0x1b)
-	}
-	return sent, err
+	return p.backend.write(ctx, input)
 }
 
 // queueReply never waits: the program may be unable to read until its output is taken.
@@ -77,7 +85,7 @@ func (p *Process) sendReplies() {
 			return
 		}
 		// This fails only when nobody is left to read.
-		_, _ = p.Write(context.Background(), replies)
+		_, _ = p.write(context.Background(), replies)
 	}
 }
 

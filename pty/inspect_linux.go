@@ -30,9 +30,9 @@ func newInspector(keeper, program int) inspector {
 	return &procInspector{keeper: keeper, program: program}
 }
 
-func (in *procInspector) sleepers() ([]thread, bool) {
+func (in *procInspector) sleepers(all bool) ([]thread, bool) {
 	var threads []thread
-	programLives, terminal := false, 0
+	programLives, busy, terminal := false, false, 0
 	in.nested = false
 	// The keeper starts the program from its main thread, which also adopts the orphans.
 	pids := in.reader.AppendChildren(nil, in.keeper, in.keeper)
@@ -53,7 +53,11 @@ func (in *procInspector) sleepers() ([]thread, bool) {
 				state = in.reader.Stat(pid, tid).State
 			}
 			if state == 'R' || state == 'D' {
-				return nil, false
+				if busy = true; !all {
+					return nil, false
+				}
+				pids = in.reader.AppendChildren(pids, pid, tid)
+				continue
 			}
 			programLives = programLives || pid == in.program && state != 'Z' && state != 'X'
 			threads = append(threads, thread{pid: pid, tid: tid, state: state, stamp: string(in.reader.Task(pid, tid, "schedstat"))})
@@ -61,10 +65,10 @@ func (in *procInspector) sleepers() ([]thread, bool) {
 		}
 	}
 	// A program that has just died is busy until its exit is reported.
-	return threads, programLives
+	return threads, programLives && !busy
 }
 
-func (in *procInspector) timers(threads []thread, longest time.Duration) []timer {
+func (in *procInspector) timers(threads []thread) []timer {
 	var timers []timer
 	var watchers []int
 	for _, t := range threads {
@@ -81,8 +85,8 @@ func (in *procInspector) timers(threads []thread, longest time.Duration) []timer
 			timers = append(timers, timer{left: shortTimer, guessedFor: t})
 			continue
 		}
-		if left <= longest {
-			timers = append(timers, timer{thread: t, left: left, plainSleep: call.isPlainSleep(left)})
+		if left < forever {
+			timers = append(timers, timer{thread: t, left: left, countsDown: call.hasDeadline(), plainSleep: call.isPlainSleep(left)})
 		}
 		if in.nested || call.watchesFiles() {
 			watchers = append(watchers, t.pid)

@@ -20,3 +20,9 @@ func pauseBriefly(d time.Duration) { <-time.After(d) }
 
 // newInspector has no way to ask macOS what a thread waits for.
 func newInspector(_, _ int) inspector { return blindInspector{} }
+
+func isStopped(pid int) bool {
+	const stopped = 4 // SSTOP
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && info.Proc.P_stat == stopped
+}

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
 const (
@@ -20,4 +22,10 @@ func ownExecutable() (string, error) { return "/proc/self/exe", nil }
 func pauseBriefly(d time.Duration) {
 	duration := unix.NsecToTimespec(int64(d))
 	_ = unix.Nanosleep(&duration, nil)
+}
+
+// isStopped also covers a traced process, whose state is t.
+func isStopped(pid int) bool {
+	state := new(proc.Reader).Stat(pid, pid).State
+	return state == 'T' || state == 't'
 }

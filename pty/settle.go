@@ -1,162 +1,153 @@
 package pty
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"sync/atomic"
+	"sync"
 	"time"
 )
 
-const (
-	shortestPause = 20 * time.Microsecond
-	longestPause  = 2 * time.Millisecond
-)
+// busyLimit is how long a program may work without a pause before SettleWithin gives up.
+const busyLimit = time.Second
 
-// thread is a sleeping thread. Its stamp changes whenever it is scheduled.
-type thread struct {
-	pid, tid int
-	state    byte
-	stamp    string
-}
-
-// timer is a short timeout that a thread sleeps on. The zero thread stands for one that cannot be seen into.
-type timer struct {
-	thread thread
-	left   time.Duration
-	// plainSleep says that the thread waits for nothing else.
-	plainSleep bool
-	// guessedFor is the thread that cannot be seen into, if it can at least be told when that runs.
-	guessedFor thread
-}
-
-// inspector asks the operating system about a program's process tree.
-type inspector interface {
-	// sleepers lists every thread, provided that all are asleep.
-	sleepers() (threads []thread, allAsleep bool)
-	// timers lists the timeouts up to a length. It may wake a thread whose input was still on its way.
-	timers(threads []thread, longest time.Duration) []timer
-}
-
-// blindInspector knows nothing, so it must assume the longest short timer.
-type blindInspector struct{}
-
-func (blindInspector) sleepers() ([]thread, bool)             { return nil, true }
-func (blindInspector) timers([]thread, time.Duration) []timer { return []timer{{left: shortTimer}} }
-
-// rest is a moment at which the program could do nothing more by itself, unless a timer fires.
-type rest struct {
-	at      time.Time
-	threads []thread
-	timers  []timer
-	// output counts the bytes delivered so far.
+// settling is what is known of a program between one wait and the next.
+type settling struct {
+	mutex sync.Mutex
+	// last is the newest rest, and marked the state at Mark. Both are zero at first.
+	last, marked rest
+	// output counts the bytes that were delivered before the latest input.
 	output uint64
-	// opaqueSince is when each thread that cannot be seen into was first found in its present sleep.
-	opaqueSince map[thread]time.Time
+	// escape is set while the last key was Escape.
+	escape *escapeJudge
+	// pendingUntil is the end of a timer that the last input set off, and that was too long to wait for.
+	pendingUntil time.Time
 }
 
-// dropDisprovedTimers clears each thread that cannot be seen into, once it has slept for longer than a short timer would
-// let it. A waiting su or a resumed sleep then costs one window, and not one for every key.
-func (r *rest) dropDisprovedTimers(earlier map[thread]time.Time) {
-	r.timers = slices.DeleteFunc(r.timers, func(t timer) bool {
-		if t.guessedFor.stamp == "" {
-			return false
+func (s *settling) update(change func()) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	change()
+}
+
+// noteInput follows a write.
+func (s *settling) noteInput(endsInEscape bool) {
+	s.update(func() {
+		if s.escape = nil; endsInEscape {
+			s.escape = &escapeJudge{before: s.last}
+			s.escape.before.output = s.output
 		}
-		if r.opaqueSince == nil {
-			r.opaqueSince = map[thread]time.Time{}
-		}
-		since := cmp.Or(earlier[t.guessedFor], r.at)
-		r.opaqueSince[t.guessedFor] = since
-		return r.at.Sub(since) >= shortTimer+timerSlack
 	})
 }
 
-// listeners lists the IDs of the threads that were not in a short, plain sleep.
-func (r *rest) listeners() []int {
-	var tids []int
-	for _, t := range r.threads {
-		if !slices.ContainsFunc(r.timers, func(timer timer) bool { return timer.plainSleep && timer.thread == t }) {
-			tids = append(tids, t.tid)
+func (s *settling) isAfterEscape() (after bool) {
+	s.update(func() { after = s.escape != nil })
+	return after
+}
+
+func (s *settling) escapeIsOver(now rest) (over bool) {
+	s.update(func() { over = s.escape == nil || s.escape.over(now) })
+	return over
+}
+
+func (p *Process) newRestFinder() *restFinder {
+	finder := &restFinder{process: p, inspector: p.newInspector()}
+	p.settling.update(func() { finder.last = p.settling.last })
+	return finder
+}
+
+// Mark notes the timers that the program has anyway. Call it just before an input, or the first of several.
+func (p *Process) Mark() {
+	finder, s := p.newRestFinder(), &p.settling
+	threads, asleep := finder.inspector.sleepers(true)
+	now := rest{threads: threads, timers: finder.inspector.timers(threads), at: time.Now(), busy: !asleep}
+	now.follow(&finder.last)
+	for _, t := range finder.last.timers {
+		// A thread that is in the middle of a tick shows no timer.
+		if now.busy && !slices.ContainsFunc(threads, func(sleeper thread) bool { return sleeper.tid == t.thread.tid }) {
+			now.timers = append(now.timers, t)
 		}
 	}
-	return tids
+	p.drain()
+	s.update(func() { s.last, s.marked, s.output, s.pendingUntil = now, now, p.reader.total.Load(), time.Time{} })
 }
 
-// settling is what one Settle leaves for the next.
-type settling struct {
-	// lastRest is how the program last settled.
-	lastRest atomic.Pointer[rest]
+// AwaitSleep waits until the program has read its input and is asleep, whatever timers it has set. It returns false if
+// ctx ends first.
+func (p *Process) AwaitSleep(ctx context.Context) bool {
+	finder := p.newRestFinder()
+	defer p.settling.update(func() { p.settling.output = p.reader.total.Load() })
+	return p.poll(ctx, func() bool {
+		_, asleep := finder.asleep()
+		return asleep
+	})
 }
 
-func (p *Process) newInspector() inspector {
-	if p.quietWindow {
-		return blindInspector{}
+// Settle waits until the program has read its input and finished reacting, and its output has been delivered. It covers
+// timers of up to 60 ms, and returns false if ctx ends first. A program that has exited is settled.
+func (p *Process) Settle(ctx context.Context) bool { return p.settle(ctx, 0, func() {}) }
+
+// SettleWithin is Settle that also waits out the timers that were set off since Mark, if they end within reach.
+// It also returns false once the program has been busy for a second on end.
+func (p *Process) SettleWithin(ctx context.Context, reach time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, busyLimit+reach)
+	defer cancel()
+	busy := time.AfterFunc(busyLimit, cancel)
+	defer busy.Stop()
+	return p.settle(ctx, reach, func() { busy.Reset(busyLimit) })
+}
+
+func (p *Process) settle(ctx context.Context, reach time.Duration, resting func()) bool {
+	finder, s := p.newRestFinder(), &p.settling
+	before, afterEscape := finder.last, s.isAfterEscape()
+	ticks := tickJudge{afterEscape: afterEscape, output: p.reader.total.Load()}
+	if short := before.shortOnly(); !before.at.IsZero() {
+		ticks.wasStill, ticks.listeners = len(short.timers) == 0, short.listeners()
 	}
-	return p.backend.newInspector()
+	reaction := reactionJudge{reach: reach, afterEscape: afterEscape}
+	s.update(func() { reaction.before, reaction.output = s.marked, s.output })
+	return p.poll(ctx, func() bool {
+		now, found := finder.next()
+		if !found {
+			return false
+		}
+		resting()
+		s.escapeIsOver(now)
+		short := now.shortOnly()
+		ticked, reacted := len(short.timers) == 0 || ticks.settled(short), reach == 0 || reaction.over(now)
+		if ticked && reacted {
+			s.update(func() { s.last, s.output, s.pendingUntil = now, now.output, reaction.pendingUntil })
+		}
+		return ticked && reacted
+	})
+}
+
+// AwaitEscape returns once a key would no longer be read as the rest of a sequence that the last one began. That is at
+// once, unless the last input ended in a lone Escape. It gives up on a program that stays busy for a second.
+func (p *Process) AwaitEscape(ctx context.Context) {
+	if !p.settling.isAfterEscape() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, longestReaction+busyLimit)
+	defer cancel()
+	finder, rested, waited := p.newRestFinder(), time.Now(), false
+	p.poll(ctx, func() bool {
+		now, found := finder.next()
+		if !found {
+			return time.Since(rested) > busyLimit
+		}
+		over := p.settling.escapeIsOver(now)
+		rested, waited = now.at, waited || !over
+		return over
+	})
+	if waited {
+		p.SettleWithin(ctx, 0)
+	}
 }
 
 // Napping says whether the program is working, or has a thread in a plain sleep of at most the given length.
 // It is false where the kernel cannot be asked.
 func (p *Process) Napping(longest time.Duration) bool {
 	inspector := p.newInspector()
-	threads, asleep := inspector.sleepers()
-	return !asleep || slices.ContainsFunc(inspector.timers(threads, longest), func(t timer) bool { return t.plainSleep })
-}
-
-// Settle waits until the program has read its input and finished reacting, and its output has been delivered.
-// It returns false if ctx ends first. A program that has exited is settled.
-func (p *Process) Settle(ctx context.Context) bool {
-	begun := time.Now()
-	inspector := p.newInspector()
-	ticking := tickJudge{afterEscape: p.writer.endsInEscape.Load(), output: p.reader.total.Load()}
-	var opaqueSince map[thread]time.Time
-	if last := p.settling.lastRest.Load(); last != nil {
-		ticking.wasStill, ticking.listeners, opaqueSince = len(last.timers) == 0, last.listeners(), last.opaqueSince
-	}
-	for {
-		if _, exited := p.Exit(); exited {
-			<-p.ended
-			return true
-		}
-		if rest, ok := p.observeRest(inspector); ok {
-			rest.dropDisprovedTimers(opaqueSince)
-			if opaqueSince = rest.opaqueSince; len(rest.timers) == 0 || ticking.settled(rest) {
-				p.settling.lastRest.Store(&rest)
-				return true
-			}
-		}
-		if ctx.Err() != nil {
-			return false
-		}
-		// The kernel announces none of this, so look again: soon at first, and less often as the wait grows.
-		if pause := min(max(time.Since(begun)/8, shortestPause), longestPause); pause < time.Millisecond {
-			pauseBriefly(pause)
-		} else {
-			select {
-			case <-time.After(pause):
-			case <-p.exited:
-			case <-ctx.Done():
-			}
-		}
-	}
-}
-
-// observeRest looks at the tree twice. If no thread was scheduled in between, what was seen in between held all at once.
-func (p *Process) observeRest(inspector inspector) (rest, bool) {
-	replies, sent := p.replyState()
-	if !sent || p.backend.hasUnreadInput() {
-		return rest{}, false
-	}
-	before, asleep := inspector.sleepers()
-	// A program that has just emptied a full queue falls asleep before the kernel refills it.
-	if !asleep || p.backend.hasUnreadInput() || !p.drain() {
-		return rest{}, false
-	}
-	timers := inspector.timers(before, shortTimer)
-	after, asleep := inspector.sleepers()
-	repliesAfter, _ := p.replyState()
-	if _, exited := p.Exit(); exited || !asleep || repliesAfter != replies || !slices.Equal(before, after) {
-		return rest{}, false
-	}
-	return rest{at: time.Now(), threads: after, timers: timers, output: p.reader.total.Load()}, true
+	threads, asleep := inspector.sleepers(false)
+	return !asleep || slices.ContainsFunc(inspector.timers(threads), func(t timer) bool { return t.plainSleep && t.left <= longest })
 }

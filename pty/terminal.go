@@ -1,6 +1,9 @@
 package pty
 
-import "syscall"
+import (
+	"syscall"
+	"time"
+)
 
 // Resize changes the terminal's size. The kernel sends SIGWINCH if it differs.
 func (p *Process) Resize(width, height int) error { return p.backend.resize(width, height) }
@@ -24,3 +27,26 @@ type Discipline struct {
 
 // Discipline reads the terminal's settings. It is zero after Close.
 func (p *Process) Discipline() Discipline { return p.backend.discipline() }
+
+// Condition is what may keep a program's answer from the screen.
+type Condition struct {
+	// Stopped says that the program, or its foreground job, is suspended by a signal.
+	Stopped bool
+	// OutputStopped says that Ctrl+S holds its output back.
+	OutputStopped bool
+	// UnreadInput says that input waits for it.
+	UnreadInput bool
+	// TimerPending says that the last input set off a timer beyond the reach of SettleWithin, which has not ended yet.
+	TimerPending bool
+}
+
+// Condition is zero once the program has exited.
+func (p *Process) Condition() (c Condition) {
+	if _, exited := p.Exit(); exited {
+		return c
+	}
+	c.Stopped, c.UnreadInput = p.backend.isStopped(p.PID()), p.backend.hasUnreadInput()
+	c.OutputStopped = p.writer.sentStop.Load() && p.drain() && p.backend.refusesOutput()
+	p.settling.update(func() { c.TimerPending = time.Now().Before(p.settling.pendingUntil) })
+	return c
+}

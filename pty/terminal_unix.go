@@ -13,6 +13,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// A cell's size in pixels, from which programs scale pictures. The emulator reports the same.
+const cellWidth, cellHeight = 8, 16
+
 // terminal is a pseudo-terminal.
 type terminal struct {
 	// master does not block, so that a Close can end its reads.
@@ -77,7 +80,9 @@ func control(file *os.File, use func(fd int) error) error {
 
 func setSize(end *os.File, width, height int) error {
 	return control(end, func(fd int) error {
-		return unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(width), Row: uint16(height)})
+		return unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{
+			Col: uint16(width), Row: uint16(height), Xpixel: uint16(width * cellWidth), Ypixel: uint16(height * cellHeight),
+		})
 	})
 }
 
@@ -143,4 +148,22 @@ func (t *terminal) hasUnreadInput() bool {
 		return nil
 	})
 	return unread
+}
+
+func (t *terminal) refusesOutput() bool {
+	poll := []unix.PollFd{{Events: unix.POLLOUT}}
+	return control(t.slave, func(fd int) error {
+		poll[0].Fd = int32(fd)
+		_, err := unix.Poll(poll, 0)
+		return err
+	}) == nil && poll[0].Revents == 0
+}
+
+func (t *terminal) isStopped(program int) bool {
+	leader := 0
+	_ = control(t.master, func(fd int) (err error) {
+		leader, err = unix.IoctlGetInt(fd, unix.TIOCGPGRP)
+		return err
+	})
+	return isStopped(program) || leader > 0 && isStopped(leader)
 }

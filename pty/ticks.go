@@ -35,16 +35,17 @@ func openWindow(start rest, length time.Duration) window {
 	return window{end: start.at.Add(length), timers: start.timers}
 }
 
-// over asks for proof besides the clock: each thread that had a timer has run since.
-func (w window) over(now rest) bool {
-	return !now.at.Before(w.end) && !slices.ContainsFunc(w.timers, func(t timer) bool {
-		return slices.Contains(now.threads, t.thread)
-	})
+// over asks for proof besides the clock.
+func (w window) over(now rest) bool { return !now.at.Before(w.end) && w.haveRun(now) }
+
+// haveRun says whether each thread that had a timer has run since.
+func (w window) haveRun(now rest) bool {
+	return !slices.ContainsFunc(w.timers, func(t timer) bool { return slices.Contains(now.threads, t.thread) })
 }
 
 // tickJudge decides when a program that always has a short timer pending has finished reacting.
 type tickJudge struct {
-	// wasStill says that the program had no short timer when it last settled.
+	// wasStill says that the program had no short timer before the input.
 	wasStill, afterEscape bool
 	// listeners are the threads that were then waiting for something other than time alone.
 	listeners []int

@@ -10,8 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const forever = time.Duration(math.MaxInt64)
-
 const (
 	futexWait          = 0
 	futexWaitBitset    = 9
@@ -29,7 +27,11 @@ type blockedCall struct {
 func parseCall(tid int, syscallFile []byte) (call blockedCall, known bool) {
 	call.tid = tid
 	fields := strings.Fields(string(syscallFile))
-	if len(fields) <= len(call.args) {
+	if len(fields) <= 1+len(call.args) {
+		return call, false
+	}
+	// A 32-bit program has other numbers for its calls, and other layouts. Its stack gives it away.
+	if stack, _ := strconv.ParseUint(fields[1+len(call.args)], 0, 64); stack <= math.MaxUint32 {
 		return call, false
 	}
 	call.number, _ = strconv.Atoi(fields[0])
@@ -55,7 +57,21 @@ func (c blockedCall) watchesFiles() bool {
 func (c blockedCall) isPlainSleep(left time.Duration) bool {
 	// Go's monitor thread sleeps up to this long whenever the program has run, which is not the program's own doing.
 	const monitorSleep = 10 * time.Millisecond
-	return c.number == unix.SYS_NANOSLEEP && left > monitorSleep || c.number == unix.SYS_CLOCK_NANOSLEEP
+	switch c.number {
+	case unix.SYS_NANOSLEEP:
+		return left > monitorSleep
+	case sysSelect, unix.SYS_PSELECT6:
+		return int32(c.args[0]) == 0
+	case sysPoll, unix.SYS_PPOLL:
+		return uint32(c.args[1]) == 0
+	}
+	return c.number == unix.SYS_CLOCK_NANOSLEEP
+}
+
+// hasDeadline says whether the call names the time at which it ends, and not a length.
+func (c blockedCall) hasDeadline() bool {
+	return c.number == unix.SYS_CLOCK_NANOSLEEP && c.args[1]&unix.TIMER_ABSTIME != 0 ||
+		c.number == unix.SYS_FUTEX && c.args[1]&futexCommandMask == futexWaitBitset
 }
 
 // timeLeft gives the most that the thread may sleep, if that is known.
@@ -76,7 +92,7 @@ func (c blockedCall) timeLeft() (time.Duration, bool) {
 	case unix.SYS_NANOSLEEP:
 		return c.readDuration(c.args[0], time.Nanosecond)
 	case unix.SYS_CLOCK_NANOSLEEP:
-		if c.args[1]&unix.TIMER_ABSTIME != 0 {
+		if c.hasDeadline() {
 			return c.readDeadline(c.args[2], int32(c.args[0]))
 		}
 		return c.readDuration(c.args[2], time.Nanosecond)
@@ -128,6 +144,9 @@ func (c blockedCall) readDuration(address uint64, fraction time.Duration) (time.
 
 func (c blockedCall) readDeadline(address uint64, clock int32) (time.Duration, bool) {
 	deadline, known := c.readDuration(address, time.Nanosecond)
+	if deadline == forever {
+		return forever, known
+	}
 	var now unix.Timespec
 	if !known || unix.ClockGettime(clock, &now) != nil {
 		return 0, false

@@ -138,6 +138,8 @@ func (t *Tool) decode(request Request) (*call, error) {
 			return nil, &ArgumentError{"arguments", "arguments must be a JSON object"}
 		}
 	}
+	// Gemini CLI adds this to every tool's schema, and passes it on.
+	delete(members, "wait_for_previous")
 	c := &call{Request: request, tool: t, id: t.ownID, release: func() {}}
 	c.arguments, c.finish = t.prepare()
 	var d decoder

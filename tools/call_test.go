@@ -64,17 +64,17 @@ func TestOnlyThePasswordIsHidden(t *testing.T) {
 		secret    []bool
 		want      string
 	}{
-		{`{"keys":"a\\\\n\\n\\npw\\nls"}`, []bool{false, false, false, true, true, false}, `a\\n` + "\n\n‹hidden›\nls []"},
-		{`{"keys":"pw\r","raw":true}`, []bool{true}, "‹hidden›\r []"},
-		{`{"press":["p","w","enter","q"]}`, []bool{true, true, true, false}, " [‹hidden› enter q]"},
+		{`{"keys":"a\\\\n\\n\\npw\\nls"}`, []bool{false, false, false, true, true, false}, `{"keys":"a\\\\n\n\n‹hidden›\nls"}`},
+		{`{"keys":"pw\r","raw":true}`, []bool{true}, `{"keys":"‹hidden›\r"}`},
+		{`{"press":["p","w","enter","q"]}`, []bool{true, true, true, false}, `{"press":["‹hidden›","enter","q"]}`},
+		{`{"sequence":["su","Enter","p","Space","w","Enter","C-d"]}`, []bool{false, false, true, true, true, true, false}, `{"sequence":["su","Enter","‹hidden›","Enter","Ctrl+d"]}`},
 	} {
 		call, _ := sendKeys().decode(Request{Arguments: json.RawMessage(c.arguments)})
 		in := call.arguments.Addr().Interface().(*sendKeysIn)
 		if err := in.check(); err != nil || len(in.strokes()) != len(c.secret) {
 			t.Fatalf("%s: %v, %d strokes", c.arguments, err, len(in.strokes()))
 		}
-		keys, press := in.hideSecrets(c.secret)
-		if got := keys + " [" + strings.Join(press, " ") + "]"; got != c.want {
+		if got := string(in.typed(c.secret).Raw()); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.arguments, got, c.want)
 		}
 	}

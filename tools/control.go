@@ -68,14 +68,14 @@ type tuiSendKeysIn struct {
 	Keys []string `json:"keys" syntax:"key_name" secret:"true" required:"true" doc:"Key names: enter, esc, tab, backspace, up, pgdown, f1, ctrl+c, a character; down*3 repeats."`
 	capturing
 
-	presses []input.Key
+	pieces []input.Piece
 }
 
 func (in *tuiSendKeysIn) check() (err error) {
 	if len(in.Keys) == 0 {
 		return fault.InvalidArgument.Errorf("keys is empty; give at least one key name")
 	}
-	if in.presses, err = input.ParseKeys(in.Keys); err != nil {
+	if in.pieces, err = input.AppendKeys(nil, in.Keys...); err != nil {
 		return fault.InvalidArgument.Errorf("keys: %w", err)
 	}
 	return nil
@@ -88,7 +88,7 @@ func tuiSendKeys() *Tool {
 			Description: "Press named keys. Returns once the program has reacted. To type text, use tui_send_text.",
 		},
 		runRecording: func(c *call, in *tuiSendKeysIn, out *sendKeysOut) (rawjson.Object, error) {
-			typing := sendKeysIn{Press: in.Keys, presses: in.presses, capturing: in.capturing}
+			typing := sendKeysIn{Press: in.Keys, pieces: in.pieces, capturing: in.capturing}
 			return runSendKeys(c, &typing, out)
 		},
 	})
@@ -117,12 +117,10 @@ func tuiSendText() *Tool {
 			Description: "Type text, as a person would. Returns once the program has reacted.",
 		},
 		runRecording: func(c *call, in *tuiSendTextIn, out *sendKeysOut) (rawjson.Object, error) {
-			typing := sendKeysIn{lines: strings.Split(strings.ReplaceAll(in.Text, "\r\n", "\n"), "\n"), capturing: in.capturing}
-			escaped := make([]string, len(typing.lines))
-			for i, line := range typing.lines {
-				escaped[i] = input.EscapeText(line)
+			typing := sendKeysIn{Keys: new(input.EscapeLines(strings.ReplaceAll(in.Text, "\r\n", "\n"))), capturing: in.capturing}
+			if err := typing.readKeysAndPress(); err != nil {
+				return nil, err
 			}
-			typing.Keys = new(strings.Join(escaped, "\n"))
 			return runSendKeys(c, &typing, out)
 		},
 	})

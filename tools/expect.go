@@ -148,7 +148,11 @@ func likelyCause(c *call, query session.Query, last session.Observation) (string
 		history, snapshot, _ := c.session.Scrollback(math.MaxInt32)
 		return p.Matches(match.TextOf(history, snapshot).Bytes)
 	}
-	switch {
+	wrapped := func() bool {
+		variant, err := p.AcrossRows()
+		return err == nil && variant.Until(late).Matches(match.TextOf(nil, last.Screen).Bytes) && !p.Matches(match.TextOf(nil, last.Screen).Bytes)
+	}
+	switch obstacle, remedy := c.session.Obstacle(); {
 	case foundWith(p.Options, query.NewOnly):
 		return "it appeared just too late", fault.Remedy{session.RaiseTimeout()}
 	case query.NewOnly && foundWith(p.Options, false):
@@ -159,6 +163,10 @@ func likelyCause(c *call, query session.Query, last session.Observation) (string
 		return "it is there in another letter case", fault.Remedy{
 			fault.Try("correct it"), fault.Try("set %s", fault.Argument("ignore_case")), fault.Try("start a regex with (?i)"),
 		}
+	case wrapped():
+		return "it is on the screen, but wrapped over rows", fault.Remedy{fault.Try("wait for a part that stands in one row")}
+	case obstacle != "":
+		return obstacle, remedy
 	case query.Mode == session.Buffer && inScrollback():
 		return "it scrolled off before the last input", fault.Remedy{fault.Try("search the scrollback with %s", fault.Tool("assert_contains"))}
 	case query.Mode == session.Stream && p.Matches(match.TextOf(nil, last.Screen).Bytes):

@@ -37,6 +37,8 @@ const (
 	Escaped Syntax = "escaped"
 	// KeyName names a key.
 	KeyName Syntax = "key_name"
+	// Words is text, unless it is a key's capitalised name. The text is Escaped if the argument escapes is set.
+	Words Syntax = "words"
 )
 
 // Field is an argument, a result field, or a part of one.
@@ -73,6 +75,14 @@ func (s *seconds) or(fallback time.Duration) time.Duration {
 	return s.duration()
 }
 
+// optional is nil for an omitted argument.
+func (s *seconds) optional() *time.Duration {
+	if s == nil {
+		return nil
+	}
+	return new(s.duration())
+}
+
 // fieldsOf reads a struct's tags: json (the name), doc, required, secret, syntax, enum (separated by spaces) and
 // range ("1 500").
 // A pointer is an argument that can be told from its zero value when omitted, or a result that can be null.
@@ -88,11 +98,11 @@ func fieldsOf(structType reflect.Type) []Field {
 			Enum: strings.Fields(member.Tag.Get("enum")), index: member.Index,
 			Syntax: Syntax(member.Tag.Get("syntax")), Secret: member.Tag.Get("secret") != "",
 		}
+		field.setType(member.Type)
 		if least, most, bounded := strings.Cut(member.Tag.Get("range"), " "); bounded {
 			field.least, _ = strconv.ParseFloat(least, 64)
 			field.most, _ = strconv.ParseFloat(most, 64)
 		}
-		field.setType(member.Type)
 		fields = append(fields, field)
 	}
 	return fields

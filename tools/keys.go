@@ -1,15 +1,12 @@
 package tools
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
@@ -20,114 +17,20 @@ type sendKeysIn struct {
 	inSession
 	Keys     *string  `json:"keys" syntax:"escaped" secret:"true" doc:"Text to type. \\n is Enter; \\r \\t \\e \\xHH \\uHHHH \\\\ are decoded. Key names are not: use press."`
 	Press    []string `json:"press" syntax:"key_name" secret:"true" doc:"Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, home, f1, ctrl+c, alt+x, shift+tab, a character; down*3 repeats."`
+	Sequence []string `json:"sequence" syntax:"words" secret:"true" doc:"Instead of keys and press, text and capitalised key names in any order: [\"ihello\",\"Escape\",\":wq\",\"Enter\"]."`
+	Escapes  bool     `json:"escapes" doc:"Decode the text of sequence as that of keys."`
 	Raw      bool     `json:"raw" doc:"Send keys byte for byte."`
 	Paste    bool     `json:"paste" doc:"Send keys as a terminal paste."`
-	Interval seconds  `json:"interval" doc:"Least pause between pressed keys."`
+	Interval seconds  `json:"interval" doc:"Least pause between keys."`
 	Delay    seconds  `json:"delay" doc:"Least pause after the last key. Prefer expect."`
 	Expect   *string  `json:"expect" syntax:"pattern" doc:"Then wait for this regex in new output. The echo of keys is new too, so anchor it: ^42$."`
-	Timeout  *seconds `json:"timeout" doc:"For the whole call."`
+	Timeout  *seconds `json:"timeout" doc:"For the whole call. Without it, typing goes on while the program reads."`
 	capturing
 
-	// lines is keys split at each Enter.
-	lines   []string
-	presses []input.Key
+	// pieces is what to send, of which those from pressed on come from press.
+	pieces  []input.Piece
+	pressed int
 	expect  *match.Pattern
-}
-
-func (in *sendKeysIn) check() (err error) {
-	switch {
-	case in.Keys == nil && len(in.Press) == 0:
-		return fault.InvalidArgument.Errorf("nothing to send; give keys (text to type) or press (key names)")
-	case in.Raw && in.Paste:
-		return fault.InvalidArgument.Errorf("raw and paste exclude each other; give one")
-	case in.Keys == nil:
-	case len(*in.Keys) > maxKeysBytes:
-		return fault.InvalidArgument.Errorf("keys is %d bytes long; the limit is 1 MiB", len(*in.Keys))
-	case in.Raw || in.Paste:
-		in.lines = []string{*in.Keys}
-	default:
-		in.lines = input.DecodeText(*in.Keys)
-	}
-	if in.presses, err = input.ParseKeys(in.Press); err != nil {
-		return fault.InvalidArgument.Errorf("press: %w", err)
-	}
-	if count := len(in.lines) - 1 + len(in.presses); count > input.MaxPresses {
-		return fault.Advise(fault.InvalidArgument.Errorf("%d keys would be pressed, counting each newline; the limit is %d", count, input.MaxPresses), session.UsePaste())
-	}
-	if in.Expect != nil {
-		in.expect, err = match.Compile("expect", *in.Expect, match.Options{})
-	}
-	return err
-}
-
-// strokes gives the text of each line with Enter between them, and then the pressed keys.
-func (in *sendKeysIn) strokes() []session.Stroke {
-	var strokes []session.Stroke
-	for i, line := range in.lines {
-		if i > 0 {
-			strokes = append(strokes, input.Enter().Encode)
-		}
-		if line == "" {
-			continue
-		}
-		strokes = append(strokes, func(modes screen.Modes) []byte {
-			switch {
-			case in.Raw:
-				return []byte(line)
-			case in.Paste:
-				return input.Paste(line, modes)
-			}
-			return input.EncodeText(line, modes)
-		})
-	}
-	for _, key := range in.presses {
-		strokes = append(strokes, key.Encode)
-	}
-	return strokes
-}
-
-// typed gives the arguments that say what was typed, with any password hidden. secret follows the order of strokes.
-func (in *sendKeysIn) typed(secret []bool) (typed rawjson.Object) {
-	keys, press := "", in.Press
-	if slices.Contains(secret, true) {
-		keys, press = in.hideSecrets(secret)
-	} else if in.Keys != nil {
-		keys = *in.Keys
-	}
-	if in.Keys != nil {
-		typed = append(typed, rawjson.NewMember("keys", keys))
-	}
-	if len(press) > 0 {
-		typed = append(typed, rawjson.NewMember("press", press))
-	}
-	return typed
-}
-
-func (in *sendKeysIn) hideSecrets(secret []bool) (keys string, press []string) {
-	shown := make([]string, len(in.lines))
-	for i, line := range in.lines {
-		if i > 0 {
-			secret = secret[1:]
-		}
-		if line == "" {
-			continue
-		}
-		if shown[i] = line; secret[0] {
-			// Raw or pasted text brings its own line end, which is no secret.
-			shown[i] = record.Hidden + line[len(strings.TrimRight(line, "\r\n")):]
-		}
-		if secret = secret[1:]; !in.Raw && !in.Paste {
-			shown[i] = input.EscapeText(shown[i])
-		}
-	}
-	for i, key := range in.presses {
-		if !secret[i] || !key.IsText() {
-			press = append(press, key.String())
-		} else if i == 0 || press[len(press)-1] != record.Hidden {
-			press = append(press, record.Hidden)
-		}
-	}
-	return strings.Join(shown, "\n"), press
 }
 
 type sendKeysOut struct {
@@ -142,8 +45,8 @@ func sendKeys() *Tool {
 	return define(definition[sendKeysIn, sendKeysOut]{
 		Tool: Tool{
 			Name: "send_keys", Title: "Type and press keys", Destructive: true, OpenWorld: true,
-			Description: "Type text (keys), then press named keys (press). Returns once the program has reacted, so the next read " +
-				"is current and no sleep is needed. For slow work, add expect.",
+			Description: "Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. " +
+				"That covers computing and timers up to 0.35 s (0.1 s if it ticks), not I/O: for slower work add expect.",
 		},
 		begin: func(in *sendKeysIn, out *sendKeysOut) {
 			if in.Expect != nil {
@@ -160,6 +63,7 @@ func sendKeys() *Tool {
 func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) (typed rawjson.Object, err error) {
 	typing := session.Input{
 		Strokes: in.strokes(), Interval: in.Interval.duration(), Delay: in.Delay.duration(), Timeout: in.Timeout.or(c.typingTimeout()),
+		Renew: in.Timeout == nil,
 	}
 	waitTimeout := in.Timeout.or(c.session.Spec.Timeout)
 	var expectation *expectation
@@ -251,7 +155,7 @@ func sendCtrl() *Tool {
 // leaves room for one key that fails to settle, and for those after it.
 func (c *call) typingTimeout() time.Duration { return max(c.session.Spec.Timeout, 2*time.Second) }
 
-func (c *call) sendOne(stroke session.Stroke) (settled bool, err error) {
-	sent, err := c.session.Send(c, session.Input{Strokes: []session.Stroke{stroke}, Timeout: c.typingTimeout()})
+func (c *call) sendOne(encode func(screen.Modes) []byte) (settled bool, err error) {
+	sent, err := c.session.Send(c, session.Input{Strokes: []session.Stroke{session.OneWrite(encode)}, Timeout: c.typingTimeout(), Renew: true})
 	return sent.Settled, err
 }

@@ -19,6 +19,9 @@ type launchIn struct {
 	Timeout    *seconds          `json:"timeout" doc:"Default for this session's waits: 10."`
 	Cwd        string            `json:"cwd" syntax:"path" doc:"Working folder."`
 	Env        map[string]string `json:"env" doc:"Variables to add."`
+	UnsetEnv   []string          `json:"unset_env" doc:"Variables not to inherit."`
+	SettleTime *seconds          `json:"settle_time" range:"0 10" doc:"How long a timer set off by input is waited for. Default 0.35."`
+	TTL        *seconds          `json:"ttl" range:"0 31536000" doc:"Close it after this long without a call; 0 is never."`
 	Emulator   string            `json:"emulator" enum:"builtin vt10x" doc:"Default builtin."`
 	capturing
 
@@ -45,7 +48,7 @@ type capturing struct {
 
 // settling is embedded in the result of a tool that lets the program react.
 type settling struct {
-	Settled bool `json:"settled" doc:"The program has read its input and finished reacting. False if it was still busy after 1 s."`
+	Settled bool `json:"settled" doc:"The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."`
 }
 
 // captured is embedded in the result of a tool that can return the screen.
@@ -66,6 +69,7 @@ type launchOut struct {
 	Height  *int    `json:"height"`
 	Mode    *string `json:"mode" enum:"buffer stream"`
 	PID     *int    `json:"pid"`
+	Cwd     *string `json:"cwd" doc:"The working folder."`
 	settling
 	captured
 }
@@ -82,10 +86,11 @@ func launchTUI() *Tool {
 			spec.ID, spec.Dir, spec.Env, spec.Width, spec.Height = cmp.Or(c.id, spec.ID), in.Cwd, in.Env, in.width, in.height
 			spec.Emulator, spec.Timeout = cmp.Or(screen.Kind(in.Emulator), spec.Emulator), in.Timeout.or(spec.Timeout)
 			spec.Mode = session.Mode(cmp.Or(in.Mode, c.tool.ownMode, string(spec.Mode)))
+			spec.UnsetEnv, spec.SettleTime, spec.TTL = in.UnsetEnv, in.SettleTime.optional(), in.TTL.optional()
 			if c.Env != nil {
 				spec.BaseEnv = c.Env
 			}
-			out.Width, out.Height, out.Mode = &spec.Width, &spec.Height, new(string(spec.Mode))
+			out.Width, out.Height, out.Mode, out.Cwd = &spec.Width, &spec.Height, new(string(spec.Mode)), &spec.Dir
 			s, release, err := c.sessions.Launch(spec)
 			if err != nil {
 				return err
@@ -175,9 +180,9 @@ func closeSession() *Tool {
 			Description: "End the program and all its child processes, and free the session. Returns how it ended.",
 		},
 		run: func(c *call, _ *inSession, out *closeOut) error {
-			c.sessions.Close(c.session)
+			err := c.sessions.Close(c.session)
 			out.ending = endingOf(c.session.Exit())
-			return nil
+			return err
 		},
 	})
 }

@@ -1,17 +1,23 @@
 package tools
 
-import "github.com/mcp-tui-test/mcp-tui-test/pty"
+import (
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
 
 type statusOut struct {
 	sessionStatus
-	Alive bool `json:"alive"`
-	PID   *int `json:"pid"`
+	Alive   bool     `json:"alive"`
+	Stopped bool     `json:"stopped" doc:"Suspended, as by SIGSTOP."`
+	PID     *int     `json:"pid"`
+	Elapsed *float64 `json:"elapsed" doc:"The program's seconds since its launch."`
 	ending
 	Width         *int              `json:"width"`
 	Height        *int              `json:"height"`
 	CursorRow     *int              `json:"cursor_row"`
 	CursorCol     *int              `json:"cursor_col"`
 	CursorVisible bool              `json:"cursor_visible"`
+	CursorShape   *string           `json:"cursor_shape" enum:"block underline bar"`
 	Title         *string           `json:"title"`
 	AltScreen     bool              `json:"alt_screen"`
 	Modes         []string          `json:"modes" doc:"The terminal modes that are on, such as bracketed_paste."`
@@ -42,6 +48,8 @@ func (out *statusOut) fill(c *call) {
 	*out = statusOut{
 		Alive: !exited, PID: new(c.session.PID()), ending: endingOf(exit, exited), Width: &snapshot.Width, Height: &snapshot.Height,
 		CursorRow: &snapshot.Cursor.Row, CursorCol: &snapshot.Cursor.Col, CursorVisible: snapshot.Cursor.Visible,
+		CursorShape: new([...]string{screen.CursorBlock: "block", screen.CursorUnderline: "underline", screen.CursorBar: "bar"}[snapshot.Cursor.Shape]),
+		Stopped:     c.session.Stopped(), Elapsed: c.elapsed(),
 		Title: &snapshot.Title, AltScreen: snapshot.Modes.AltScreen, Modes: snapshot.Modes.Names(),
 		Bells: snapshot.Bells, Clipboard: snapshot.Clipboard, State: snapshot.Vars,
 	}
@@ -49,3 +57,5 @@ func (out *statusOut) fill(c *call) {
 		out.Canonical, out.Echo = &discipline.Canonical, &discipline.Echo
 	}
 }
+
+func (c *call) elapsed() *float64 { return new(float64(c.session.Elapsed().Milliseconds()) / 1000) }

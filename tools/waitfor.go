@@ -144,6 +144,9 @@ func (in *conditions) await(c *call, out *waitForOut) error {
 		var miss string
 		miss, remedy = describeMiss(c, wait.Search.Query, last)
 		unmet = append(unmet, "text: "+miss)
+	} else if obstacle, advice := c.session.Obstacle(); obstacle != "" && len(unmet) > 0 {
+		unmet[len(unmet)-1] += "; " + obstacle
+		remedy = advice
 	}
 	last.Ended = outcome == session.EOF
 	return fault.Advise(waitError(last, timeout, "these did not hold: "+strings.Join(unmet, ". ")), remedy...)

@@ -1,8 +1,6 @@
 package tuitest
 
 import (
-	"strings"
-
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
 )
@@ -10,11 +8,7 @@ import (
 // Type types text as it is. A newline is the Enter key.
 func (term *Terminal) Type(text string) {
 	term.t.Helper()
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = input.EscapeText(line)
-	}
-	term.call("Type", "send_keys", rawjson.NewMember("keys", strings.Join(lines, "\n")))
+	term.call("Type", "send_keys", rawjson.NewMember("keys", input.EscapeLines(text)))
 }
 
 // Press presses keys by name, such as "enter", "esc", "up", "f1", "ctrl+c", "alt+x" or "q". "down*3" repeats.

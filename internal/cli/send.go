@@ -10,9 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
-	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
 func sendCommand() *cobra.Command {
@@ -30,7 +28,7 @@ func sendCommand() *cobra.Command {
 	flags.SetInterspersed(false)
 	literal := flags.Bool("literal", false, "type every ARG, key names too")
 	expect := flags.String("expect", "", "then wait for this `pattern` in new output")
-	flags.Var(secondsFlag{&timeout}, "timeout", "how long the input and the wait may take (default the session's, 10)")
+	flags.Var(secondsFlag{&timeout}, "timeout", "how long the input and the wait may take (default 10 s without progress)")
 
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		words, err := takeFlags(flags, args[1:])
@@ -39,40 +37,13 @@ func sendCommand() *cobra.Command {
 		} else if len(words) == 0 {
 			return fmt.Errorf("there is nothing to send; usage: %s", command.UseLine())
 		}
-		var calls []wire.Call
-		all := wire.KeysFor(words, *literal)
-		for i, keys := range all {
-			if keys.Timeout = timeout; i == len(all)-1 && flags.Changed("expect") {
-				keys.Expect = expect
-			}
-			calls = append(calls, wire.NewCall("send_keys", args[0], keys))
+		keys := wire.KeysFor(words, *literal)
+		if keys.Timeout = timeout; flags.Changed("expect") {
+			keys.Expect = expect
 		}
-		return r.sendAll(calls)
+		return r.run(wire.NewCall("send_keys", args[0], keys), nil)
 	}
 	return command
-}
-
-// sendAll reports several calls as one.
-func (r *remote) sendAll(calls []wire.Call) error {
-	// A mistake in a later call must not leave the input half sent. Made first, that call is refused and changes nothing.
-	for _, call := range calls[1:] {
-		if tools.Full().Tool(call.Tool).Check(call.Arguments) != nil {
-			return r.run(call, nil)
-		}
-	}
-	sent := 0
-	for i := 0; ; i++ {
-		result, err := r.call(calls[i])
-		if err != nil {
-			return err
-		}
-		if sent += wire.FieldsOf(result).BytesSent; i > 0 {
-			result.JSON = rawjson.ObjectOf(result.JSON).With(rawjson.NewMember("bytes_sent", sent)).Raw()
-		}
-		if !result.Held || i == len(calls)-1 {
-			return r.report(result, nil)
-		}
-	}
 }
 
 // takeFlags sets the command's own long flags among words, and returns the rest. So text such as -la needs no --.

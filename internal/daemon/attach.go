@@ -67,7 +67,7 @@ func (d *daemon) serveAttach(w http.ResponseWriter, r *http.Request) {
 	a.show(ctx, hello.Size, owner)
 	// As in any terminal that goes away, the program is hung up on.
 	if _, exited := s.Exit(); owner && !exited {
-		d.sessions.Close(s)
+		_ = d.sessions.Close(s)
 	}
 }
 

@@ -120,7 +120,7 @@ type sendArgs struct {
 }
 
 func (r *resolver) SendKeys(ctx context.Context, args sendArgs) (*bool, error) {
-	keys := wire.KeysFor([]string{args.Keys}, args.Literal != nil && *args.Literal)[0]
+	keys := wire.KeysFor([]string{args.Keys}, args.Literal != nil && *args.Literal)
 	return r.succeeds(ctx, wire.NewCall("send_keys", string(args.SessionID), keys))
 }
 

@@ -14,6 +14,7 @@ const (
 	shift modifiers = 1 << iota
 	alt
 	ctrl
+	super
 )
 
 func (m modifiers) parameter() int { return int(m) + 1 }
@@ -31,6 +32,9 @@ func Enter() Key { return Key{named: enterKey} }
 // String gives the canonical name, which ParseKey reads back.
 func (k Key) String() string {
 	var name strings.Builder
+	if k.mods&super != 0 {
+		name.WriteString("super+")
+	}
 	if k.mods&ctrl != 0 {
 		name.WriteString("ctrl+")
 	}
@@ -49,6 +53,12 @@ func (k Key) String() string {
 		name.WriteRune(k.char)
 	}
 	return name.String()
+}
+
+// Word is the name in the form that IsKeyName takes, for any key that has one.
+func (k Key) Word() string {
+	name := k.String()
+	return strings.ToUpper(name[:1]) + name[1:]
 }
 
 // IsText reports whether the key types a printable character.

@@ -73,6 +73,10 @@ func (m Mouse) Encode(modes screen.Modes) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.scrollsByKeys(modes) {
+		arrow, _ := ParseKey(map[MouseAction]string{ScrollUp: "up", ScrollDown: "down"}[m.Action])
+		return slices.Repeat([][]byte{arrow.Encode(modes)}, max(m.Count, 1)), nil
+	}
 	if modes.Mouse == screen.MouseX10 {
 		mods = 0
 	}
@@ -96,6 +100,11 @@ func (m Mouse) Encode(modes screen.Modes) ([][]byte, error) {
 	return slices.Repeat(reports, max(m.Count, 1)), nil
 }
 
+// scrollsByKeys says whether the wheel sends arrow keys, as it does in mode 1007 for a program that tracks no mouse.
+func (m Mouse) scrollsByKeys(modes screen.Modes) bool {
+	return (m.Action == ScrollUp || m.Action == ScrollDown) && modes.Mouse == screen.MouseOff && modes.AlternateScroll && modes.AltScreen
+}
+
 func parseModifiers(names []string) (modifiers, error) {
 	var mods modifiers
 	for _, name := range names {
@@ -103,7 +112,9 @@ func parseModifiers(names []string) (modifiers, error) {
 		if !ok {
 			return 0, unknownModifier(name)
 		}
-		mods |= mod
+		if mods |= mod; mod == super {
+			return 0, errors.New("mouse reports have no super; the modifiers are ctrl, alt and shift")
+		}
 	}
 	return mods, nil
 }

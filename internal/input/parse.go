@@ -56,6 +56,9 @@ func ParseKey(name string) (Key, error) {
 	if !ok {
 		return Key{}, unknownKey(name, mods, base)
 	}
+	if mods != 0 && key.named != nil && key.named.kind == focusEvent {
+		return Key{}, fmt.Errorf("key %.40q: a change of focus has no modifiers", name)
+	}
 	return key.with(mods), nil
 }
 
@@ -77,7 +80,10 @@ func IsKeyName(arg string) bool {
 		return false
 	}
 	bare := unwrap(name)
-	if mods, _ := cutModifiers(bare); mods != 0 {
+	if mods, _ := cutModifiers(bare); mods&super != 0 || key.named != nil && key.named.kind == focusEvent {
+		// Scripts type these as text.
+		return false
+	} else if mods != 0 {
 		// "^a", "a-z", "A-Z" and "s-1" are more likely text.
 		if bare[0] == '^' {
 			return bare[1] < 'a'
@@ -220,6 +226,6 @@ func unknownKey(name string, mods modifiers, base string) error {
 }
 
 func unknownModifier(name string) error {
-	return fmt.Errorf("unknown modifier %.40q; the nearest of ctrl, alt and shift is %q",
-		name, fault.Nearest(name, []string{"ctrl", "alt", "shift"}))
+	return fmt.Errorf("unknown modifier %.40q; the nearest of ctrl, alt, shift and super is %q",
+		name, fault.Nearest(name, []string{"ctrl", "alt", "shift", "super"}))
 }

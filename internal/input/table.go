@@ -13,6 +13,7 @@ const (
 	functionKey                       // depends on no mode
 	shiftedFunctionKey                // terminfo's f13 to f24, which are f1 to f12 with shift
 	keypadKey                         // follows application keypad mode
+	focusEvent                        // is reported only in mode 1004
 )
 
 // csiKey is the part of a key's sequence that names the key.
@@ -51,6 +52,8 @@ var namedKeys = [...]namedKey{
 	{name: "delete", kind: functionKey, xterm: csiKey{3, '~'}},
 	{name: "pgup", kind: functionKey, xterm: csiKey{5, '~'}},
 	{name: "pgdown", kind: functionKey, xterm: csiKey{6, '~'}},
+	{name: "focus_in", kind: focusEvent, xterm: csiKey{final: 'I'}},
+	{name: "focus_out", kind: focusEvent, xterm: csiKey{final: 'O'}},
 	{name: "f1", kind: functionKey, xterm: csiKey{1, 'P'}},
 	{name: "f2", kind: functionKey, xterm: csiKey{1, 'Q'}},
 	{name: "f3", kind: functionKey, xterm: csiKey{1, 'R'}, kitty: csiKey{13, '~'}}, // CSI R is also a cursor report
@@ -118,7 +121,7 @@ var modifierNames = [...]struct {
 	name string
 	mod  modifiers
 }{
-	{"ctrl", ctrl}, {"alt", alt}, {"shift", shift},
+	{"ctrl", ctrl}, {"alt", alt}, {"shift", shift}, {"super", super},
 	{"control", ctrl}, {"ctl", ctrl}, {"meta", alt}, {"option", alt}, {"opt", alt},
 	{"c", ctrl}, {"m", alt}, {"a", alt}, {"s", shift},
 }

@@ -88,6 +88,15 @@ func EscapeText(text string) string {
 	return string(escaped)
 }
 
+// EscapeLines is EscapeText for text in which a newline is Enter.
+func EscapeLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = EscapeText(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
 // EncodeText gives the bytes for typing text: the text itself, unless the program wants every key as an escape code.
 // Even then, other control bytes than tab, CR and DEL pass as they are, and so does all from the first ESC on,
 // which is a sequence that the caller has spelt out.

@@ -13,6 +13,12 @@ func (k Key) Encode(modes screen.Modes) []byte {
 }
 
 func (k Key) appendTo(dst []byte, modes screen.Modes) []byte {
+	if k.named != nil && k.named.kind == focusEvent {
+		if modes.FocusEvents {
+			dst = append(dst, esc, '[', k.named.xterm.final)
+		}
+		return dst
+	}
 	// The other two flags only add to the sequences that these three cause.
 	if modes.KittyFlags&(kittyDisambiguate|kittyEventTypes|kittyAllKeys) != 0 {
 		return k.appendKitty(dst, modes)
@@ -82,6 +88,8 @@ func (k Key) isModifiedControl(level uint8) bool {
 	switch {
 	case level == 0, k.mods == 0, k.named == tabKey && k.mods == shift, k.named == backspaceKey && k.mods == ctrl:
 		return false
+	case k.mods&super != 0:
+		return true
 	case level == 1:
 		return k.named == enterKey && k.mods != alt || k.named == tabKey && k.mods&(ctrl|shift) == ctrl
 	}
@@ -105,6 +113,8 @@ func (k Key) isModifiedCharacter(level uint8) bool {
 	switch {
 	case level == 0, k.mods == 0:
 		return false
+	case k.mods&super != 0:
+		return true
 	case level == 1:
 		_, wellKnown := controlFor(char)
 		return k.mods&ctrl != 0 && (!wellKnown || char == '?')

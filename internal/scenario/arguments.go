@@ -3,6 +3,7 @@ package scenario
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -49,7 +50,9 @@ func (s *step) expand(argument string, t template, values []string) (string, err
 	case len(values) == 0:
 	case syntax == tools.Command:
 		return expandCommand(t, values)
-	case syntax == tools.Escaped && !s.arguments.isSet("raw") && !s.arguments.isSet("paste"):
+	case syntax == tools.Words && input.IsKeyName(interleave(texts, values)):
+		return "", fmt.Errorf("the value of %s would be pressed as a key here; type it with keys", t.references[0])
+	case syntax == tools.Escaped && !s.arguments.isSet("raw") && !s.arguments.isSet("paste"), syntax == tools.Words && s.arguments.isSet("escapes"):
 		texts, values = mapped(texts, closeEscapes), mapped(values, input.EscapeText)
 	case syntax == tools.Pattern && !s.arguments.isSet("literal"):
 		values = mapped(values, regexp.QuoteMeta)

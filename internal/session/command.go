@@ -107,6 +107,20 @@ func checkExecutable(path string) error {
 	return nil
 }
 
+// DeletedFolder stands for a working folder that no longer exists. Paths in it fail, and start nowhere else.
+const DeletedFolder = "/(deleted working folder)"
+
+func checkFolder(dir string) error {
+	if strings.HasPrefix(dir, DeletedFolder) {
+		return fault.Advise(fault.InvalidArgument.Errorf("the working folder that relative paths start from has been deleted"),
+			fault.Try("give an absolute %s", fault.Argument("cwd")), fault.Try("start again from a folder that exists"))
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return fault.InvalidArgument.Errorf("cwd %q is not a folder that can be reached; create it, or give another", dir)
+	}
+	return nil
+}
+
 // Resolve makes path absolute, starting from dir, or from the working folder if dir is empty.
 func Resolve(dir, path string) string {
 	if !filepath.IsAbs(path) {
@@ -115,5 +129,5 @@ func Resolve(dir, path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		return absolute
 	}
-	return path
+	return filepath.Join(DeletedFolder, path)
 }

@@ -16,10 +16,11 @@ func (s *Session) Resize(ctx context.Context, width, height int) (settled bool, 
 		return false, err
 	}
 	defer release()
+	s.process.Mark()
 	if err := s.SetSize(width, height); err != nil {
 		return false, s.inputError(err)
 	}
-	return s.settle(ctx, time.Now().Add(settleLimit)), s.interruption(ctx)
+	return s.settleAfterInput(ctx), s.interruption(ctx)
 }
 
 // SetSize is Resize without waiting for anything.
@@ -51,12 +52,12 @@ func (s *Session) Signal(ctx context.Context, signal syscall.Signal) (settled bo
 	defer cancel()
 	// It takes no turn: a signal is how to get at a program that another call's input is stuck on.
 	if _, exited := s.Exit(); !exited {
-		s.markInput()
+		s.beginInput()
 	}
 	if err := s.process.Signal(signal); err != nil {
 		return false, s.inputError(err)
 	}
-	return s.settle(ctx, time.Now().Add(settleLimit)), s.interruption(ctx)
+	return s.settleAfterInput(ctx), s.interruption(ctx)
 }
 
 // HoldButton notes the mouse button that is left down, or "", since later motion is reported with it.

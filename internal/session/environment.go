@@ -23,21 +23,30 @@ var (
 
 type environment map[string]string
 
-func newEnvironment(base []string, overrides map[string]string, dir string) (environment, error) {
+// These say where the server runs and how it should draw there. In CI, Ink draws nothing until it exits.
+var surroundingVariables = []string{"CI", "CONTINUOUS_INTEGRATION", "NO_COLOR", "FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE"}
+
+func newEnvironment(spec Spec) (environment, error) {
 	env := environment{}
-	for _, entry := range base {
-		if name, value, ok := strings.Cut(entry, "="); ok && !describesTerminal(name) {
+	for _, entry := range spec.BaseEnv {
+		if name, value, ok := strings.Cut(entry, "="); ok && !describesTerminal(name) && (spec.Control || !slices.Contains(surroundingVariables, name)) {
 			env[name] = value
 		}
 	}
-	env["TERM"], env["COLORTERM"], env["PWD"] = "xterm-256color", "truecolor", dir
+	env["TERM"], env["COLORTERM"], env["PWD"] = "xterm-256color", "truecolor", spec.Dir
 	if env["LC_ALL"]+env["LC_CTYPE"]+env["LANG"] == "" {
 		env["LANG"] = "C.UTF-8"
 		if runtime.GOOS == "darwin" {
 			env["LANG"] = "en_US.UTF-8"
 		}
 	}
-	for name, value := range overrides {
+	for _, name := range spec.UnsetEnv {
+		if name == "" || strings.Contains(name, "=") {
+			return nil, fault.InvalidArgument.Errorf("unset_env has the entry %q, but takes only names", fault.Brief(name))
+		}
+		delete(env, name)
+	}
+	for name, value := range spec.Env {
 		if name == "" || strings.ContainsAny(name, "=\x00") || strings.ContainsRune(value, 0) {
 			return nil, fault.InvalidArgument.Errorf("env has the entry %q; a name cannot be empty or hold =, and nothing can hold NUL", name)
 		}
@@ -64,4 +73,23 @@ func (e environment) list() []string {
 		entries[i] = name + "=" + e[name]
 	}
 	return entries
+}
+
+// ciVariables are those by which the npm packages is-in-ci and ci-info recognise CI, besides any that starts with CI_.
+const ciVariables = "CI CONTINUOUS_INTEGRATION BUILD_ID BUILD_NUMBER RUN_ID AGOLA_GIT_REF ALPIC_HOST AC_APPCIRCLE APPVEYOR " +
+	"CODEBUILD_BUILD_ARN TF_BUILD bamboo_planKey BITBUCKET_COMMIT BITRISE_IO BUDDY_WORKSPACE_ID BUILDKITE CAPAWESOME_CLOUD CIRCLECI " +
+	"CIRRUS_CI CF_PAGES WORKERS_CI CF_BUILD_ID CM_BUILD_ID DRONE DSARI EARTHLY_CI EAS_BUILD GERRIT_PROJECT GITEA_ACTIONS GITHUB_ACTIONS " +
+	"GITLAB_CI GO_PIPELINE_LABEL BUILDER_OUTPUT HARNESS_BUILD_ID HUDSON_URL LAYERCI MAGNUM NETLIFY NEVERCODE PROW_JOB_ID RELEASE_BUILD_ID " +
+	"RENDER RWX SAILCI SCREWDRIVER SEMAPHORE STRIDER TEAMCITY_VERSION TRAVIS VELA NOW_BUILDER VERCEL APPCENTER_BUILD_ID XCS"
+
+// signsOfCI lists the variables that would make a program think that it runs in CI.
+func (e environment) signsOfCI() []string {
+	// Both packages take this as the last word.
+	if e["CI"] == "false" {
+		return nil
+	}
+	known := strings.Fields(ciVariables)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(e)), func(name string) bool {
+		return !strings.HasPrefix(name, "CI_") && !slices.Contains(known, name)
+	})
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -46,6 +47,7 @@ type Manager struct {
 
 type entry struct {
 	*Session
+	ttl       time.Duration
 	users     int
 	idleSince time.Time
 	idleTimer *time.Timer
@@ -99,7 +101,7 @@ func (m *Manager) startAndList(spec Spec) (added, displaced *entry, err error) {
 	default:
 		m.reap(displaced, "its program had exited, and a new session needed its place")
 	}
-	added = &entry{Session: s, users: 1}
+	added = &entry{Session: s, ttl: *cmp.Or(spec.TTL, &m.config.TTL), users: 1}
 	m.entries = append(m.entries, added)
 	m.reaped.forget(spec.ID)
 	m.notify()
@@ -190,14 +192,14 @@ func (m *Manager) releaser(e *entry) func() {
 	return sync.OnceFunc(func() {
 		m.mutex.Lock()
 		defer m.mutex.Unlock()
-		if e.users--; e.users > 0 || m.config.TTL == 0 || e.life.Err() != nil {
+		if e.users--; e.users > 0 || e.ttl == 0 || e.life.Err() != nil {
 			return
 		}
 		e.idleSince = time.Now()
 		if e.idleTimer == nil {
-			e.idleTimer = time.AfterFunc(m.config.TTL, func() { m.expire(e) })
+			e.idleTimer = time.AfterFunc(e.ttl, func() { m.expire(e) })
 		} else {
-			e.idleTimer.Reset(m.config.TTL)
+			e.idleTimer.Reset(e.ttl)
 		}
 	})
 }
@@ -206,8 +208,8 @@ func (m *Manager) expire(e *entry) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	// A call may have come while this waited for the lock.
-	if e.users == 0 && time.Since(e.idleSince) >= m.config.TTL {
-		m.reap(e, fmt.Sprintf("it was idle for its time to live of %v s", m.config.TTL.Seconds()))
+	if e.users == 0 && time.Since(e.idleSince) >= e.ttl {
+		m.reap(e, fmt.Sprintf("it was idle for its time to live of %v s", e.ttl.Seconds()))
 	}
 }
 
@@ -239,18 +241,27 @@ func (m *Manager) remove(e *entry, reason string) {
 		e.idleTimer.Stop()
 	}
 	e.endLife(fault.NoSession.Errorf("no active session %q: %s", e.Spec.ID, reason))
-	m.closing.Go(e.process.Close)
+	m.closing.Go(func() {
+		e.process.Close()
+		if err := e.process.Leftovers(); err != nil {
+			m.config.Logger.Warn("a session left processes behind", "session", e.Spec.ID, "error", err)
+		}
+	})
 	m.notify()
 }
 
-// Close removes a session, and returns once its process tree is gone.
-func (m *Manager) Close(s *Session) {
+// Close removes a session, and returns once its process tree is gone. The error says what could not be ended.
+func (m *Manager) Close(s *Session) error {
 	m.mutex.Lock()
 	if e := m.find(s.Spec.ID); e != nil && e.Session == s {
 		m.remove(e, "it was closed")
 	}
 	m.mutex.Unlock()
 	s.process.Close()
+	if err := s.process.Leftovers(); err != nil {
+		return fault.IOError.Errorf("the session is closed, but %w", err)
+	}
+	return nil
 }
 
 // Shutdown closes every session, and refuses new ones.

@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -14,23 +13,23 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
-const (
-	// Once a key has failed to settle, the rest go this far apart, so that they still arrive as separate keys.
-	unsettledInterval = 10 * time.Millisecond
-	// The last key then gets only this long: the call has already waited its second.
-	unsettledLimit = 250 * time.Millisecond
-)
+// Stroke is a key or a text, encoded for the modes of its moment. In raw mode each part goes out once the program has
+// read the one before.
+type Stroke func(screen.Modes) (parts [][]byte)
 
-// Stroke is input that goes out in one write, encoded for the modes of that moment.
-type Stroke func(screen.Modes) []byte
+// OneWrite is a stroke that goes out in one piece.
+func OneWrite(encode func(screen.Modes) []byte) Stroke {
+	return func(modes screen.Modes) [][]byte { return [][]byte{encode(modes)} }
+}
 
 // Input is one call's strokes. Each goes out once the program has settled after the one before.
 type Input struct {
 	Strokes []Stroke
 	// Interval is the least pause between strokes, and Delay the least after the last.
 	Interval, Delay time.Duration
-	// Timeout bounds all but those pauses.
+	// Timeout bounds all but those pauses. With Renew it starts again whenever the program takes input.
 	Timeout time.Duration
+	Renew   bool
 	// Starting is called just before the first byte, when a new search would start from there.
 	Starting func()
 }
@@ -60,136 +59,11 @@ func (s *Session) Send(ctx context.Context, input Input) (Sent, error) {
 	return t.sent, err
 }
 
-// AtPasswordPrompt says whether what is typed now must not be recorded.
-func (s *Session) AtPasswordPrompt() bool { return isPasswordPrompt(s.Discipline()) }
-
-func isPasswordPrompt(d pty.Discipline) bool { return d.Canonical && !d.Echo }
-
 // RaiseTimeout is the remedy for a call that ran out of time.
 func RaiseTimeout() fault.Option { return fault.Try("raise %s", fault.Argument("timeout")) }
 
 // UsePaste is the remedy for text that takes too long to type.
 func UsePaste() fault.Option { return fault.Try("send long text with %s", fault.Argument("paste")) }
-
-// typist is the state of one Send.
-type typist struct {
-	session *Session
-	input   Input
-	sent    Sent
-	// done counts the strokes that are out.
-	done      int
-	lastWrite time.Time
-	// pacing is true until a stroke fails to settle.
-	pacing bool
-}
-
-func (t *typist) run(ctx context.Context) error {
-	s := t.session
-	release, err := s.takeInputTurn(ctx, t.sent.Deadline)
-	if err != nil {
-		return err
-	}
-	defer release()
-	if err := t.checkLines(); err != nil {
-		return err
-	}
-	s.markInput()
-	if t.input.Starting != nil {
-		t.input.Starting()
-	}
-	for t.done < len(t.input.Strokes) {
-		if t.done > 0 {
-			if err := t.betweenStrokes(ctx); err != nil {
-				return err
-			}
-		}
-		if err := t.strike(ctx); err != nil {
-			return err
-		}
-	}
-	if t.input.Delay > 0 {
-		release()
-		t.pause(ctx, t.input.Delay, 0)
-	}
-	limit := settleLimit
-	if !t.pacing {
-		limit = unsettledLimit
-	}
-	t.sent.Settled = s.settle(ctx, t.within(limit))
-	return s.interruption(ctx)
-}
-
-func (t *typist) within(limit time.Duration) time.Time {
-	if end := time.Now().Add(limit); end.Before(t.sent.Deadline) {
-		return end
-	}
-	return t.sent.Deadline
-}
-
-// checkLines refuses, before anything is sent, input of which the terminal would cut a line.
-func (t *typist) checkLines() (err error) {
-	discipline, modes, length := t.session.Discipline(), t.session.modes(), t.session.lineLength
-	for i := 0; discipline.Canonical && err == nil && i < len(t.input.Strokes); i++ {
-		length, err = extendLine(length, t.input.Strokes[i](modes), discipline)
-	}
-	return err
-}
-
-func (t *typist) betweenStrokes(ctx context.Context) error {
-	t.pacing = t.pacing && t.session.settle(ctx, t.within(settleLimit))
-	if t.pacing {
-		t.pause(ctx, t.input.Interval, 0)
-	} else {
-		t.pause(ctx, t.input.Interval, unsettledInterval)
-	}
-	if err := t.session.interruption(ctx); err != nil {
-		return err
-	}
-	if time.Now().After(t.sent.Deadline) {
-		return fault.Advise(fault.Timeout.Errorf("only %d bytes were sent within the timeout of %v, because each key waits for the program to react",
-			t.sent.Bytes, t.input.Timeout), RaiseTimeout(), UsePaste())
-	}
-	return nil
-}
-
-// pause waits until the longer of two times has passed since the last write. Only the first is the caller's, and so
-// puts off the deadline.
-func (t *typist) pause(ctx context.Context, asked, least time.Duration) {
-	since := time.Since(t.lastWrite)
-	t.sent.Deadline = t.sent.Deadline.Add(max(asked-since, 0))
-	if left := max(asked, least) - since; left > 0 {
-		select {
-		case <-time.After(left):
-		case <-ctx.Done():
-		}
-	}
-}
-
-func (t *typist) strike(ctx context.Context) error {
-	s := t.session
-	data, discipline := t.input.Strokes[t.done](s.modes()), s.Discipline()
-	t.sent.Secret[t.done] = isPasswordPrompt(discipline)
-	length, err := extendLine(s.lineLength, data, discipline)
-	if err != nil {
-		return err
-	}
-	writeCtx, cancel := context.WithDeadline(ctx, t.sent.Deadline)
-	defer cancel()
-	n, err := s.write(writeCtx, data, discipline)
-	t.sent.Bytes, t.lastWrite, s.lineLength = t.sent.Bytes+n, time.Now(), length
-	if err == nil {
-		t.done++
-		return nil
-	}
-	if interruption := s.interruption(ctx); interruption != nil {
-		return interruption
-	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		return fault.Advise(fault.Timeout.Errorf("the terminal took only %d bytes within the timeout of %v, because the program is not reading",
-			t.sent.Bytes, t.input.Timeout), fault.Try("look at the screen"), RaiseTimeout())
-	}
-	return s.inputError(err)
-}
 
 // Forward passes on what a person typed, at once and unchanged.
 func (s *Session) Forward(ctx context.Context, data []byte) error {
@@ -203,20 +77,25 @@ func (s *Session) Forward(ctx context.Context, data []byte) error {
 	discipline := s.Discipline()
 	// A person's line that is too long is cut, as in any terminal.
 	s.lineLength, _ = extendLine(s.lineLength, data, discipline)
-	if _, err = s.write(ctx, data, discipline); err != nil {
+	s.noteInput(data, discipline)
+	if _, err = s.process.Write(ctx, data); err != nil {
 		return s.inputError(err)
 	}
 	return nil
 }
 
-func (s *Session) write(ctx context.Context, data []byte, discipline pty.Discipline) (int, error) {
-	// Recording first keeps a key ahead of its echo.
-	if !isPasswordPrompt(discipline) {
-		s.mutex.Lock()
-		s.events.Add(time.Since(s.started), record.Input, data)
-		s.mutex.Unlock()
+// noteInput comes before the write, which keeps a key ahead of its echo in the recording.
+func (s *Session) noteInput(data []byte, discipline pty.Discipline) {
+	if len(data) == 0 {
+		return
 	}
-	return s.process.Write(ctx, data)
+	s.afterEscape.Store(data[len(data)-1] == escape)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.sentSequence = s.sentSequence || len(data) > 1 && data[0] == escape
+	if !isPasswordPrompt(discipline) {
+		s.events.Add(s.Elapsed(), record.Input, data)
+	}
 }
 
 // AcceptsInput returns the error for input to a program that has exited, or nil.
@@ -262,8 +141,9 @@ func (s *Session) modes() screen.Modes {
 	return s.emulator.Modes()
 }
 
-// markInput makes all that is there now old.
-func (s *Session) markInput() {
+// beginInput makes all that is there now old: the text, and the program's timers.
+func (s *Session) beginInput() {
+	s.process.Mark()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.markInputLocked()
@@ -272,30 +152,4 @@ func (s *Session) markInput() {
 func (s *Session) markInputLocked() {
 	_, end := s.stream.bounds()
 	s.lastInput = mark{screen: s.emulator.Snapshot(), stream: end}
-}
-
-// extendLine follows the length of the unfinished line in the kernel, which would cut it without a word.
-func extendLine(length int, data []byte, discipline pty.Discipline) (int, error) {
-	if !discipline.Canonical {
-		return 0, nil
-	}
-	const interrupt, endOfFile, killLine, eraseWord, suspend, quit = 0x03, 0x04, 0x15, 0x17, 0x1a, 0x1c
-	longest := 0
-	for _, c := range data {
-		switch c {
-		// How much an erased word frees is not known, and refusing input wrongly would be worse.
-		case '\n', '\r', interrupt, endOfFile, killLine, eraseWord, suspend, quit:
-			length = 0
-		case del:
-			length = max(length-1, 0)
-		default:
-			length++
-			longest = max(longest, length)
-		}
-	}
-	if longest > discipline.MaxLine {
-		return min(length, discipline.MaxLine), fault.InvalidArgument.Errorf("a line of %d bytes would be cut: the terminal is in canonical mode, "+
-			"whose limit is %d bytes a line; send shorter lines, or pass the text in a file", longest, discipline.MaxLine)
-	}
-	return length, nil
 }

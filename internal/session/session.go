@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -36,14 +37,16 @@ type Spec struct {
 	ID, Command string
 	// Dir is absolute.
 	Dir string
-	// BaseEnv is the launcher's environment, and Env what is set on top of it.
-	BaseEnv       []string
-	Env           map[string]string
-	Width, Height int
-	Emulator      screen.Kind
+	// BaseEnv is the launcher's environment, UnsetEnv what is left out of it, and Env what is set on top of it.
+	BaseEnv, UnsetEnv []string
+	Env               map[string]string
+	Width, Height     int
+	Emulator          screen.Kind
 	// Mode and Timeout are the defaults for calls on the session.
 	Mode    Mode
 	Timeout time.Duration
+	// SettleTime and TTL are nil for the defaults.
+	SettleTime, TTL *time.Duration
 	// Control says that a person runs the program in their own terminal.
 	Control bool
 }
@@ -65,6 +68,7 @@ type Session struct {
 	Spec    Spec
 	started time.Time
 	process *pty.Process
+	env     environment
 	// life ends, with the reason as a no_session error, when the session is removed.
 	life    context.Context
 	endLife context.CancelCauseFunc
@@ -73,20 +77,22 @@ type Session struct {
 	// inputTurn is held for all of one call's input, and guards lineLength.
 	inputTurn  chan struct{}
 	lineLength int
-
+	// afterEscape says that the last input ended in a lone Escape.
+	afterEscape atomic.Bool
 	// mutex guards the rest. No I/O is done under it.
-	mutex      sync.Mutex
-	emulator   screen.Emulator
-	broken     bool
-	stream     stream
-	events     *record.EventLog
-	calls      record.CallLog
-	lastInput  mark
-	heldButton string
-	searches   []*Search
-	changed    chan struct{}
-	frameTimer *time.Timer
-	timedFrame uint64
+	mutex        sync.Mutex
+	emulator     screen.Emulator
+	broken       bool
+	stream       stream
+	events       *record.EventLog
+	calls        record.CallLog
+	lastInput    mark
+	heldButton   string
+	sentSequence bool
+	searches     []*Search
+	changed      chan struct{}
+	frameTimer   *time.Timer
+	timedFrame   uint64
 }
 
 // mark is the state of both views at some moment.
@@ -99,10 +105,10 @@ func start(spec Spec, quietWindow bool, onPanic func(*Session, error)) (*Session
 	if err := host.CheckPseudoTerminals(); err != nil {
 		return nil, fault.Unsupported.Errorf("%w", err)
 	}
-	if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
-		return nil, fault.InvalidArgument.Errorf("cwd %q is not a folder that can be reached; create it, or give another", spec.Dir)
+	if err := checkFolder(spec.Dir); err != nil {
+		return nil, err
 	}
-	env, err := newEnvironment(spec.BaseEnv, spec.Env, spec.Dir)
+	env, err := newEnvironment(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +121,7 @@ func start(spec Spec, quietWindow bool, onPanic func(*Session, error)) (*Session
 		return nil, fault.InvalidArgument.Errorf("%w", err)
 	}
 	s := &Session{
-		Spec: spec, started: time.Now(), onPanic: onPanic, inputTurn: make(chan struct{}, 1),
+		Spec: spec, started: time.Now(), env: env, onPanic: onPanic, inputTurn: make(chan struct{}, 1),
 		emulator: emulator, events: record.NewEventLog(spec.Width, spec.Height), lastInput: mark{screen: emulator.Snapshot()},
 	}
 	s.process, err = pty.Start(pty.Config{

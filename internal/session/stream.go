@@ -31,7 +31,7 @@ const (
 )
 
 // stream is a program's output in order, without escape sequences. Of the control characters it keeps LF, tab,
-// backspace, and a CR that goes back over text. Offsets count from the start of the session.
+// backspace, and a CR that goes back over text. A move of the cursor between two texts becomes a gap. Offsets count from the start of the session.
 type stream struct {
 	data []byte
 	// start is the offset of data[0].
@@ -40,7 +40,8 @@ type stream struct {
 	state streamState
 	// A CR is held back until it is known not to be part of a line end.
 	heldCR bool
-	// parameters holds the start of a CSI sequence, enough to recognise the start and end of a frame.
+	gap    gap
+	// parameters holds the start of a CSI sequence, enough to recognise a frame or a move of the cursor.
 	parameters []byte
 	inFrame    bool
 	frameStart uint64
@@ -49,13 +50,6 @@ type stream struct {
 }
 
 func (s *stream) write(output []byte) {
-	if len(s.data)+len(output) >= streamLimit+streamSlack {
-		excess := max(len(s.data)-streamLimit, 0)
-		s.data, s.start = s.data[:copy(s.data, s.data[excess:])], s.start+uint64(excess)
-	}
-	if need := len(s.data) + len(output) + 1; need > cap(s.data) {
-		s.data = append(make([]byte, 0, max(need, min(4*cap(s.data), streamLimit+streamSlack))), s.data...)
-	}
 	for len(output) > 0 {
 		used := 1
 		if s.state == inText {
@@ -69,8 +63,27 @@ func (s *stream) write(output []byte) {
 	}
 }
 
-// takeText consumes output up to and including the next ESC. The caller has made room.
+func (s *stream) makeRoom(size int) {
+	if len(s.data)+size >= streamLimit+streamSlack {
+		excess := max(len(s.data)-streamLimit, 0)
+		s.data, s.start = s.data[:copy(s.data, s.data[excess:])], s.start+uint64(excess)
+	}
+	if need := len(s.data) + size + 1; need > cap(s.data) {
+		s.data = append(make([]byte, 0, max(need, min(4*cap(s.data), streamLimit+streamSlack))), s.data...)
+	}
+}
+
+// takeText consumes output up to and including the next ESC.
 func (s *stream) takeText(output []byte) int {
+	if s.gap.open {
+		// Only the first byte is known to come before any text.
+		if output[0] < ' ' && output[0] != '\n' && output[0] != '\r' && output[0] != '\t' || output[0] == del {
+			output = output[:1]
+		} else {
+			s.closeGap(output[0])
+		}
+	}
+	s.makeRoom(len(output))
 	data, n, heldCR, used := s.data[:cap(s.data)], len(s.data), s.heldCR, len(output)
 	for i, c := range output {
 		if c >= ' ' && c != del || c == '\t' || c == '\b' {
@@ -109,6 +122,7 @@ func (s *stream) skip(c byte) {
 	case s.state == inCSI:
 		s.state = inText
 		s.noteFrame(c)
+		s.noteMove(c)
 	case c < '0':
 		s.state = inIntermediate
 	case s.state == inEscape && c == '[':

@@ -15,15 +15,19 @@ func streamOf(chunks ...[]byte) string {
 }
 
 var streamCases = map[string]string{
-	"a\r\nb\r\r\nc":                      "a\nb\nc",
-	"a\r\x1b[K\nb":                       "a\nb",
-	"a\n\rb":                             "a\nb",
-	"10%\r20%\b\t":                       "10%\r20%\b\t",
-	"a\x1b[1;31mb\x1b(0c\x1b7d\x07\x00e": "abcde",
-	"a\x1b]0;✳ t\x07b\x1b]8;;x\x1b\\c":   "abc",
-	"a\x1bPq\x07x\x1b\\b\x1b_G\x1b\\c\x1b[1\x18d": "abcd",
-	"a\x1b[1\n;2Hb": "a\nb",
-	"é\xe6\x97":     "é",
+	"Do\x1b[1Cyou\x1b[C\x1b[1m\x1b[Ctrust\x1b[5C\r\nit": "Do you  trust\nit",
+	"日本\x1b[6Gb\r\x1b[8Cc":                              "日本 b  c",
+	"\x1b[3;5Ha\x1b[3;6Hb\x1b[3;9Hc\x1b[4;1Hd":          "ab  c\nd",
+	"a\r\n\x1b[4Cb\x1b[Ac\x1b[Dd":                       "a\nb\ncd",
+	"a\r\nb\r\r\nc":                                     "a\nb\nc",
+	"a\r\x1b[K\nb":                                      "a\nb",
+	"a\n\rb":                                            "a\nb",
+	"10%\r20%\b\t":                                      "10%\r20%\b\t",
+	"a\x1b[1;31mb\x1b(0c\x1b7d\x07\x00e":                "abcde",
+	"a\x1b]0;✳ t\x07b\x1b]8;;x\x1b\\c":                  "abc",
+	"a\x1bPq\x07x\x1b\\b\x1b_G\x1b\\c\x1b[1\x18d":       "abcd",
+	"a\x1b[1\n;2Hb":                                     "a\nb",
+	"é\xe6\x97":                                         "é",
 	"a\x1b[?2026hb\x1b[?2026lc\x1b[?2026hd\x1b[?2026he": "abc",
 }
 

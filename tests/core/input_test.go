@@ -38,7 +38,7 @@ func TestEachKeyIsReadAloneAndEncodedForTheModeOfItsMoment(t *testing.T) {
 	s.Sees("READY")
 	s.Press("up", "up")
 	s.OK("send_keys", args{"keys": "ab\nc", "press": []string{"esc", "x"}})
-	equal(t, s.Screen(), "READY<^[[A><^[OA><ab><^M><c><^[><x>")
+	equal(t, s.Screen(), "READY<^[[A><^[OA><a><b><^M><c><^[><x>")
 }
 
 func TestControlKeysReachTheLineDiscipline(t *testing.T) {

@@ -2,6 +2,9 @@ package wire
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
@@ -26,31 +29,26 @@ type Capture struct {
 
 // Keys is the arguments of send_keys that they give.
 type Keys struct {
-	Keys    *string  `json:"keys,omitempty"`
-	Press   []string `json:"press,omitempty"`
-	Expect  *string  `json:"expect,omitempty"`
-	Timeout *float64 `json:"timeout,omitempty"`
+	Keys     *string  `json:"keys,omitempty"`
+	Sequence []string `json:"sequence,omitempty"`
+	Escapes  bool     `json:"escapes,omitempty"`
+	Expect   *string  `json:"expect,omitempty"`
+	Timeout  *float64 `json:"timeout,omitempty"`
 }
 
-// KeysFor gives the fewest calls that press each word that names a key, and type every other word exactly.
-func KeysFor(words []string, literal bool) []Keys {
-	var calls []Keys
-	for _, word := range words {
-		press := !literal && input.IsKeyName(word)
-		// A call types first and presses afterwards.
-		if len(calls) == 0 || !press && len(calls[len(calls)-1].Press) > 0 {
-			calls = append(calls, Keys{})
-		}
-		switch last := &calls[len(calls)-1]; {
-		case press:
-			last.Press = append(last.Press, word)
-		case last.Keys == nil:
-			last.Keys = new(input.EscapeText(word))
-		default:
-			*last.Keys += input.EscapeText(word)
+// KeysFor presses each word that names a key, unless literal is set, and types every other word exactly.
+func KeysFor(words []string, literal bool) Keys {
+	if literal {
+		return Keys{Keys: new(input.EscapeText(strings.Join(words, "")))}
+	}
+	// JSON holds only UTF-8.
+	keys := Keys{Sequence: slices.Clone(words), Escapes: slices.ContainsFunc(words, func(word string) bool { return !utf8.ValidString(word) })}
+	for i, word := range words {
+		if keys.Escapes && !input.IsKeyName(word) {
+			keys.Sequence[i] = input.EscapeText(word)
 		}
 	}
-	return calls
+	return keys
 }
 
 // Listed is what they read of a session in list_sessions, and of get_status.
@@ -73,7 +71,6 @@ type Fields struct {
 	ScreenExcerpt string            `json:"screen_excerpt"`
 	Outcome       string            `json:"outcome"`
 	Match         string            `json:"match"`
-	BytesSent     int               `json:"bytes_sent"`
 	Sessions      []Listed          `json:"sessions"`
 	Reaped        map[string]string `json:"reaped"`
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -74,12 +75,7 @@ type Caller struct {
 
 // Here describes this process.
 func Here() *Caller {
-	dir, err := os.Getwd()
-	if err != nil {
-		// The folder was removed. Paths in it must then fail, and not start at the daemon's.
-		dir = "/(removed working folder)"
-	}
-	return &Caller{Dir: []byte(dir), Env: []byte(strings.Join(os.Environ(), "\x00"))}
+	return &Caller{Dir: []byte(session.Resolve("", "")), Env: []byte(strings.Join(os.Environ(), "\x00"))}
 }
 
 // Request gives the call as the tool takes it, apart from Session.

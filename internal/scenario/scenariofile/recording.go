@@ -152,6 +152,14 @@ func (c *converter) addKeys(call *record.Call, step Step) {
 		}
 		step.Arguments = step.Arguments.Without("expect", "timeout")
 	}
+	if words := rawjson.Get[[]string](step.Arguments, "sequence"); len(words) > 0 {
+		for i, word := range words {
+			words[i] = c.nameHidden(word)
+		}
+		step.Arguments = step.Arguments.With(rawjson.NewMember("sequence", words))
+		c.steps = append(c.steps, step)
+		return
+	}
 	keys, press := c.nameHidden(rawjson.Get[string](step.Arguments, "keys")), []string(nil)
 	add := func(others rawjson.Object) {
 		var typing rawjson.Object

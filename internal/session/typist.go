@@ -1,0 +1,190 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
+)
+
+const (
+	// Once a key has failed to settle, the rest go this far apart, so that they still arrive as separate keys.
+	unsettledInterval = 10 * time.Millisecond
+	// The last key then gets only this long: the call has already waited its second.
+	unsettledLimit = 250 * time.Millisecond
+)
+
+// typist is the state of one Send.
+type typist struct {
+	session *Session
+	input   Input
+	sent    Sent
+	// done counts the strokes that are out.
+	done int
+	// lastWrite is on the program's clock.
+	lastWrite time.Duration
+	// pacing is true until a stroke fails to settle.
+	pacing bool
+}
+
+func (t *typist) run(ctx context.Context) error {
+	s := t.session
+	release, err := s.takeInputTurn(ctx, t.sent.Deadline)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := t.checkLines(); err != nil {
+		return err
+	}
+	if len(t.input.Strokes) > 0 {
+		t.outlastEscape(ctx)
+	}
+	s.beginInput()
+	if t.input.Starting != nil {
+		t.input.Starting()
+	}
+	for ; t.done < len(t.input.Strokes); t.done++ {
+		if t.done > 0 {
+			if err := t.between(ctx, s.settleBetweenKeys); err != nil {
+				return err
+			}
+		}
+		if err := t.strike(ctx); err != nil {
+			return err
+		}
+	}
+	if t.input.Delay > 0 {
+		release()
+		t.pause(ctx, t.input.Delay)
+	}
+	end := t.sent.Deadline
+	if !t.pacing {
+		end = t.within(unsettledLimit)
+	}
+	settling, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if !t.input.Renew || !t.pacing {
+		defer time.AfterFunc(time.Until(end), cancel).Stop()
+	}
+	t.sent.Settled = s.settleAfterInput(settling)
+	return s.interruption(ctx)
+}
+
+func (t *typist) within(limit time.Duration) time.Time {
+	if end := time.Now().Add(limit); end.Before(t.sent.Deadline) {
+		return end
+	}
+	return t.sent.Deadline
+}
+
+// checkLines refuses, before anything is sent, input of which the terminal would cut a line.
+func (t *typist) checkLines() (err error) {
+	discipline, modes, length := t.session.Discipline(), t.session.modes(), t.session.lineLength
+	for i := 0; discipline.Canonical && err == nil && i < len(t.input.Strokes); i++ {
+		length, err = extendLine(length, slices.Concat(t.input.Strokes[i](modes)...), discipline)
+	}
+	return err
+}
+
+// between lets the program react to what is out, and then keeps the interval.
+func (t *typist) between(ctx context.Context, react func(context.Context) bool) error {
+	if t.pacing {
+		limited, cancel := context.WithDeadline(ctx, t.within(settleLimit))
+		t.pacing = react(limited)
+		cancel()
+	} else {
+		sleep(ctx, unsettledInterval-t.input.Interval)
+	}
+	t.pause(ctx, t.input.Interval)
+	t.outlastEscape(ctx)
+	if err := t.session.interruption(ctx); err != nil {
+		return err
+	}
+	if t.input.Renew && (t.pacing || !t.session.Condition().UnreadInput) {
+		t.renew()
+	}
+	if time.Now().After(t.sent.Deadline) {
+		return fault.Advise(fault.Timeout.Errorf("only %d bytes were sent within the timeout of %v, because each key waits for the program to react",
+			t.sent.Bytes, t.input.Timeout), RaiseTimeout(), UsePaste())
+	}
+	return nil
+}
+
+func (t *typist) renew() { t.sent.Deadline = time.Now().Add(t.input.Timeout) }
+
+// pause waits until a time has passed since the last write. It is the caller's wish, and so puts off the deadline.
+func (t *typist) pause(ctx context.Context, length time.Duration) {
+	if left := t.lastWrite + length - t.session.Elapsed(); length > 0 && left > 0 {
+		t.untimed(func() { sleep(ctx, left) })
+	}
+}
+
+func (t *typist) outlastEscape(ctx context.Context) {
+	if t.session.afterEscape.Load() {
+		t.untimed(func() { t.session.outlastEscape(ctx) })
+	}
+}
+
+func (t *typist) untimed(wait func()) {
+	begun := time.Now()
+	wait()
+	t.sent.Deadline = t.sent.Deadline.Add(time.Since(begun))
+}
+
+func (t *typist) strike(ctx context.Context) error {
+	s := t.session
+	for parts := t.input.Strokes[t.done](s.modes()); len(parts) > 0; {
+		// A program that reads by the line, or not at all, cannot tell how the characters came.
+		discipline, count := s.Discipline(), 1
+		if discipline.Canonical || !t.pacing && t.input.Interval == 0 {
+			count = len(parts)
+		}
+		if err := t.write(ctx, slices.Concat(parts[:count]...), discipline); err != nil {
+			return err
+		}
+		if parts = parts[count:]; len(parts) == 0 {
+			break
+		}
+		react := s.process.AwaitSleep
+		if t.input.Interval > 0 {
+			react = s.settleBetweenKeys
+		}
+		if err := t.between(ctx, react); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *typist) write(ctx context.Context, data []byte, discipline pty.Discipline) error {
+	s := t.session
+	t.sent.Secret[t.done] = t.sent.Secret[t.done] || isPasswordPrompt(discipline)
+	length, err := extendLine(s.lineLength, data, discipline)
+	if err != nil {
+		return err
+	}
+	s.lineLength = length
+	s.noteInput(data, discipline)
+	for {
+		limited, cancel := context.WithDeadline(ctx, t.sent.Deadline)
+		n, err := s.process.Write(limited, data)
+		cancel()
+		t.sent.Bytes, t.lastWrite, data = t.sent.Bytes+n, s.Elapsed(), data[n:]
+		switch interruption := s.interruption(ctx); {
+		case err == nil:
+			return nil
+		case interruption != nil:
+			return interruption
+		case !errors.Is(err, context.DeadlineExceeded):
+			return s.inputError(err)
+		case n == 0 || !t.input.Renew:
+			return fault.Advise(fault.Timeout.Errorf("the terminal took only %d bytes within the timeout of %v, because the program is not reading",
+				t.sent.Bytes, t.input.Timeout), fault.Try("look at the screen"), RaiseTimeout())
+		}
+		t.renew()
+	}
+}
