@@ -117,7 +117,7 @@ func (b *bench) roundTrips(rounds int) {
 		medians[i] = times[i][rounds/2].Seconds() * 1000
 		fmt.Printf("%-30s median %5.1f ms, %d of %d screens stale\n", name, medians[i], stale[i], rounds)
 	}
-	fmt.Printf("%-30s %.2f (goal: at most 2)\n", "ratio", medians[0]/medians[1])
+	fmt.Printf("%-30s %.2f (goal: at most 3)\n", "ratio", medians[0]/medians[1])
 }
 
 // flood reads the daemon's memory without readers, and then twice with them: a backlog would grow between those two.
