@@ -10,6 +10,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
@@ -33,6 +34,22 @@ type attachment struct {
 	drawn    session.Wakeup
 	// sizes holds the newest size that has not been drawn for.
 	sizes chan wire.Size
+	// restore is that of the last frame.
+	restore []byte
+	// failed holds the first panic of any of its goroutines, and disconnect ends the showing.
+	failed     chan error
+	disconnect context.CancelFunc
+}
+
+// guard makes a panic cost only this attachment.
+func (a *attachment) guard(work func()) {
+	if err := fault.Guard("an attached terminal", work); err != nil {
+		select {
+		case a.failed <- err:
+		default:
+		}
+		a.disconnect()
+	}
 }
 
 func (d *daemon) serveAttach(w http.ResponseWriter, r *http.Request) {
@@ -57,14 +74,22 @@ func (d *daemon) serveAttach(w http.ResponseWriter, r *http.Request) {
 	}
 	defer release()
 
-	a := attachment{conn: conn, session: s, readOnly: hello.ReadOnly, drawn: session.NewWakeup(), sizes: make(chan wire.Size, 1)}
+	a := attachment{
+		conn: conn, session: s, readOnly: hello.ReadOnly, drawn: session.NewWakeup(), sizes: make(chan wire.Size, 1),
+		failed: make(chan error, 1), disconnect: disconnect,
+	}
 	go func() {
 		defer disconnect()
 		// Ending a read would drop the connection before the last frame has been taken.
-		a.receive(r.Context())
+		a.guard(func() { a.receive(r.Context()) })
 	}()
 	owner := hello.Command != ""
-	a.show(ctx, hello.Size, owner)
+	a.guard(func() { a.show(ctx, hello.Size, owner) })
+	select {
+	case err := <-a.failed:
+		_ = wsjson.Write(r.Context(), conn, wire.Frame{Restore: a.restore, End: &wire.End{Error: err.Error()}})
+	default:
+	}
 	// As in any terminal that goes away, the program is hung up on.
 	if _, exited := s.Exit(); owner && !exited {
 		_ = d.sessions.Close(s)
@@ -99,7 +124,7 @@ func (a *attachment) receive(ctx context.Context) {
 	go func() {
 		// What was typed just before a detach still arrives. Input to a program that has ended is dropped.
 		for input := range inputs {
-			_ = a.session.Forward(context.WithoutCancel(ctx), input)
+			a.guard(func() { _ = a.session.Forward(context.WithoutCancel(ctx), input) })
 		}
 	}()
 	for {
@@ -141,7 +166,8 @@ func (a *attachment) show(ctx context.Context, size wire.Size, owner bool) {
 		scrolled, snapshot, changed := a.session.WatchScrolling(historyEnd)
 		historyEnd = snapshot.HistoryEnd
 		frame.Draw = painter.Paint(scrolled, snapshot)
-		frame.Restore = painter.Restore()
+		a.restore = painter.Restore()
+		frame.Restore = a.restore
 		pace := time.After(frameInterval)
 		if wsjson.Write(ctx, a.conn, frame) != nil || !await(ctx, a.drawn) || frame.End != nil || !await(ctx, pace) {
 			return

@@ -16,6 +16,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
@@ -49,31 +50,38 @@ func newGraphQL(d *daemon) http.Handler {
 		}
 		defer d.holdStream()()
 		responses, subscribed := execute(r.Context(), schema(), request)
-		if accept := r.Header.Get("Accept"); !subscribed && (!strings.Contains(accept, "text/event-stream") || strings.Contains(accept, "json")) {
+		if accept := r.Header.Get("Accept"); subscribed == nil && (!strings.Contains(accept, "text/event-stream") || strings.Contains(accept, "json")) {
 			answer(w, http.StatusOK, <-responses)
 			return
 		}
 		// This is the distinct connections mode of the GraphQL over SSE protocol.
 		stream := openEvents(w, r)
-		if relay(stream, responses, func(response any) event { return event{name: "next", data: string(rawjson.Encode(response))} }) {
-			stream.send(event{name: "complete"})
+		next := func(response any) event { return event{name: "next", data: string(rawjson.Encode(response))} }
+		if !relay(stream, responses, next) {
+			return
 		}
+		if subscribed != nil {
+			if err := subscribed.failure(); err != nil {
+				stream.send(next(graphql.Response{Errors: []*gqlerrors.QueryError{subscriptionError(err)}}))
+			}
+		}
+		stream.send(event{name: "complete"})
 	})
 }
 
-// subscribedKey holds a *bool, which a subscription's resolver sets.
+// subscribedKey holds a **screenFeed, which a subscription's resolver sets.
 type subscribedKey struct{}
 
-// execute runs any kind of operation. subscribed says that more than one response may come.
-func execute(ctx context.Context, schema *graphql.Schema, request graphQLRequest) (responses <-chan any, subscribed bool) {
+// execute runs any kind of operation. Unless subscribed is nil, more than one response may come.
+func execute(ctx context.Context, schema *graphql.Schema, request graphQLRequest) (responses <-chan any, subscribed *screenFeed) {
 	var response *graphql.Response
 	if operation := request.operation(); operation == nil || operation.Operation != ast.Subscription {
 		response = schema.Exec(ctx, request.Query, request.OperationName, request.Variables)
 	} else {
 		// The error is for a schema without subscriptions.
 		responses, _ = schema.Subscribe(context.WithValue(ctx, subscribedKey{}, &subscribed), request.Query, request.OperationName, request.withDefaults(operation))
-		if subscribed {
-			return responses, true
+		if subscribed != nil {
+			return responses, subscribed
 		}
 		// The library reports a subscription's bad argument, and then panics for want of its field.
 		if response, _ = (<-responses).(*graphql.Response); response != nil && len(response.Errors) > 1 {
@@ -83,7 +91,12 @@ func execute(ctx context.Context, schema *graphql.Schema, request graphQLRequest
 	only := make(chan any, 1)
 	only <- response
 	close(only)
-	return only, false
+	return only, nil
+}
+
+// subscriptionError has its extensions set, since the library does not ask a subscription's error for them.
+func subscriptionError(err error) *gqlerrors.QueryError {
+	return &gqlerrors.QueryError{Message: inGraphQL().Explain(err), Extensions: toolError{code: string(fault.CodeOf(err))}.Extensions()}
 }
 
 var errPanicked = errors.New("internal error")

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	gqlerrors "github.com/graph-gophers/graphql-go/errors"
-
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
 )
@@ -131,12 +129,12 @@ func (r *resolver) CloseSession(ctx context.Context, args sessionArgs) (*bool, e
 func (r *resolver) ScreenChanges(ctx context.Context, args sessionArgs) (<-chan string, error) {
 	s, release, err := r.daemon.watch(string(args.SessionID))
 	if err != nil {
-		// The library does not ask a subscription's error for its extensions.
-		return nil, &gqlerrors.QueryError{Message: inGraphQL().Explain(err), Extensions: toolError{code: string(fault.CodeOf(err))}.Extensions()}
+		return nil, subscriptionError(err)
 	}
 	context.AfterFunc(ctx, release)
-	if subscribed, ok := ctx.Value(subscribedKey{}).(*bool); ok {
-		*subscribed = true
+	feed := followScreen(ctx, s)
+	if subscribed, ok := ctx.Value(subscribedKey{}).(**screenFeed); ok {
+		*subscribed = &feed
 	}
-	return screenTexts(ctx, s), nil
+	return feed.texts, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
 )
 
 const mcpPath = "/mcp"
@@ -75,7 +76,7 @@ func (d *daemon) serveSessions(w http.ResponseWriter, _ *http.Request) {
 
 func (d *daemon) serveScreen(w http.ResponseWriter, r *http.Request) {
 	if text, err := d.sessions.ScreenText(r.FormValue("id")); err != nil {
-		refuse(w, http.StatusNotFound, err.Error())
+		refuse(w, http.StatusNotFound, mcpserver.Explain(err))
 	} else {
 		answer(w, http.StatusOK, text)
 	}

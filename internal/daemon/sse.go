@@ -89,52 +89,76 @@ func (d *daemon) serveSSE(w http.ResponseWriter, r *http.Request) {
 	defer release()
 	defer d.holdStream()()
 	stream := openEvents(w, r)
-	if relay(stream, screenTexts(r.Context(), s), func(text string) event { return event{data: text} }) && r.Context().Err() == nil {
-		end := endOf(s)
-		stream.send(event{name: "end", data: string(rawjson.Encode(end))})
+	feed := followScreen(r.Context(), s)
+	if !relay(stream, feed.texts, func(text string) event { return event{data: text} }) || r.Context().Err() != nil {
+		return
+	}
+	if err := feed.failure(); err != nil {
+		stream.send(event{name: "error", data: string(rawjson.Encode(wire.Problem{Message: err.Error()}))})
+	} else {
+		stream.send(event{name: "end", data: string(rawjson.Encode(endOf(s)))})
 	}
 }
 
-// screenTexts gives the screen's text now and whenever it has changed, up to the program's last. It holds one text,
-// the newest, however slowly they are taken.
-func screenTexts(ctx context.Context, s *session.Session) <-chan string {
-	texts := make(chan string)
+// screenFeed gives a screen's text now and whenever it has changed, up to the program's last. It holds one text, the
+// newest, however slowly they are taken.
+type screenFeed struct {
+	texts  chan string
+	failed chan error
+}
+
+func followScreen(ctx context.Context, s *session.Session) screenFeed {
+	feed := screenFeed{texts: make(chan string), failed: make(chan error, 1)}
 	go func() {
-		defer close(texts)
-		// No screen's text ends in a newline.
-		sent := "\n"
-		for ctx.Err() == nil {
-			ended := s.HasEnded()
-			_, snapshot, changed := s.WatchScrolling(math.MaxUint64)
-			text, pace := snapshot.Text(), time.After(screenInterval)
-			if text == sent && ended {
-				return
-			}
-			offer := texts
-			if text == sent {
-				offer = nil
-			}
-			// The text stays on offer until the pace allows another look, and there is something new to see.
-			var again, end <-chan struct{}
-			for waiting := true; waiting; {
-				select {
-				case offer <- text:
-					sent, offer, waiting = text, nil, !ended
-				case <-pace:
-					if !ended {
-						again, end = changed, s.Ended()
-					}
-				case <-again:
-					waiting = false
-				case <-end:
-					waiting = false
-				case <-ctx.Done():
-					waiting = false
+		defer close(feed.texts)
+		feed.failed <- fault.Guard("a stream of screens", func() { feed.offer(ctx, s) })
+	}()
+	return feed
+}
+
+// failure says why the texts have ended early, or is nil.
+func (f screenFeed) failure() error {
+	select {
+	case err := <-f.failed:
+		return err
+	default:
+		return nil
+	}
+}
+
+func (f screenFeed) offer(ctx context.Context, s *session.Session) {
+	// No screen's text ends in a newline.
+	sent := "\n"
+	for ctx.Err() == nil {
+		ended := s.HasEnded()
+		_, snapshot, changed := s.WatchScrolling(math.MaxUint64)
+		text, pace := snapshot.Text(), time.After(screenInterval)
+		if text == sent && ended {
+			return
+		}
+		offer := f.texts
+		if text == sent {
+			offer = nil
+		}
+		// The text stays on offer until the pace allows another look, and there is something new to see.
+		var again, end <-chan struct{}
+		for waiting := true; waiting; {
+			select {
+			case offer <- text:
+				sent, offer, waiting = text, nil, !ended
+			case <-pace:
+				if !ended {
+					again, end = changed, s.Ended()
 				}
+			case <-again:
+				waiting = false
+			case <-end:
+				waiting = false
+			case <-ctx.Done():
+				waiting = false
 			}
 		}
-	}()
-	return texts
+	}
 }
 
 // endOf describes a session that has ended.

@@ -20,7 +20,7 @@ func TestSlowReaderSkipsToTheNewestScreen(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	texts := screenTexts(t.Context(), s)
+	texts := followScreen(t.Context(), s).texts
 	<-texts
 	if err := s.Forward(t.Context(), []byte("\n\n\n\n")); err != nil {
 		t.Fatal(err)

@@ -8,11 +8,16 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
 const (
 	uriPrefix, uriSuffix = "tui://", "/screen"
 	mimeType             = "text/plain"
+	// The protocol's default would let a gateway serve one user's screens and commands to another.
+	cacheScope = "private"
 )
 
 func screenURI(id string) string {
@@ -58,6 +63,7 @@ func (s *screens) serve(server *mcp.Server) {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			result, err := next(ctx, method, request)
 			if listing, ok := result.(*mcp.ListResourcesResult); ok && err == nil {
+				listing.CacheScope = cacheScope
 				listing.Resources, err = s.list(ctx)
 			}
 			return result, err
@@ -107,11 +113,20 @@ func (s *screens) read(ctx context.Context, request *mcp.ReadResourceRequest) (*
 	if err != nil {
 		notFound := mcp.ResourceNotFoundError(request.Params.URI)
 		if wire, ok := notFound.(*jsonrpc.Error); ok { //nolint:errorlint // just made, so not wrapped
-			wire.Message += ": " + err.Error()
+			wire.Message += ": " + Explain(err)
 		}
 		return nil, notFound
 	}
-	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: text}}}, nil
+	return &mcp.ReadResourceResult{Cacheable: mcp.Cacheable{CacheScope: cacheScope}, Contents: []*mcp.ResourceContents{{Text: text}}}, nil
+}
+
+// Explain words the failure to read a screen for an MCP client. Every toolset with resources has the same names for its tools.
+func Explain(err error) string {
+	names := map[string]string{}
+	for _, tool := range tools.Full().Tools {
+		names[tool.Name] = tool.Name
+	}
+	return fault.Vocabulary{Tools: names}.Explain(err)
 }
 
 func (s *screens) announceListChanges(changes <-chan struct{}) {

@@ -3,7 +3,6 @@ package mcpserver
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
@@ -48,21 +48,25 @@ func New(ctx context.Context, toolset *tools.Toolset, backend Backend) *mcp.Serv
 		}
 	})
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
-			defer containPanic(method, &err)
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if strings.HasPrefix(method, "tools/") {
 				register()
 			}
 			return next(ctx, method, request)
 		}
 	})
+	server.AddReceivingMiddleware(containPanics)
+	server.AddSendingMiddleware(containPanics)
 	return server
 }
 
-func containPanic(method string, err *error) {
-	if cause := recover(); cause != nil {
-		slog.Error("request panicked", "method", method, "cause", cause)
-		*err = fmt.Errorf("internal error in %s: %v", method, cause)
+// containPanics makes a panic cost only its request or notification, whichever goroutine that is in.
+func containPanics(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
+		if failure := fault.Guard(method, func() { result, err = next(ctx, method, request) }); failure != nil {
+			return nil, failure
+		}
+		return result, err
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 )
 
 // Changes that come closer together than this make one notification.
@@ -40,13 +40,13 @@ func (m *Manager) ScreenText(id string) (string, error) {
 // The session need not exist yet, and is followed through replacements. The channel is closed after ctx ends.
 func (m *Manager) Changes(ctx context.Context, id string) <-chan struct{} {
 	changes := NewWakeup()
-	snapshot, screenChanged, listChanged := m.watch(id)
+	text, screenChanged, listChanged := m.watch(id)
 	go func() {
 		defer close(changes)
 		for awaitAny(ctx, screenChanged, listChanged) && pause(ctx) {
-			shown := snapshot
-			snapshot, screenChanged, listChanged = m.watch(id)
-			if id == "" || (snapshot == nil) != (shown == nil) || snapshot != nil && snapshot.Text() != shown.Text() {
+			shown := text
+			text, screenChanged, listChanged = m.watch(id)
+			if id == "" || (text == nil) != (shown == nil) || text != nil && *text != *shown {
 				changes.Notify()
 			}
 		}
@@ -68,13 +68,17 @@ func (w Wakeup) Notify() {
 	}
 }
 
-// watch gives a nil screen if there is no such session.
-func (m *Manager) watch(id string) (snapshot *screen.Snapshot, screenChanged, listChanged <-chan struct{}) {
+// watch gives a nil text if there is no such session, or it cannot be read.
+func (m *Manager) watch(id string) (text *string, screenChanged, listChanged <-chan struct{}) {
 	_, listChanged = m.Sessions()
 	if live, err := m.Peek(id); id != "" && err == nil {
-		snapshot, screenChanged = live.Watch()
+		// The subscription outlives a session that fails, to tell of its removal and of the next launch.
+		_ = fault.Guard("a subscription", func() {
+			snapshot, changed := live.Watch()
+			screenChanged, text = changed, new(snapshot.Text())
+		})
 	}
-	return snapshot, screenChanged, listChanged
+	return text, screenChanged, listChanged
 }
 
 // awaitAny is false if ctx ended first.

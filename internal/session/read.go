@@ -7,10 +7,19 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
+// endRead undoes lockToRead. A panic removes the session, and then goes on: no older screen may stand in for the answer.
+func (s *Session) endRead() {
+	defer s.mutex.Unlock()
+	if cause := recover(); cause != nil {
+		s.breakDown(cause)
+		panic(cause)
+	}
+}
+
 // Screen returns the screen as it is now.
 func (s *Session) Screen() *screen.Snapshot {
 	s.lockToRead()
-	defer s.mutex.Unlock()
+	defer s.endRead()
 	return s.emulator.Snapshot()
 }
 
@@ -18,14 +27,14 @@ func (s *Session) Screen() *screen.Snapshot {
 // its own pace skips to the newest screen, and never slows the program.
 func (s *Session) Watch() (*screen.Snapshot, <-chan struct{}) {
 	s.lockToRead()
-	defer s.mutex.Unlock()
+	defer s.endRead()
 	return s.emulator.Snapshot(), s.nextChange()
 }
 
 // Scrollback returns the screen and at most count rows from above it, and whether some of those are no longer kept.
 func (s *Session) Scrollback(count int) (history []screen.Line, snapshot *screen.Snapshot, dropped bool) {
 	s.lockToRead()
-	defer s.mutex.Unlock()
+	defer s.endRead()
 	snapshot = s.emulator.Snapshot()
 	from := snapshot.HistoryEnd - min(uint64(count), snapshot.HistoryEnd)
 	first, _ := s.emulator.HistoryRange()
@@ -35,7 +44,7 @@ func (s *Session) Scrollback(count int) (history []screen.Line, snapshot *screen
 // StreamText returns at most limit bytes from the end of the stream, and whether there was more.
 func (s *Session) StreamText(limit int) (text []byte, truncated bool) {
 	s.lockToRead()
-	defer s.mutex.Unlock()
+	defer s.endRead()
 	_, end := s.stream.bounds()
 	from := end - min(uint64(limit), end)
 	text, _, dropped := s.stream.appendFrom(nil, from)
@@ -45,7 +54,7 @@ func (s *Session) StreamText(limit int) (text []byte, truncated bool) {
 // RawOutput is StreamText with the escape sequences left in.
 func (s *Session) RawOutput(limit int) (output []byte, truncated bool) {
 	s.lockToRead()
-	defer s.mutex.Unlock()
+	defer s.endRead()
 	hidden := s.stream.rawInFrame()
 	output, truncated = s.events.LastOutput(limit + hidden)
 	return output[:max(len(output)-hidden, 0)], truncated
@@ -54,7 +63,7 @@ func (s *Session) RawOutput(limit int) (output []byte, truncated bool) {
 // RecordCall adds a finished call to the recording, with the time and the screen.
 func (s *Session) RecordCall(call record.Call) {
 	s.lockToRead()
-	defer s.mutex.Unlock()
+	defer s.endRead()
 	if !s.broken {
 		call.At, call.Screen = time.Since(s.started), s.emulator.Snapshot()
 		s.calls.Add(call)

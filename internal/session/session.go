@@ -172,9 +172,13 @@ func (s *Session) feed(output []byte) []byte {
 
 func (s *Session) containPanic() {
 	if cause := recover(); cause != nil {
-		s.broken = true
-		go s.onPanic(s, fmt.Errorf("its emulator failed (%v)", cause))
+		s.breakDown(cause)
 	}
+}
+
+func (s *Session) breakDown(cause any) {
+	s.broken = true
+	go s.onPanic(s, fmt.Errorf("its emulator failed (%v)", cause))
 }
 
 func (s *Session) timeFrame(serial uint64) {
@@ -188,6 +192,7 @@ func (s *Session) timeFrame(serial uint64) {
 	s.frameTimer = time.AfterFunc(frameLimit, func() {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
+		defer s.containPanic()
 		if s.timedFrame == serial {
 			s.forceFrameEnd()
 		}
@@ -198,6 +203,7 @@ func (s *Session) timeFrame(serial uint64) {
 func (s *Session) lockToRead() {
 	s.mutex.Lock()
 	if s.HasEnded() {
+		defer s.containPanic()
 		s.forceFrameEnd()
 	}
 }

@@ -35,7 +35,7 @@ func (m *Manager) AcquireControl(id string) (s *Session, release func(), err err
 // WatchScrolling is Watch, with the rows that have scrolled off since HistoryEnd was from, as far as they are kept.
 func (s *Session) WatchScrolling(from uint64) ([]screen.Line, *screen.Snapshot, <-chan struct{}) {
 	s.lockToRead()
-	defer s.mutex.Unlock()
+	defer s.endRead()
 	snapshot := s.emulator.Snapshot()
 	return s.emulator.AppendHistory(nil, min(from, snapshot.HistoryEnd), snapshot.HistoryEnd), snapshot, s.nextChange()
 }

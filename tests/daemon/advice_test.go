@@ -14,3 +14,14 @@ func TestAdviceNamesWhatEachInterfaceOffers(t *testing.T) {
 	r.ok("create", "cat")
 	mentions(t, fmt.Sprint(r.graphQL(`mutation { createSession(command: "cat", cwd: "/") }`, nil)), "close one with closeSession")
 }
+
+func TestReadingAMissingSharedScreenSaysHowToStartOne(t *testing.T) {
+	r := newRig(t)
+	server := r.stdio("--shared")
+	refusal := func() string {
+		return fmt.Sprint(server.Send("resources/read", args{"uri": "tui://s/screen"}).Reply().Error)
+	}
+	mentions(t, refusal(), "no daemon is running", "; start one with launch_tui")
+	r.serve()
+	mentions(t, refusal(), `no active session "s"; start one with launch_tui`)
+}

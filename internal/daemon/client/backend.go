@@ -73,7 +73,7 @@ func (b Backend) List(ctx context.Context) ([]session.Listed, error) {
 func (b Backend) Screen(ctx context.Context, id string) (text string, err error) {
 	c, err := Find(ctx, b.Home)
 	if err != nil {
-		return "", err
+		return "", AsFault(err, session.LaunchOne())
 	}
 	defer c.Close()
 	err = c.get(ctx, withID(wire.ScreenPath, id), &text)
