@@ -152,7 +152,7 @@ func TestEverythingLooksDifferent(t *testing.T) {
 	for _, sgr := range strings.Fields("1 2 3 1;3 4 4:2 4:3 4:4 4:5 7 9 53") {
 		outputs = append(outputs, "\x1b["+sgr+"me")
 	}
-	for _, chars := range [][2]rune{{'⎺', '⎽'}, {'─', '▟'}, {0xe0b0, 0xe0b7}, {0x1fb00, 0x1fb3b}} {
+	for _, chars := range [][2]rune{{'⎺', '⎽'}, {'─', '▟'}, {0xe0a0, 0xe0a3}, {0xe0b0, 0xe0b7}, {0x1fb00, 0x1fb3b}} {
 		for char := chars[0]; char <= chars[1]; char++ {
 			outputs = append(outputs, string(char))
 		}

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -44,8 +45,12 @@ func drawerFor(char rune) func(*shape, rune) {
 		return (*shape).block
 	case 0x2800 <= char && char <= 0x28ff:
 		return (*shape).braille
+	case 0xe0a0 <= char && char <= 0xe0a3:
+		return (*shape).powerlineSign
 	case 0xe0b0 <= char && char <= 0xe0b7:
 		return (*shape).powerline
+	case 0xe0b8 <= char && char <= 0xe0bf:
+		return (*shape).powerlineSlope
 	case 0x1fb00 <= char && char <= 0x1fb3b:
 		return (*shape).sextant
 	case char > unicode.MaxRune:
@@ -168,6 +173,52 @@ func (s *shape) powerline(char rune) {
 		s.stroke(outline...)
 	} else {
 		s.polygon(outline...)
+	}
+}
+
+// powerlineSlope draws the sloping separators: the half of the cell at one corner, or only the diagonal beside it.
+func (s *shape) powerlineSlope(char rune) {
+	const thin = 1
+	w, h := float32(s.width), float32(s.height)
+	// The corner is the middle point: lower left, lower right, upper left, upper right.
+	half := [...][]point{
+		{{w, h}, {0, h}, {0, 0}}, {{w, 0}, {w, h}, {0, h}}, {{0, h}, {0, 0}, {w, 0}}, {{0, 0}, {w, 0}, {w, h}},
+	}[(char-0xe0b8)/2]
+	if char&thin != 0 {
+		s.stroke(half[0], half[2])
+	} else {
+		s.polygon(half...)
+	}
+}
+
+// powerlineSign draws the signs of status lines, which are laid out for a cell of 10 by 20.
+func (s *shape) powerlineSign(char rune) {
+	const branch, lineNumber, padlock, columnNumber = 0xe0a0, 0xe0a1, 0xe0a2, 0xe0a3
+	scaled := func(points ...point) []point {
+		for i, p := range points {
+			points[i] = point{p.x * float32(s.width) / 10, p.y * float32(s.height) / 20}
+		}
+		return points
+	}
+	line := func(points ...point) { s.stroke(scaled(points...)...) }
+	area := func(points ...point) { s.polygon(scaled(points...)...) }
+	letterN := func() { line(point{4.5, 18}, point{4.5, 11}, point{8.5, 18}, point{8.5, 11}) }
+	switch char {
+	case branch:
+		line(point{2.5, 1}, point{2.5, 19})
+		line(point{2.5, 15}, point{3.5, 12.5}, point{6.5, 10.5}, point{7.5, 8.5}, point{7.5, 6})
+		area(point{7.5, 2.5}, point{10, 6.5}, point{5, 6.5})
+	case lineNumber:
+		line(point{1.5, 2}, point{1.5, 8.5}, point{6, 8.5})
+		letterN()
+	case columnNumber:
+		line(arc(point{4, 5.5}, point{2.5, 3}, 0.12, 0.88)...)
+		letterN()
+	case padlock:
+		line(slices.Concat([]point{{2.5, 9}}, arc(point{5, 6}, point{2.5, 2.5}, 0.5, 1), []point{{7.5, 9}})...)
+		// The body goes around its keyhole.
+		area(point{1, 9}, point{9, 9}, point{9, 11}, point{4, 11}, point{4, 14}, point{1, 14})
+		area(point{6, 11}, point{9, 11}, point{9, 16}, point{1, 16}, point{1, 14}, point{6, 14})
 	}
 }
 
