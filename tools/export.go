@@ -63,7 +63,7 @@ type exportOut struct {
 	Path      *string `json:"path" doc:"Absolute."`
 	Format    *string `json:"format"`
 	Bytes     int     `json:"bytes"`
-	Truncated bool    `json:"truncated" doc:"The start of the session was past the recording's limit."`
+	Truncated bool    `json:"truncated" doc:"A limit cut the oldest part: of the output in a cast or gif, of the calls or their screens in html."`
 }
 
 func exportSession() *Tool {
@@ -99,7 +99,7 @@ func export(c *call, format, path string) (data []byte, truncated bool, err erro
 	recording := c.session.Recording()
 	switch format {
 	case "html":
-		data, err = render.Trace(recording.Command, recording)
+		return render.Trace(recording.Command, recording)
 	case "gif":
 		if data, err = render.GIF(c, recording); c.Err() != nil {
 			err = fault.Timeout.Errorf("the call was cancelled before the GIF was finished: %w", c.Err())
@@ -110,7 +110,7 @@ func export(c *call, format, path string) (data []byte, truncated bool, err erro
 		data, err = exportScenario(c, recording, path)
 		return data, false, err
 	}
-	return data, recording.Truncated, err
+	return data, recording.EventsDropped, err
 }
 
 func exportScenario(c *call, recording *record.Recording, path string) ([]byte, error) {

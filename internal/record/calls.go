@@ -12,9 +12,9 @@ const maxCallBytes = 2 << 20
 type CallLog struct {
 	calls []Call
 	// calls[:stripped] have lost their details.
-	stripped           int
-	size               int
-	truncated, dropped bool
+	stripped int
+	size     int
+	dropped  bool
 }
 
 // Add records a call.
@@ -23,7 +23,6 @@ func (l *CallLog) Add(call Call) {
 	l.size += call.baseSize() + call.detailSize()
 	// The newest call stays whole whatever its size: it is the one that explains a failure.
 	for l.size > maxCallBytes && len(l.calls) > 1 {
-		l.truncated = true
 		if l.stripped < len(l.calls)-1 {
 			oldest := &l.calls[l.stripped]
 			l.size -= oldest.detailSize()
@@ -43,8 +42,7 @@ func (l *CallLog) Add(call Call) {
 // CopyTo fills in the calls of a recording.
 func (l *CallLog) CopyTo(recording *Recording) {
 	recording.Calls = slices.Clone(l.calls)
-	recording.Truncated = recording.Truncated || l.truncated
-	recording.CallsDropped = l.dropped
+	recording.DetailsDropped, recording.CallsDropped = l.stripped > 0 || l.dropped, l.dropped
 }
 
 func (c *Call) baseSize() int { return int(unsafe.Sizeof(*c)) + len(c.Arguments) }

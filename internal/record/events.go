@@ -68,7 +68,7 @@ func (l *EventLog) pageWithRoom(size int) *page {
 // CopyTo fills in the events of a recording, and the size that they start at.
 func (l *EventLog) CopyTo(recording *Recording) {
 	recording.Width, recording.Height = l.pages[0].width, l.pages[0].height
-	recording.Truncated = recording.Truncated || l.truncated
+	recording.EventsDropped = l.truncated
 	for _, p := range l.pages {
 		recording.Events = appendEvents(recording.Events, slices.Clone(p.data))
 	}

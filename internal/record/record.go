@@ -47,6 +47,16 @@ type Recording struct {
 	Width, Height int
 	Events        []Event
 	Calls         []Call
-	// Truncated says that anything was dropped, and CallsDropped that whole calls were.
-	Truncated, CallsDropped bool
+	// EventsDropped says that the oldest events went for room. The calls have a limit of their own.
+	EventsDropped bool
+	// DetailsDropped says that the oldest calls lost their results and screens, and CallsDropped that whole calls went too.
+	DetailsDropped, CallsDropped bool
+}
+
+// PlaysFrom is the time at which a replay starts. A viewer should not sit through that of the events which were dropped.
+func (r *Recording) PlaysFrom() time.Duration {
+	if r.EventsDropped && len(r.Events) > 0 {
+		return r.Events[0].At
+	}
+	return 0
 }

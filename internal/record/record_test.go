@@ -37,8 +37,8 @@ func TestOldEventsGoAndTheStartingSizeFollows(t *testing.T) {
 	for _, event := range got.Events {
 		kept += len(event.Data)
 	}
-	if !got.Truncated || got.Width != 100 || kept > 6<<20 || kept < 4<<20 {
-		t.Errorf("truncated %v, width %d, %d bytes", got.Truncated, got.Width, kept)
+	if !got.EventsDropped || got.DetailsDropped || got.Width != 100 || kept > 6<<20 || kept < 4<<20 {
+		t.Errorf("truncated %v, width %d, %d bytes", got.EventsDropped, got.Width, kept)
 	}
 	if output, truncated := log.LastOutput(4); string(output) != "\x00end" || !truncated {
 		t.Errorf("LastOutput = %q, %v", output, truncated)
@@ -53,8 +53,8 @@ func TestOldCallsLoseDetailsBeforeTheyGo(t *testing.T) {
 	}
 	var got Recording
 	log.CopyTo(&got)
-	if len(got.Calls) != 50 || got.Calls[0].Result != nil || got.Calls[49].Result == nil || !got.Truncated || got.CallsDropped {
-		t.Errorf("%d calls, truncated %v, dropped %v", len(got.Calls), got.Truncated, got.CallsDropped)
+	if len(got.Calls) != 50 || got.Calls[0].Result != nil || got.Calls[49].Result == nil || !got.DetailsDropped || got.CallsDropped || got.EventsDropped {
+		t.Errorf("%d calls, details dropped %v, calls dropped %v", len(got.Calls), got.DetailsDropped, got.CallsDropped)
 	}
 	for range 50 {
 		log.Add(Call{Arguments: large})

@@ -14,11 +14,7 @@ import (
 func Cast(rec *record.Recording) []byte {
 	out := fmt.Appendf(nil, `{"version":2,"width":%d,"height":%d,"timestamp":%d,"command":%s,"env":{"TERM":"xterm-256color"}}`+"\n",
 		rec.Width, rec.Height, rec.Started.Unix(), rawjson.Encode(rec.Command))
-	var start, at time.Duration
-	if rec.Truncated && len(rec.Events) > 0 {
-		// A player would otherwise sit through the time of what was dropped.
-		start = rec.Events[0].At
-	}
+	start, at := rec.PlaysFrom(), time.Duration(0)
 	write := func(code byte, text []byte) {
 		if len(text) > 0 {
 			out = fmt.Appendf(out, "[%.6f,\"%c\",%s]\n", at.Seconds(), code, rawjson.Encode(string(text)))

@@ -56,8 +56,16 @@ func TestCastKeepsCharactersWhole(t *testing.T) {
 
 func TestTruncatedCastStartsAtOnce(t *testing.T) {
 	rec := recording(output(time.Hour, "a"), output(time.Hour+time.Second, "b"))
-	rec.Truncated = true
+	rec.EventsDropped = true
 	if got := string(Cast(rec)); !strings.HasSuffix(got, "[0.000000,\"o\",\"a\"]\n[1.000000,\"o\",\"b\"]\n") {
+		t.Error(got)
+	}
+}
+
+func TestCastKeepsItsTimesWhenOnlyCallsWereDropped(t *testing.T) {
+	rec := recording(output(time.Second, "a"))
+	rec.DetailsDropped, rec.CallsDropped = true, true
+	if got := string(Cast(rec)); !strings.HasSuffix(got, "[1.000000,\"o\",\"a\"]\n") {
 		t.Error(got)
 	}
 }

@@ -40,9 +40,11 @@ func TestReplayIsPacedForAViewer(t *testing.T) {
 		events []record.Event
 		want   []string
 	}{
-		"nothing":    {nil, []string{" 3s"}},
-		"real time":  {[]record.Event{output(5*ms, "a"), output(105*ms, "b")}, []string{"a 100ms", "ab 3s"}},
-		"long pause": {[]record.Event{output(0, "a"), output(time.Hour, "b")}, []string{"a 2s", "ab 3s"}},
+		"nothing":         {nil, []string{" 3s"}},
+		"real time":       {[]record.Event{output(5*ms, "a"), output(105*ms, "b")}, []string{"a 105ms", "ab 3s"}},
+		"slow start":      {[]record.Event{output(1200*ms, "a"), output(1700*ms, "b")}, []string{" 1.2s", "a 500ms", "ab 3s"}},
+		"very slow start": {[]record.Event{output(time.Hour, "a")}, []string{" 2s", "a 3s"}},
+		"long pause":      {[]record.Event{output(0, "a"), output(time.Hour, "b")}, []string{"a 2s", "ab 3s"}},
 		"quick keys": {
 			[]record.Event{output(0, ">"), input(ms, "a"), output(2*ms, "a"), input(3*ms, "b"), output(4*ms, "b")},
 			[]string{"> 250ms", ">a 250ms", ">ab 3s"},
@@ -65,6 +67,14 @@ func TestReplayIsPacedForAViewer(t *testing.T) {
 		if err != nil || !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %q, %v; want %q", name, got, err, test.want)
 		}
+	}
+}
+
+func TestGIFDoesNotWaitForWhatWasDropped(t *testing.T) {
+	rec := recording(output(time.Hour, "a"))
+	rec.EventsDropped = true
+	if animation, _ := play(t, rec); !slices.Equal(animation.Delay, []int{300}) {
+		t.Errorf("delays %v", animation.Delay)
 	}
 }
 

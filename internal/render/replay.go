@@ -40,10 +40,12 @@ func replay(ctx context.Context, rec *record.Recording, maxFrames int, show func
 	if err != nil {
 		return err
 	}
-	times := schedule(rec.Events)
+	// The launch is an event without output, so that the wait for the program's first output is played too.
+	events := append([]record.Event{{At: rec.PlaysFrom(), Kind: record.Output}}, rec.Events...)
+	times := schedule(events)
 	var shownUntil, frameOpened time.Duration
 	var frame uint64
-	for i, event := range rec.Events {
+	for i, event := range events {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -54,10 +56,10 @@ func replay(ctx context.Context, rec *record.Recording, maxFrames int, show func
 		case record.Resize:
 			terminal.Resize(event.Width, event.Height)
 		}
-		if i == len(rec.Events)-1 {
+		if i == len(events)-1 {
 			break
 		}
-		next := rec.Events[i+1]
+		next := events[i+1]
 		if serial, open := terminal.OpenFrame(); open {
 			if serial != frame {
 				frame, frameOpened = serial, event.At

@@ -37,13 +37,14 @@ type step struct {
 }
 
 // Trace writes a self-contained page with each call, its result and the screen after it. The calls of several
-// recordings are merged by time.
-func Trace(title string, recs ...*record.Recording) ([]byte, error) {
+// recordings are merged by time. truncated says that it lacks a call, a result or a screen.
+func Trace(title string, recs ...*record.Recording) (html []byte, truncated bool, err error) {
 	if len(recs) == 0 {
-		return nil, errors.New("no session was started, so there is nothing to trace")
+		return nil, false, errors.New("no session was started, so there is nothing to trace")
 	}
 	steps, shapes := mergeCalls(recs), shapeSet{}
-	drawScreens(steps, shapes, maxTraceScreenBytes)
+	truncated = !drawScreens(steps, shapes, maxTraceScreenBytes) ||
+		slices.ContainsFunc(recs, func(rec *record.Recording) bool { return rec.DetailsDropped })
 
 	var p page
 	scriptHash := sha256.Sum256([]byte(traceScript))
@@ -71,7 +72,7 @@ func Trace(title string, recs ...*record.Recording) ([]byte, error) {
 	p.markup("</main>\n<svg id=\"shapes\" aria-hidden=\"true\">")
 	p.html = shapes.appendDefinitions(p.html)
 	p.markup("</svg>\n<script>" + traceScript + "</script>\n</body>\n</html>\n")
-	return p.html, nil
+	return p.html, truncated, nil
 }
 
 func mergeCalls(recs []*record.Recording) []step {
@@ -87,7 +88,8 @@ func mergeCalls(recs []*record.Recording) []step {
 }
 
 // drawScreens draws each distinct screen once: first those of failed steps, and among equals the newest first.
-func drawScreens(steps []step, shapes shapeSet, budget int) {
+func drawScreens(steps []step, shapes shapeSet, budget int) (all bool) {
+	all = true
 	drawnBy := map[*screen.Snapshot]int{}
 	for _, failed := range [...]bool{true, false} {
 		for i := len(steps) - 1; i >= 0; i-- {
@@ -99,9 +101,12 @@ func drawScreens(steps []step, shapes shapeSet, budget int) {
 				s.svg = append(appendSVGContent(nil, s.Screen, shapes), "</svg>"...)
 				drawnBy[s.Screen] = i + 1
 				budget -= len(s.svg)
+			} else if s.sameAs == 0 {
+				all = false
 			}
 		}
 	}
+	return all
 }
 
 // page builds HTML without html/template, whose tables every start of the binary would pay for.

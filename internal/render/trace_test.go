@@ -30,7 +30,7 @@ func twoSessions(t *testing.T) []*record.Recording {
 }
 
 func TestTraceInABrowser(t *testing.T) {
-	html, err := Trace(markup, twoSessions(t)...)
+	html, _, err := Trace(markup, twoSessions(t)...)
 	must(t, err)
 	b := openInBrowser(t, html)
 	const shown = `[...document.querySelectorAll("section")].filter(s => s.checkVisibility())`
@@ -67,7 +67,7 @@ func TestTraceInABrowser(t *testing.T) {
 }
 
 func TestTraceEscapesAllThatItIsGiven(t *testing.T) {
-	html, err := Trace(markup, twoSessions(t)...)
+	html, _, err := Trace(markup, twoSessions(t)...)
 	must(t, err)
 	for text, want := range map[string]int{"<script>": 1, "<img": 0, "</title>": 1, "javascript:": 0, "unset": 0, ">menu <": 1, "%!": 0} {
 		if got := strings.Count(string(html), text); got != want {
@@ -79,19 +79,21 @@ func TestTraceEscapesAllThatItIsGiven(t *testing.T) {
 func TestTraceSaysWhatIsMissing(t *testing.T) {
 	rec := recording()
 	rec.CallsDropped = true
-	html, err := Trace("empty", rec)
+	html, _, err := Trace("empty", rec)
 	must(t, err)
 	if !strings.Contains(string(html), "No calls") || !strings.Contains(string(html), "dropped for room") {
 		t.Error(string(html))
 	}
-	if _, err := Trace("none"); err == nil {
+	if _, _, err := Trace("none"); err == nil {
 		t.Error("traced no session")
 	}
 }
 
 func TestTraceOutOfRoomKeepsTheLastFailure(t *testing.T) {
 	steps := mergeCalls(twoSessions(t))
-	drawScreens(steps, shapeSet{}, 1)
+	if drawScreens(steps, shapeSet{}, 1) {
+		t.Error("it claims to have drawn all")
+	}
 	for i, s := range steps {
 		if drawn := s.svg != nil; drawn != (i == 3) {
 			t.Errorf("step %d: drawn is %v", i+1, drawn)

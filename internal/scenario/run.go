@@ -58,7 +58,8 @@ func (f *Failure) Trace() ([]byte, error) {
 	for _, recording := range f.recordings {
 		f.secrets.hideInRecording(recording)
 	}
-	return render.Trace(f.title, f.recordings...)
+	page, _, err := render.Trace(f.title, f.recordings...)
+	return page, err
 }
 
 // run is the state of one Run.
