@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 
@@ -33,6 +34,16 @@ func BenchmarkKeyBesideTmux(b *testing.B) {
 	})
 }
 
+// keyInTheMiddle is what each further key adds to a call.
+func keyInTheMiddle(b *testing.B, s *harness.Server, id string) time.Duration {
+	const further = 10
+	press := func(count int) func(int) {
+		return func(int) { call(b, s, "send_keys", args{"session_id": id, "press": fmt.Sprintf("x*%d", count)}) }
+	}
+	times := medians(5, press(1), press(1+further))
+	return (times[1] - times[0]) / further
+}
+
 func BenchmarkKeyIn(b *testing.B) {
 	for _, program := range []struct{ name, command string }{
 		{"Node", testenv.Program(b, "node") + " " + filepath.Join(testenv.Root(), "tests/core/testdata/counter.mjs") + " 0"},
@@ -45,8 +56,18 @@ func BenchmarkKeyIn(b *testing.B) {
 			s.Sees("n=0.")
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(milliseconds(medians(41, func(n int) { pressAndSee(b, s, "s", n) })[0]), "ms")
+			b.ReportMetric(milliseconds(keyInTheMiddle(b, s, "s")), "middle-ms")
 		})
 	}
+}
+
+func BenchmarkTypingIntoVim(b *testing.B) {
+	testenv.Program(b, "vim")
+	s := harness.Start(b)
+	s.Launch("vim -n -i NONE -c startinsert")
+	line := strings.Repeat("abcdefghi ", 10)
+	times := medians(21, func(int) { call(b, s, "send_keys", args{"keys": line}) }, func(int) { call(b, s, "send_keys", args{"press": "enter"}) })
+	report(b, milliseconds(times[0]), "ms", 50)
 }
 
 func BenchmarkVimEditBesideTmux(b *testing.B) {
@@ -60,7 +81,7 @@ func BenchmarkVimEditBesideTmux(b *testing.B) {
 		call(b, s, "launch_tui", args{"command": editor})
 		call(b, s, "expect_text", args{"pattern": "first"})
 		for _, word := range words {
-			call(b, s, "send_keys", args{"keys": word + "\n", "expect": word})
+			call(b, s, "send_keys", args{"keys": word + "\r", "raw": true, "expect": word})
 		}
 		call(b, s, "close_session", nil)
 	}, func(int) {
