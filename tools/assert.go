@@ -1,9 +1,7 @@
 package tools
 
 import (
-	"bytes"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/clipperhouse/displaywidth"
@@ -50,8 +48,8 @@ func assertContains() *Tool {
 			} else {
 				text, _ = c.session.StreamText(math.MaxInt32)
 			}
-			if bytes.Contains(text, []byte(in.Text)) {
-				out.Found = &in.Text
+			if start, end, found := match.Index(text, in.Text); found {
+				out.Found = new(string(text[start:end]))
 			}
 			if out.Passed = (out.Found == nil) == in.Absent; !out.Passed {
 				out.ScreenExcerpt = c.excerpt(mode, snapshot)
@@ -80,9 +78,8 @@ func assertAtPosition() *Tool {
 			if err := checkPosition(snapshot, "", in.Row, in.Col); err != nil {
 				return err
 			}
-			// The text's own width is only a guess at the cells that it would take, so a pass goes by its bytes.
-			out.Found = new(readFrom(snapshot, in.Row, in.Col, func(read string, _ int) bool { return len(read) >= len(in.Text) }))
-			if out.Passed = *out.Found == in.Text; !out.Passed {
+			found, passed := standsAt(snapshot, in.Row, in.Col, in.Text)
+			if out.Found, out.Passed = &found, passed; !passed {
 				width := max(displaywidth.String(in.Text), 1)
 				out.Found = new(readFrom(snapshot, in.Row, in.Col, func(_ string, cells int) bool { return cells >= width }))
 				out.ScreenExcerpt = c.excerpt(session.Buffer, snapshot)
@@ -90,6 +87,17 @@ func assertAtPosition() *Tool {
 			return nil
 		},
 	})
+}
+
+// standsAt says whether whole cells from a position on make the text, and gives them as they are.
+func standsAt(snapshot *screen.Snapshot, row, col int, text string) (found string, stands bool) {
+	// The text's own width is only a guess at its cells, so this goes by bytes. Its other spelling can be thrice as long.
+	readBytes := func(count int) string {
+		return readFrom(snapshot, row, col, func(read string, _ int) bool { return len(read) >= count })
+	}
+	start, end, stands := match.Index([]byte(readBytes(3*len(text))), text)
+	found = readBytes(end)
+	return found, stands && start == 0 && len(found) == end
 }
 
 // readFrom reads whole cells from a position, through soft wraps, until it has enough or the line ends.
@@ -122,7 +130,7 @@ type assertSnapshotIn struct {
 	Styles bool     `json:"styles" doc:"Compare colours and attributes too."`
 	Mask   []string `json:"mask" syntax:"pattern" doc:"Regexes of text to ignore, such as clocks."`
 
-	masks []*regexp.Regexp
+	masks []*match.Pattern
 }
 
 func (in *assertSnapshotIn) check() error {
@@ -131,7 +139,7 @@ func (in *assertSnapshotIn) check() error {
 		if err != nil {
 			return err
 		}
-		in.masks = append(in.masks, mask.Regexp())
+		in.masks = append(in.masks, mask)
 	}
 	return checkPath(in.Path)
 }

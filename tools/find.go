@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
@@ -12,6 +13,10 @@ const (
 	maxMatches = 500
 	// Enough for a different style in every cell of 200x50.
 	maxSpans = 10_000
+	// Every span repeats its link, which can be kilobytes long.
+	maxSpanListBytes = 8 << 20
+	// What a span takes as JSON, apart from its text and link.
+	spanOverhead = 256
 )
 
 type span struct {
@@ -25,11 +30,16 @@ type span struct {
 type spanList struct {
 	found     []span
 	limit     int
+	bytes     int
 	truncated bool
 }
 
 func (l *spanList) add(s span) {
-	if l.truncated = len(l.found) == l.limit; !l.truncated {
+	l.bytes += spanOverhead + len(rawjson.Encode(s.Text))
+	if s.Style.Link != nil {
+		l.bytes += len(rawjson.Encode(s.Style.Link))
+	}
+	if l.truncated = len(l.found) == l.limit || l.bytes > maxSpanListBytes; !l.truncated {
 		l.found = append(l.found, s)
 	}
 }
@@ -128,7 +138,7 @@ func (in *findTextIn) check() (err error) {
 type findTextOut struct {
 	sessionStatus
 	Matches   []span `json:"matches"`
-	Truncated bool   `json:"truncated" doc:"There are more than the 500 given."`
+	Truncated bool   `json:"truncated" doc:"There are more than those given: at most 500, and 8 MiB."`
 }
 
 func findText() *Tool {

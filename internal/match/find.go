@@ -24,6 +24,18 @@ func (p *Pattern) Matches(text []byte) bool { return p.Find(text, 0, nil) != nil
 // Find returns the indexes, as regexp gives them, of the first match that accept takes. A nil accept takes any.
 // The text before from is no part of any match; it only tells ^ and \b what came before.
 func (p *Pattern) Find(text []byte, from int, accept func(start, end int) bool) []int {
+	within := fold(text, from)
+	if within.edits == nil {
+		return p.find(text, from, accept)
+	}
+	indexes := p.find(within.text, from, func(start, end int) bool { return accept == nil || accept(within.original(start, end)) })
+	for bounds := range slices.Chunk(indexes, 2) {
+		bounds[0], bounds[1] = within.original(bounds[0], bounds[1])
+	}
+	return indexes
+}
+
+func (p *Pattern) find(text []byte, from int, accept func(start, end int) bool) []int {
 	if p.ruledOut(text[from:]) {
 		return nil
 	}

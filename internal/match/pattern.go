@@ -7,6 +7,8 @@ import (
 	"regexp/syntax"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 )
 
@@ -21,7 +23,7 @@ const (
 // Options changes how a pattern is read.
 type Options struct{ Literal, IgnoreCase bool }
 
-// Pattern is RE2 with ^ and $ at line ends.
+// Pattern is RE2 with ^ and $ at line ends. To it a no-break space is a space, and accents are composed.
 type Pattern struct {
 	Source string
 	Options
@@ -49,6 +51,12 @@ func Compile(argument, source string, options Options) (*Pattern, error) {
 	}
 	// The first parse is for an error message without our flags in it.
 	_, err := syntax.Parse(expression, syntax.Perl)
+	// A decomposed accent is one character to a class or a repeat. After an escape such as \s it has to stay apart.
+	if composed := norm.NFC.String(expression); err == nil && composed != expression {
+		if _, err := syntax.Parse(composed, syntax.Perl); err == nil {
+			expression = composed
+		}
+	}
 	var tree *syntax.Regexp
 	if err == nil {
 		tree, err = syntax.Parse(flags+expression, syntax.Perl)
@@ -60,6 +68,9 @@ func Compile(argument, source string, options Options) (*Pattern, error) {
 	if states > maxStates || depth(tree) > maxDepth {
 		return nil, fault.InvalidArgument.Errorf("%s is too complex: the limits are %d states, with each {n} written out, and %d levels of nesting; "+
 			"use * or + for long repeats", argument, maxStates, maxDepth)
+	}
+	if foldTree(tree) {
+		flags, expression = "", tree.String()
 	}
 	// Only parsing can fail.
 	return &Pattern{
@@ -73,9 +84,6 @@ func Compile(argument, source string, options Options) (*Pattern, error) {
 func AsPlainText() fault.Remedy {
 	return fault.Remedy{fault.Try("put a backslash before special characters"), fault.Try("set %s", fault.Argument("literal"))}
 }
-
-// Regexp is the compiled form.
-func (p *Pattern) Regexp() *regexp.Regexp { return p.regexp }
 
 // SpansLines says whether a match can depend on more than one line.
 func (p *Pattern) SpansLines() bool { return p.spansLines }

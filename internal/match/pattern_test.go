@@ -22,7 +22,7 @@ func TestFindOffersTheMatchesThatRegexpFinds(t *testing.T) {
 			p = p.Until(func() bool { return false })
 			p.states = stepsBetweenChecks
 		}
-		for refuse, want := range append(p.Regexp().FindAllSubmatchIndex(text, -1), nil) {
+		for refuse, want := range append(p.regexp.FindAllSubmatchIndex(text, -1), nil) {
 			got := p.Find(text, 0, func(int, int) bool { refuse--; return refuse < 0 })
 			if !slices.Equal(got, want) {
 				t.Fatalf("got %v, want %v", got, want)

@@ -2,10 +2,11 @@ package snapfile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 )
 
 // Limits that keep a diff short.
@@ -17,7 +18,7 @@ const (
 )
 
 // compare returns the difference between a file and the screen, or "" if there is none. It may mask want.
-func compare(want, got *picture, masks []*regexp.Regexp) string {
+func compare(want, got *picture, masks []*match.Pattern) string {
 	if len(masks) > 0 && len(differingRows(want, got)) > 0 {
 		// The file may be older than a mask.
 		want.mask(masks)

@@ -1,12 +1,12 @@
 package snapfile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/clipperhouse/displaywidth"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -98,7 +98,7 @@ func (r row) end() int {
 }
 
 // mask blanks every cell that a match touches. All patterns see the same text, with soft-wrapped rows joined.
-func (p *picture) mask(patterns []*regexp.Regexp) {
+func (p *picture) mask(patterns []*match.Pattern) {
 	if len(patterns) == 0 {
 		return
 	}
@@ -120,13 +120,14 @@ func (p *picture) mask(patterns []*regexp.Regexp) {
 		}
 	}
 	for _, pattern := range patterns {
-		for _, match := range pattern.FindAllIndex(text, -1) {
-			for _, c := range owners[match[0]:match[1]] {
+		pattern.Find(text, 0, func(start, end int) (enough bool) {
+			for _, c := range owners[start:end] {
 				if c != nil {
 					c.text, c.masked = "  "[:min(c.width, 2)], true
 				}
 			}
-		}
+			return false
+		})
 	}
 }
 

@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -19,7 +19,7 @@ const maxFileSize = 64 << 20
 // Options say what to compare, and what to do about a difference.
 type Options struct {
 	Styles bool             // compare and store styles too
-	Masks  []*regexp.Regexp // cells that these match count as blank
+	Masks  []*match.Pattern // cells that these match count as blank
 	Update bool             // write the file if it is missing or differs
 }
 

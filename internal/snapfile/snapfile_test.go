@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -27,7 +27,11 @@ func show(t testing.TB, width, height int, output string) *screen.Snapshot {
 func styledWith(masks ...string) Options {
 	options := Options{Styles: true}
 	for _, mask := range masks {
-		options.Masks = append(options.Masks, regexp.MustCompile("(?m)"+mask))
+		pattern, err := match.Compile("mask", mask, match.Options{})
+		if err != nil {
+			panic(err)
+		}
+		options.Masks = append(options.Masks, pattern)
 	}
 	return options
 }
@@ -117,7 +121,7 @@ func TestWhatCountsAsTheSameScreen(t *testing.T) {
 		"masked colour grows":         {"n \x1b[31m1", "n \x1b[32m123", styledWith(`\d+`), true},
 		"masked text shrinks in bar":  {"\x1b[7m100% up", "\x1b[7m  9% up", styledWith(`\d+`), true},
 		"wide cells are two blanks":   {"<日本> ok", "<abcd> ok", styledWith(`<.*>`), true},
-		"part of a cell masks it":     {"e\u0301x", "ex", styledWith(`e`), true},
+		"part of a cell masks it":     {"q\u0301x", "qx", styledWith(`q`), true},
 		"mask across a soft wrap":     {"1234567 id=abc.", "1234567 id=xyz.", styledWith(`id=\w+`), true},
 		"masks see unmasked text":     {"a1 b", "a2 c", styledWith(`\d`, `\d \w$`), true},
 		"start of a wrapped row":      {"abcdefghijkl34", "abcdefghijkl34", styledWith(`^\d+`), true},

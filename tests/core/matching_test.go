@@ -1,6 +1,7 @@
 package core
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -187,4 +188,37 @@ func TestASlowPatternKeepsToItsTimeout(t *testing.T) {
 	s.Finished("seq 200000", args{"mode": "stream"})
 	slow := "(?s)" + strings.Repeat(".{1000}", 30) + "[xy]"
 	s.Fails("timeout", "expect_text", args{"pattern": slow, "timeout": 0}, "did not finish")
+}
+
+func TestTextThatLooksTheSameMatchesInEverySearch(t *testing.T) {
+	s := start(t)
+	spellings := []string{"caf\u00e9 au lait", "cafe\u0301\u00a0au\u202flait"}
+	for i, written := range spellings {
+		asked := spellings[1-i]
+		s.Script("stty raw -echo; printf '\\033[?1000h\\033]2;" + written + "\\007" + written + "!'; cat >/dev/null")
+		for _, useBuffer := range []bool{true, false} {
+			s.Has(s.OK("expect_text", args{"pattern": "(" + asked + ")!", "use_buffer": useBuffer}), args{"match": written + "!", "groups": []string{written}})
+			s.Has(s.OK("assert_contains", args{"text": asked, "use_buffer": useBuffer}), args{"passed": true, "found": written})
+		}
+		s.OK("wait_for", args{"title": "^" + asked + "$"})
+		s.Fails("timeout", "wait_for", args{"absent": asked, "timeout": 0})
+		s.Has(s.OK("assert_at_position", args{"text": asked, "row": 0, "col": 0}), args{"passed": true, "found": written})
+		s.Has(s.OK("assert_at_position", args{"text": "cafe", "row": 0, "col": 0}), args{"passed": false})
+		s.Has(s.OK("assert_at_position", args{"text": "af", "row": 0, "col": 0}), args{"passed": false})
+		s.Has(s.OK("find_text", args{"pattern": asked[1:]}).Objects("matches")[0], args{"text": written[1:], "col": 1, "width": 11})
+		s.Has(s.OK("send_mouse", args{"text": asked}), args{"col": 5})
+		s.OK("assert_snapshot", args{"path": "masked.snap", "mask": []string{asked}, "update": true})
+		equal(t, strings.Contains(s.Read("masked.snap"), "|            !"), true)
+		s.Has(s.OK("assert_snapshot", args{"path": "exact.snap", "update": true}), args{"updated": true})
+	}
+}
+
+func TestSpansAndMatchesHaveALimitInBytes(t *testing.T) {
+	s := start(t)
+	s.Finished(`link=$(printf %04000d 0 | tr 0 '"'); cells=$(printf '\033[31mx\033[32mx%.0s' {1..99})
+		for row in {1..20}; do printf '\033]8;;%s\a%s\n' "$row$link" "$cells"; done`, args{"dimensions": "200x24"})
+	result := s.Has(s.OK("capture_screen", args{"styles": true}), args{"truncated": true})
+	if encoded, _ := json.Marshal(result["spans"]); len(encoded) > 8<<20 || len(encoded) < 7<<20 {
+		t.Errorf("the spans take %d bytes", len(encoded))
+	}
 }
