@@ -1,4 +1,5 @@
-// Faulty is a stdio MCP server that does what an SDK would prevent. Its argument picks a further fault.
+// Faulty is a stdio MCP server that does what an SDK would prevent. Its argument picks a further fault, or is a
+// JSON file with the result for each of some methods.
 package main
 
 import (
@@ -42,11 +43,19 @@ func main() {
 	fault := strings.Join(os.Args[1:], "")
 	fmt.Println("listening on stdio")
 	fmt.Fprintln(os.Stderr, "\x1b]0;owned\a\x1b[2Jstarting")
+	var canned map[string]json.RawMessage
+	if strings.HasSuffix(fault, ".json") {
+		if content, _ := os.ReadFile(fault); json.Unmarshal(content, &canned) != nil {
+			panic("cannot read " + fault)
+		}
+	}
 	lines := bufio.NewScanner(os.Stdin)
 	for lines.Scan() {
 		var r request
 		switch err := json.Unmarshal(lines.Bytes(), &r); {
 		case err != nil || r.ID == nil || r.Method == "":
+		case canned[r.Method] != nil:
+			r.reply(string(canned[r.Method]))
 		case r.Method == "server/discover" && fault == "strict":
 			os.Exit(1)
 		case r.Method == "server/discover" && fault == "silent":
