@@ -2,12 +2,12 @@ package scenario
 
 import (
 	"encoding/json"
-	"encoding/xml"
 	"fmt"
 	"io"
 	"strings"
 	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/junit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 )
 
@@ -78,65 +78,28 @@ func WriteJSON(out io.Writer, tallies []*Tally, elapsed time.Duration) error {
 	return encoder.Encode(report)
 }
 
-type junitCounts struct {
-	Tests    int     `xml:"tests,attr"`
-	Failures int     `xml:"failures,attr"`
-	Errors   int     `xml:"errors,attr"`
-	Skipped  int     `xml:"skipped,attr"`
-	Time     float64 `xml:"time,attr"`
-}
-
-type junitReport struct {
-	XMLName xml.Name `xml:"testsuites"`
-	junitCounts
-	Suite junitSuite `xml:"testsuite"`
-}
-
-type junitSuite struct {
-	Name string `xml:"name,attr"`
-	junitCounts
-	Cases []junitCase `xml:"testcase"`
-}
-
-type junitCase struct {
-	Name      string        `xml:"name,attr"`
-	ClassName string        `xml:"classname,attr"`
-	File      string        `xml:"file,attr"`
-	Line      int           `xml:"line,attr,omitempty"`
-	Time      float64       `xml:"time,attr"`
-	Failure   *junitProblem `xml:"failure"`
-	Skipped   *junitProblem `xml:"skipped"`
-}
-
-type junitProblem struct {
-	Message string `xml:"message,attr"`
-	Text    string `xml:",chardata"`
-}
-
 // WriteJUnit writes a JUnit report to a file.
 func WriteJUnit(path string, tallies []*Tally, elapsed time.Duration) error {
-	verdicts := CountVerdicts(tallies)
-	counts := junitCounts{Tests: len(tallies), Failures: verdicts[Failed], Skipped: verdicts[Skipped], Time: inSeconds(elapsed)}
-	report := junitReport{junitCounts: counts, Suite: junitSuite{Name: "scenarios", junitCounts: counts}}
+	var cases []junit.Case
 	for _, t := range tallies {
-		c := junitCase{Name: t.Title(), ClassName: t.Path, File: t.Path, Time: inSeconds(t.Elapsed)}
+		c := junit.Case{Name: t.Title(), ClassName: t.Path, File: t.Path, Time: inSeconds(t.Elapsed)}
 		switch t.Verdict() {
 		case Failed:
 			message, _, _ := strings.Cut(t.Failure.Message, "\n")
 			if t.Planned > 1 {
 				message = fmt.Sprintf("failed %d of %d runs: %s", t.Failures, t.Runs, message)
 			}
-			c.Line, c.Failure = t.Failure.Line, &junitProblem{Message: message, Text: t.Explanation()}
+			c.Line, c.Failure = t.Failure.Line, &junit.Problem{Message: message, Text: t.Explanation()}
 		case Skipped:
-			c.Skipped = &junitProblem{Message: "the run was interrupted"}
+			c.Skipped = &junit.Problem{Message: "the run was interrupted"}
 		}
-		report.Suite.Cases = append(report.Suite.Cases, c)
+		cases = append(cases, c)
 	}
-	data, err := xml.MarshalIndent(report, "", "  ")
+	data, err := junit.Report("scenarios", cases, inSeconds(elapsed))
 	if err != nil {
 		return err
 	}
-	return writeFile(path, fmt.Appendf(nil, "%s%s\n", xml.Header, data))
+	return writeFile(path, data)
 }
 
 // Explanation starts with the place, in the form that editors and CI systems link.
