@@ -2,6 +2,7 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -37,11 +38,11 @@ func (d *decoder) object(into reflect.Value, fields []Field, members map[string]
 		if slices.Contains(known, name) {
 			continue
 		}
-		advice := "this tool takes no arguments"
+		advice := "; this tool takes no arguments"
 		if len(known) > 0 {
-			advice = fmt.Sprintf("did you mean %q? The arguments are %s", fault.Nearest(name, known), strings.Join(known, ", "))
+			advice = cmp.Or(fault.DidYouMean(name, known), ".") + " The arguments are " + strings.Join(known, ", ")
 		}
-		return nil, &ArgumentError{prefix + name, fmt.Sprintf("unknown argument %q; %s", fault.Brief(prefix+name), advice)}
+		return nil, &ArgumentError{prefix + name, fmt.Sprintf("unknown argument %q%s", fault.Brief(prefix+name), advice)}
 	}
 	var given []Field
 	for _, field := range fields {
@@ -110,7 +111,7 @@ func (d *decoder) enumValue(field *Field, text, path string) string {
 	if i := slices.IndexFunc(field.Enum, func(value string) bool { return strings.EqualFold(value, text) }); i >= 0 {
 		return field.Enum[i]
 	}
-	d.refuse("%s is %q, but must be one of %s; did you mean %q?", path, fault.Brief(text), strings.Join(field.Enum, ", "), fault.Nearest(text, field.Enum))
+	d.refuse("%s is %q, but must be one of %s%s", path, fault.Brief(text), strings.Join(field.Enum, ", "), fault.DidYouMean(text, field.Enum))
 	return ""
 }
 

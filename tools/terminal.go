@@ -59,7 +59,7 @@ func (in *sendSignalIn) check() error {
 			return nil
 		}
 	}
-	return fault.InvalidArgument.Errorf("signal %q is unknown; did you mean %s?", fault.Brief(in.Signal), fault.Nearest(name, known))
+	return fault.InvalidArgument.Errorf("signal %q is unknown%s", fault.Brief(in.Signal), fault.DidYouMean(name, known))
 }
 
 func sendSignal() *Tool {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,7 +35,7 @@ func callCommand() *cobra.Command {
 			if len(args) == 0 {
 				return fmt.Errorf("name a tool: %s", strings.Join(names, ", "))
 			}
-			return fmt.Errorf("there is no tool %q; did you mean %s? See %s --help", args[0], fault.Nearest(args[0], names), command.CommandPath())
+			return fmt.Errorf("there is no tool %q%s See %s --help", args[0], cmp.Or(fault.DidYouMean(args[0], names), "."), command.CommandPath())
 		},
 	}
 	passJSONOn(command)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -66,5 +67,5 @@ func needSubcommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return fmt.Errorf("%s needs one of: %s", cmd.CommandPath(), strings.Join(names, ", "))
 	}
-	return fmt.Errorf("%s has no command %q; the nearest is %q", cmd.CommandPath(), args[0], fault.Nearest(args[0], names))
+	return fmt.Errorf("%s has no command %q%s It has %s", cmd.CommandPath(), args[0], cmp.Or(fault.DidYouMean(args[0], names), "."), strings.Join(names, ", "))
 }

@@ -83,15 +83,16 @@ func argumentNames(prompt *client.Item) string {
 
 // An unlistedError is a name that the server does not list.
 type unlistedError struct {
-	kind          client.Kind
-	name, nearest string
+	kind   client.Kind
+	name   string
+	listed []string
 }
 
 func (e *unlistedError) Error() string {
-	if e.nearest == "" {
+	if len(e.listed) == 0 {
 		return fmt.Sprintf("the server has no %ss", e.kind)
 	}
-	return fmt.Sprintf("the server lists no %s %q; the nearest is %q", e.kind, e.name, e.nearest)
+	return fmt.Sprintf("the server lists no %s %q%s", e.kind, e.name, fault.DidYouMean(e.name, e.listed))
 }
 
 func (r *inspection) find(kind client.Kind, name string) (*client.Item, error) {
@@ -111,7 +112,7 @@ func (r *inspection) find(kind client.Kind, name string) (*client.Item, error) {
 	for _, item := range list.Items {
 		names = append(names, item.Name)
 	}
-	return nil, &unlistedError{kind, name, fault.Nearest(name, names)}
+	return nil, &unlistedError{kind, name, names}
 }
 
 func (r *inspection) describe(args []string) error {

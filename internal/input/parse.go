@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -49,7 +50,7 @@ func cutRepeat(repeated string) (name string, count int) {
 	return repeated[:star], int(n)
 }
 
-// ParseKey reads one key name. The error for an unknown name gives the nearest known one.
+// ParseKey reads one key name. The error for an unknown name suggests a known one that is near.
 func ParseKey(name string) (Key, error) {
 	mods, base := cutModifiers(unwrap(name))
 	key, ok := lookUp(base)
@@ -220,12 +221,15 @@ func unknownKey(name string, mods modifiers, base string) error {
 	for _, alias := range aliases {
 		known = append(known, alias.alias)
 	}
-	nearest, _ := lookUp(fault.Nearest(base, known))
-	return fmt.Errorf("unknown key %.40q; the nearest known name is %q (a key is one name or one character, not text to type)",
-		name, nearest.with(mods))
+	var advice string
+	if nearest := fault.Nearest(base, known); nearest != "" {
+		key, _ := lookUp(nearest)
+		advice = fmt.Sprintf("; did you mean %q?", key.with(mods))
+	}
+	return fmt.Errorf("unknown key %.40q%s (a key is one name or one character, not text to type)", name, advice)
 }
 
 func unknownModifier(name string) error {
-	return fmt.Errorf("unknown modifier %.40q; the nearest of ctrl, alt, shift and super is %q",
-		name, fault.Nearest(name, []string{"ctrl", "alt", "shift", "super"}))
+	return fmt.Errorf("unknown modifier %.40q%s The modifiers are ctrl, alt, shift and super",
+		name, cmp.Or(fault.DidYouMean(name, []string{"ctrl", "alt", "shift", "super"}), "."))
 }

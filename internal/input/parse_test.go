@@ -48,7 +48,7 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 	for name, want := range map[string]string{
 		"Entr":                        `"enter"`,
 		"ctrl+pagedwn":                `"ctrl+pgdown"`,
-		"crtl+c":                      `super is "ctrl"`,
+		"crtl+c":                      `did you mean "ctrl"`,
 		"f25":                         "unknown key",
 		"ctrl+a ctrl+k":               `["ctrl+a", "ctrl+k"]`,
 		"down*2, enter":               `["down*2", "enter"]`,

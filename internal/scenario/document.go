@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -202,9 +203,9 @@ func (r *reader) unknown(e entry, what string, known []string) error {
 	if len(known) == 0 {
 		return r.mistake(e.at, "unknown %s %q; there are none", what, fault.Brief(e.name))
 	}
-	advice := "the names are " + strings.Join(known, ", ")
+	advice := "The names are " + strings.Join(known, ", ")
 	if e.node != nil && isEmpty(e.node) {
-		advice = "if it is part of a text with a comma, put that text in quotes"
+		advice = "If it is part of a text with a comma, put that text in quotes"
 	}
-	return r.mistake(e.at, "unknown %s %q; did you mean %q? Otherwise, %s", what, fault.Brief(e.name), fault.Nearest(e.name, known), advice)
+	return r.mistake(e.at, "unknown %s %q%s %s", what, fault.Brief(e.name), cmp.Or(fault.DidYouMean(e.name, known), "."), advice)
 }

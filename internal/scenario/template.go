@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,11 +66,10 @@ func parseTemplate(source string) (template, error) {
 func checkVariable(name string) error {
 	variable := reference(name).environmentName()
 	known := []string{"scratch", "dir", "width", "height", envPrefix + cmp.Or(variable, name), secretPrefix + cmp.Or(variable, name)}
-	nearest := fault.Nearest(name, known)
 	switch {
-	case nearest != name:
-		return fmt.Errorf("unknown variable %q; did you mean %q? The variables are scratch, dir, width, height, env.NAME and secret.NAME; "+
-			"for the text ${{ itself, write $${{", fault.Brief(name), fault.Brief(nearest))
+	case !slices.Contains(known, name):
+		return fmt.Errorf("unknown variable %q%s The variables are scratch, dir, width, height, env.NAME and secret.NAME; "+
+			"for the text ${{ itself, write $${{", fault.Brief(name), cmp.Or(fault.DidYouMean(name, known), "."))
 	case strings.ContainsFunc(variable, func(r rune) bool { return r != '_' && !isAlphanumeric(r) }):
 		return fmt.Errorf("%q is not the name of an environment variable", fault.Brief(variable))
 	}

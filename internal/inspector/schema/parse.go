@@ -215,17 +215,17 @@ func (f *Field) Strays(arguments rawjson.Object) []string {
 	var strays []string
 	for _, argument := range arguments {
 		if f.declared[argument.Name] == nil && !slices.Contains(f.required, argument.Name) {
-			strays = append(strays, argument.Name+" is not among the schema's properties; the nearest name is "+f.nearest(argument.Name))
+			strays = append(strays, argument.Name+" is not among the schema's properties"+f.didYouMean(argument.Name))
 		}
 	}
 	return strays
 }
 
-// nearest suggests the declared property that name may have meant.
-func (f *Field) nearest(name string) string {
+// didYouMean suggests the declared property that name may have meant.
+func (f *Field) didYouMean(name string) string {
 	var names []string
 	for _, property := range f.properties {
 		names = append(names, property.Name)
 	}
-	return fault.Nearest(name, names)
+	return fault.DidYouMean(name, names)
 }

@@ -94,7 +94,7 @@ func TestAssignments(t *testing.T) {
 func TestAViolationNamesItsArgument(t *testing.T) {
 	for _, c := range [][3]string{
 		{`{"required":["a"]}`, `{}`, `a: is required`},
-		{`{"properties":{"limit":{}},"additionalProperties":false}`, `{"limt":1}`, `limt: is not allowed; the nearest name is limit`},
+		{`{"properties":{"limit":{}},"additionalProperties":false}`, `{"limt":1}`, `limt: is not allowed; did you mean "limit"?`},
 		{`{"properties":{"a/b":{"maximum":5}}}`, `{"a/b":6}`, `a/b: 6 is above the maximum of 5`},
 		{`{"patternProperties":{"^x-":{"type":"string"}}}`, `{"x-a":"","x-b":1,"y":1}`, `x-b: 1 is not of type "string"`},
 		{`{"properties":{"a":{}},"additionalProperties":{"type":"string"}}`, `{"a":1,"b":2}`, `b: 2 is not of type "string"`},
@@ -197,7 +197,7 @@ func TestFindings(t *testing.T) {
 func TestAStrayArgumentIsNamed(t *testing.T) {
 	arguments := rawjson.Object{{Name: "limt", Value: []byte("1")}}
 	for schema, want := range map[string]string{
-		`{"properties":{"limit":{}}}`:                             "limt is not among the schema's properties; the nearest name is limit",
+		`{"properties":{"limit":{}}}`:                             "limt is not among the schema's properties; did you mean \"limit\"?",
 		`{"properties":{"limit":{}},"additionalProperties":true}`: "",
 		`{"properties":{"limt":{}}}`:                              "",
 		`{"type":"object"}`:                                       "",

@@ -193,9 +193,7 @@ func (s *Schema) describe(path string, node, value json.RawMessage, message stri
 	}
 	if extra := undeclared(node, members); strings.HasPrefix(message, "unexpected additional") && len(extra) > 0 {
 		problem := "is not allowed"
-		if nearest := s.reading.root.field("", node).nearest(extra[0]); nearest != "" {
-			problem += "; the nearest name is " + nearest
-		}
+		problem += s.reading.root.field("", node).didYouMean(extra[0])
 		return &Violation{Join(path, extra[0]), problem}
 	}
 	if rawjson.Compact(node) == "false" {
