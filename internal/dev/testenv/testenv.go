@@ -43,6 +43,18 @@ func NodePackage(t testing.TB, name string) string {
 	return dir
 }
 
+// Python returns an interpreter that has a module: the one that .ci/install sets up, or else that on PATH.
+func Python(t testing.TB, module string) string {
+	t.Helper()
+	for _, name := range []string{filepath.Join(Root(), ".tools", "python", "bin", "python3"), "python3"} {
+		if path, err := exec.LookPath(name); err == nil && exec.Command(path, "-c", "import "+module).Run() == nil {
+			return path
+		}
+	}
+	Missing(t, "python3 with "+module)
+	return ""
+}
+
 // Missing ends a test that cannot run without what.
 func Missing(t testing.TB, what string) {
 	t.Helper()
