@@ -5,6 +5,7 @@ package pty
 import (
 	"errors"
 	"fmt"
+	"os"
 	"syscall"
 
 	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/keeper"
@@ -17,12 +18,20 @@ type unixBackend struct {
 	program int
 }
 
-func startBackend(config Config) (backend, error) {
+func startBackend(config Config) (backend, error) { return startUnixBackend(config, nil) }
+
+// startUnixBackend uses the real clock, unless it is given the page of a virtual one.
+func startUnixBackend(config Config, clockPage *os.File) (*unixBackend, error) {
 	terminal, err := openTerminal(config.Width, config.Height)
 	if err != nil {
 		return nil, fmt.Errorf("open a terminal: %w", err)
 	}
-	link, program, err := startKeeper(keeper.Spec{Path: config.Path, Dir: config.Dir, Args: config.Args, Env: config.Env}, terminal.slave)
+	spec := keeper.Spec{Path: config.Path, Dir: config.Dir, Args: config.Args, Env: config.Env, VirtualClock: clockPage != nil}
+	files := []*os.File{terminal.slave}
+	if spec.VirtualClock {
+		files = append(files, terminal.master, clockPage)
+	}
+	link, program, err := startKeeper(spec, files)
 	if err != nil {
 		return nil, errors.Join(err, terminal.master.Close(), terminal.slave.Close())
 	}

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/clock"
 	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/keeper"
 	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
@@ -28,11 +29,12 @@ type keeperLink struct {
 	// verdict is Emptied or GaveUp, once the keeper has said either.
 	verdict   keeper.ReportKind
 	survivors []int
+	rested    func(serial uint32)
 }
 
-// startKeeper starts a keeper, which starts the program on the terminal.
-func startKeeper(spec keeper.Spec, terminal *os.File) (link *keeperLink, program int, err error) {
-	if link, err = spawnKeeper(terminal); err != nil {
+// startKeeper starts a keeper, which starts the program on the terminal that is the first of the files.
+func startKeeper(spec keeper.Spec, files []*os.File) (link *keeperLink, program int, err error) {
+	if link, err = spawnKeeper(files); err != nil {
 		return nil, 0, fmt.Errorf("start the helper process: %w", err)
 	}
 	defer link.keepRunning()()
@@ -49,6 +51,9 @@ func startKeeper(spec keeper.Spec, terminal *os.File) (link *keeperLink, program
 	link.wait()
 	if err != nil {
 		return nil, 0, fmt.Errorf("the helper process ended before it started the program: %w", err)
+	}
+	if report.Kind == keeper.Unsupported {
+		return nil, 0, unsupportedError(clock.Unsupported(report.Value).Error())
 	}
 	return nil, 0, &os.PathError{Op: "execute", Path: spec.Path, Err: syscall.Errno(report.Value)}
 }
@@ -82,7 +87,7 @@ func (s loaderSettings) folder() string {
 	return s.firstFolder
 }
 
-func spawnKeeper(terminal *os.File) (*keeperLink, error) {
+func spawnKeeper(files []*os.File) (*keeperLink, error) {
 	self, err := ownExecutable()
 	if err != nil {
 		return nil, err
@@ -100,7 +105,7 @@ func spawnKeeper(terminal *os.File) (*keeperLink, error) {
 	process, err := os.StartProcess(self, []string{"tui-keeper"}, &os.ProcAttr{
 		Dir:   loader.folder(),
 		Env:   append([]string{keeper.Variable + "=1", "GOMAXPROCS=1", "GORACE=atexit_sleep_ms=0"}, loader.variables...),
-		Files: []*os.File{null, null, null, theirs, terminal},
+		Files: append([]*os.File{null, null, null, theirs}, files...),
 		// A session of its own keeps it clear of signals meant for the server's terminal or process group.
 		Sys: &syscall.SysProcAttr{Setsid: true},
 	})
@@ -125,7 +130,7 @@ func socketPair() (ours, theirs *os.File, err error) {
 	return os.NewFile(uintptr(fds[0]), "keeper"), os.NewFile(uintptr(fds[1]), "keeper"), nil
 }
 
-// receive gives the next report about the program, and notes those about the rest of the tree.
+// receive gives the next report about the program, and takes those about its clock and the rest of the tree.
 func (l *keeperLink) receive() (keeper.Report, error) {
 	for {
 		var data [keeper.ReportSize]byte
@@ -137,6 +142,8 @@ func (l *keeperLink) receive() (keeper.Report, error) {
 			l.survivors = append(l.survivors, int(report.Value))
 		case keeper.Emptied, keeper.GaveUp:
 			l.verdict = report.Kind
+		case keeper.Rested:
+			l.rested(report.Value)
 		default:
 			return report, nil
 		}

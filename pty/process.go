@@ -36,6 +36,9 @@ type Config struct {
 
 	// QuietWindow makes Settle go by silence alone, as it does where the kernel cannot be asked.
 	QuietWindow bool
+
+	// VirtualTime, unless it is zero, runs the program on a virtual clock that starts at that time. See Advance.
+	VirtualTime time.Time
 }
 
 // Exit is how a program ended.
@@ -49,6 +52,9 @@ type Exit struct {
 type Process struct {
 	backend     backend
 	quietWindow bool
+	started     time.Time
+	// clock is nil on the real clock.
+	clock *virtualClock
 
 	reader   outputReader
 	writer   inputWriter
@@ -63,7 +69,8 @@ type Process struct {
 }
 
 // Start runs a program as the leader of a new session, on a new terminal. The caller must Close it.
-// On Windows the error is errors.ErrUnsupported.
+// On Windows the error is errors.ErrUnsupported. So it is where a virtual clock cannot work: its text is then the reason,
+// and the program has run none of its code.
 func Start(config Config) (*Process, error) {
 	if slices.ContainsFunc(slices.Concat(config.Args, config.Env, []string{config.Path, config.Dir}), hasNUL) {
 		return nil, errors.New("a command, folder or environment cannot hold a NUL character")
@@ -72,19 +79,30 @@ func Start(config Config) (*Process, error) {
 		// Without a folder of our own the program starts in the keeper's, the root.
 		config.Dir, _ = os.Getwd()
 	}
-	backend, err := startBackend(config)
-	if err != nil {
-		return nil, err
-	}
 	p := &Process{
-		backend: backend, quietWindow: config.QuietWindow,
+		quietWindow: config.QuietWindow, started: time.Now(),
 		reader: outputReader{deliver: config.Output, done: make(chan struct{})},
 		writer: inputWriter{turn: make(chan struct{}, 1)},
 		exited: make(chan struct{}), ended: make(chan struct{}), treeGone: make(chan struct{}),
 	}
+	if err := p.launch(config); err != nil {
+		return nil, err
+	}
 	go p.readOutput()
 	go p.watchExit()
 	return p, nil
+}
+
+func (p *Process) launch(config Config) (err error) {
+	if config.VirtualTime.IsZero() {
+		p.backend, err = startBackend(config)
+		return err
+	}
+	var control clockControl
+	if p.backend, control, err = startOnVirtualClock(config); err == nil {
+		p.clock = newVirtualClock(control)
+	}
+	return err
 }
 
 func hasNUL(text string) bool { return strings.IndexByte(text, 0) >= 0 }

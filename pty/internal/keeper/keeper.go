@@ -44,6 +44,10 @@ type keeper struct {
 	childless chan struct{}
 }
 
+func newKeeper(program int) *keeper {
+	return &keeper{tree: proc.NewTree(program), childless: make(chan struct{})}
+}
+
 func run() {
 	// Any other folder could not be unmounted while the keeper lives.
 	_ = syscall.Chdir("/")
@@ -51,30 +55,40 @@ func run() {
 	if !ok {
 		return
 	}
-	program, err := start(spec)
-	if err != nil {
-		errno, _ := err.(syscall.Errno) //nolint:errorlint // syscall returns it bare
-		send(Report{Kind: Failed, Value: uint32(errno)})
+	if spec.VirtualClock {
+		runOnVirtualClock(spec)
 		return
 	}
-	send(Report{Kind: Started, Value: uint32(program)})
-
-	k := keeper{tree: proc.NewTree(program), childless: make(chan struct{})}
+	program, err := start(spec, syscall.ForkExec)
+	_ = syscall.Close(terminalFD)
+	if !reportStart(program, err) {
+		return
+	}
+	k := newKeeper(program)
 	go k.reap(program)
 	readFull(linkFD, make([]byte, 1))
 	k.tearDown()
 }
 
-func start(spec Spec) (int, error) {
+func start(spec Spec, launch func(path string, args []string, attributes *syscall.ProcAttr) (int, error)) (int, error) {
 	syscall.CloseOnExec(linkFD)
 	syscall.CloseOnExec(terminalFD)
-	defer syscall.Close(terminalFD)
 	spec.Mark.Apply()
 	attributes := prepare()
 	defer ignoreTermination()
-	return syscall.ForkExec(spec.Path, spec.Args, &syscall.ProcAttr{
+	return launch(spec.Path, spec.Args, &syscall.ProcAttr{
 		Dir: spec.Dir, Env: spec.Env, Files: []uintptr{terminalFD, terminalFD, terminalFD}, Sys: attributes,
 	})
+}
+
+func reportStart(program int, err error) (started bool) {
+	if err != nil {
+		errno, _ := err.(syscall.Errno) //nolint:errorlint // syscall returns it bare
+		send(Report{Kind: Failed, Value: uint32(errno)})
+		return false
+	}
+	send(Report{Kind: Started, Value: uint32(program)})
+	return true
 }
 
 func send(report Report) {

@@ -14,12 +14,14 @@ type Spec struct {
 	Path, Dir string
 	Args, Env []string
 	Mark      proc.Mark
+	// VirtualClock says that the keeper has also inherited the terminal's master, and the clock's page.
+	VirtualClock bool
 }
 
 // Encode gives a length, and then strings that each end in NUL.
 func (s Spec) Encode() []byte {
 	var body []byte
-	head := []string{s.Path, s.Dir, strconv.FormatUint(uint64(s.Mark), 10), strconv.Itoa(len(s.Args))}
+	head := []string{s.Path, s.Dir, strconv.FormatUint(uint64(s.Mark), 10), strconv.FormatBool(s.VirtualClock), strconv.Itoa(len(s.Args))}
 	for _, field := range slices.Concat(head, s.Args, s.Env) {
 		body = append(append(body, field...), 0)
 	}
@@ -40,9 +42,12 @@ func readSpec(fd int) (Spec, bool) {
 		fields, body = append(fields, string(body[:end])), body[end+1:]
 	}
 	mark, _ := strconv.ParseUint(fields[2], 10, 64)
-	count, err := strconv.Atoi(fields[3])
-	lists := fields[4:]
-	return Spec{Path: fields[0], Dir: fields[1], Mark: proc.Mark(mark), Args: lists[:count], Env: lists[count:]}, err == nil
+	count, err := strconv.Atoi(fields[4])
+	lists := fields[5:]
+	return Spec{
+		Path: fields[0], Dir: fields[1], Mark: proc.Mark(mark), VirtualClock: fields[3] == "true",
+		Args: lists[:count], Env: lists[count:],
+	}, err == nil
 }
 
 // ReportKind says what a Report's value is.
@@ -50,6 +55,7 @@ type ReportKind byte
 
 // A keeper sends Failed with an errno, or else Started with a process ID and later Exited with a wait status.
 // Unless it is killed, it ends with Emptied, or with a Survivor for each process ID that it could not end and GaveUp.
+// On a virtual clock it may send Unsupported with a reason in place of Failed, and Rested with an order's serial number.
 const (
 	Failed ReportKind = iota + 1
 	Started
@@ -57,6 +63,8 @@ const (
 	Emptied
 	Survivor
 	GaveUp
+	Unsupported
+	Rested
 )
 
 // Report is a message from a keeper.

@@ -1,0 +1,229 @@
+package pty
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/clock"
+)
+
+// A program that looks for input only on a timer gets this much of its time to read it, before an advance begins.
+const readingPatience = time.Second
+
+// clockControl is a backend whose program runs on a virtual clock.
+type clockControl interface {
+	now() time.Duration
+	// inputs counts the writes, resizes and signals that have begun.
+	inputs() uint64
+	setRealSpeed(on bool)
+
+	// order asks for the next rest that is at or after until, or that follows more output than has been seen. It replaces
+	// the last order, whose answer may still come.
+	order(until time.Duration, outputsSeen uint64) (serial uint32)
+	stand() (serial uint32)
+	// onAnswer sets who is told that an order has been carried out. Until the next, rest tells what was found.
+	onAnswer(func(serial uint32))
+	rest() clock.Rest
+	// keepAnswering makes sure of answers, until stop is called.
+	keepAnswering() (stop func())
+}
+
+// unsupportedError is the reason why there can be no virtual clock.
+type unsupportedError string
+
+func (e unsupportedError) Error() string      { return string(e) }
+func (unsupportedError) Is(target error) bool { return target == errors.ErrUnsupported }
+
+// virtualClock lets several calls of Advance share one clock. It runs only while all of them wait, and only as far as
+// the first wants.
+type virtualClock struct {
+	control clockControl
+
+	mutex     sync.Mutex
+	advancers []*advancer
+	serial    uint32
+	running   bool
+}
+
+// advancer is one call of Advance.
+type advancer struct {
+	until       time.Duration
+	outputsSeen uint64
+	waiting     bool
+	rests       chan clock.Rest
+}
+
+func newVirtualClock(control clockControl) *virtualClock {
+	c := &virtualClock{control: control}
+	control.onAnswer(c.shareRest)
+	return c
+}
+
+func (c *virtualClock) join() *advancer {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	a := &advancer{rests: make(chan clock.Rest, 1)}
+	c.advancers = append(c.advancers, a)
+	return a
+}
+
+func (c *virtualClock) leave(a *advancer) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.advancers = slices.DeleteFunc(c.advancers, func(other *advancer) bool { return other == a })
+	c.steer()
+}
+
+func (c *virtualClock) request(a *advancer, until time.Duration, outputsSeen uint64) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	a.until, a.outputsSeen, a.waiting = until, outputsSeen, true
+	c.steer()
+}
+
+func (c *virtualClock) steer() {
+	until, outputsSeen, allWaiting := clock.Never, ^uint64(0), len(c.advancers) > 0
+	for _, a := range c.advancers {
+		until, outputsSeen, allWaiting = min(until, a.until), min(outputsSeen, a.outputsSeen), allWaiting && a.waiting
+	}
+	if allWaiting {
+		c.serial = c.control.order(until, outputsSeen)
+	} else if c.running {
+		c.serial = c.control.stand()
+	}
+	c.running = allWaiting
+}
+
+func (c *virtualClock) shareRest(serial uint32) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if serial != c.serial {
+		return
+	}
+	rest := c.control.rest()
+	for _, a := range c.advancers {
+		if a.waiting {
+			a.waiting = false
+			a.rests <- rest
+		}
+	}
+}
+
+func (p *Process) onVirtualClock() bool { return p.clock != nil }
+
+// Elapsed is the program's time since its start. It never blocks. Called from Config.Output on a virtual clock, it is
+// the time at which that output was written.
+func (p *Process) Elapsed() time.Duration {
+	if p.onVirtualClock() {
+		return p.clock.control.now()
+	}
+	return time.Since(p.started)
+}
+
+// SetRealSpeed makes a virtual clock run as the real one does, also between calls of Advance.
+func (p *Process) SetRealSpeed(on bool) {
+	if p.onVirtualClock() {
+		p.clock.control.setRealSpeed(on)
+	}
+}
+
+// Advance waits for the program to come to rest, and then runs its virtual clock for length, from timer to timer, as fast
+// as the program can go. It ends at a rest, with all output delivered. On the real clock it waits for length.
+//
+// If stop is not nil, it is called at the first rest and at each later one that follows output, while the clock stands.
+// If it returns true, so does Advance, at once.
+//
+// The result is false if ctx ends first, or if the program has left input unread. A program that has exited is settled.
+// Concurrent calls share the clock, and each ends when its own time has passed.
+func (p *Process) Advance(ctx context.Context, length time.Duration, stop func() bool) (settled bool) {
+	if !p.onVirtualClock() {
+		return p.outwait(ctx, length, stop)
+	}
+	defer p.clock.control.keepAnswering()()
+	a := p.clock.join()
+	defer p.clock.leave(a)
+
+	var course course
+	for until, outputsSeen := time.Duration(0), uint64(0); ; {
+		p.clock.request(a, until, outputsSeen)
+		var rest clock.Rest
+		select {
+		case rest = <-a.rests:
+		case <-p.exited:
+			<-p.ended
+			return true
+		case <-ctx.Done():
+			if _, exited := p.Exit(); exited {
+				<-p.ended
+				return true
+			}
+			return false
+		}
+		unread, holds := p.confirm(rest)
+		if until = 0; !holds {
+			continue
+		}
+		if stop != nil && (!course.begun || rest.Outputs != outputsSeen) && stop() {
+			return true
+		}
+		if until, outputsSeen = course.next(rest, length, unread), rest.Outputs; until <= rest.At {
+			return !unread
+		}
+	}
+}
+
+// confirm delivers the output from before a rest, and says whether the rest still holds: a reply, or a key, ends it.
+func (p *Process) confirm(rest clock.Rest) (unreadInput, holds bool) {
+	p.drain()
+	_, repliesSent := p.replyState()
+	unreadInput = p.backend.hasUnreadInput()
+	// Replies can wait for room for as long as the program does not read.
+	return unreadInput, (repliesSent || unreadInput) && p.clock.control.inputs() == rest.Inputs
+}
+
+// course is where one advance is headed.
+type course struct {
+	begun, awaitingRead bool
+	start, goal         time.Duration
+}
+
+// next gives the time to run to. The length counts from when the program has read the input that came before.
+func (c *course) next(rest clock.Rest, length time.Duration, unreadInput bool) time.Duration {
+	if !c.begun {
+		*c = course{begun: true, awaitingRead: true, start: rest.At, goal: clock.After(rest.At, length)}
+	}
+	if c.awaitingRead && unreadInput && rest.NextTimer <= c.start+readingPatience {
+		// At real speed the timer may be due already.
+		return max(rest.NextTimer, rest.At+1)
+	}
+	if c.awaitingRead && !unreadInput {
+		c.goal = clock.After(rest.At, length)
+	}
+	c.awaitingRead = false
+	return c.goal
+}
+
+// outwait is Advance on the real clock.
+func (p *Process) outwait(ctx context.Context, length time.Duration, stop func() bool) bool {
+	const lookAgain = 5 * time.Millisecond
+	var goal time.Time
+	for outputSeen := uint64(0); p.Settle(ctx); {
+		first, output := goal.IsZero(), p.reader.total.Load()
+		if first {
+			goal = time.Now().Add(length)
+		}
+		if _, exited := p.Exit(); exited || stop != nil && (first || output != outputSeen) && stop() || time.Until(goal) <= 0 {
+			return true
+		}
+		outputSeen = output
+		select {
+		case <-time.After(min(time.Until(goal), lookAgain)):
+		case <-ctx.Done():
+			return false
+		}
+	}
+	return false
+}

@@ -1,0 +1,117 @@
+package pty
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/clock"
+)
+
+// clockBackend is a program whose keeper runs its clock. It notes all that passes through the terminal in their shared
+// page, so that the keeper can tell a rest without asking.
+type clockBackend struct {
+	*unixBackend
+	// page is unmapped once this backend is unreachable, since the time can be asked for even after Close.
+	page *clock.Page
+}
+
+func startOnVirtualClock(config Config) (backend, clockControl, error) {
+	// Times are kept in 64 bits of nanoseconds, and the clock must have room to run.
+	if start := config.VirtualTime; start.Unix() < 0 || start.UTC().Year() > 2200 {
+		return nil, nil, errors.New("a virtual clock must start between the years 1970 and 2200")
+	}
+	page, fd, err := clock.NewPage(config.VirtualTime)
+	if errors.Is(err, syscall.ENOSYS) || errors.Is(err, syscall.EPERM) {
+		return nil, nil, unsupportedError("this system does not let processes share memory (memfd_create is denied)")
+	} else if err != nil {
+		return nil, nil, fmt.Errorf("make the clock's shared memory: %w", err)
+	}
+	pageFile := os.NewFile(uintptr(fd), "clock")
+	defer pageFile.Close()
+	started, err := startUnixBackend(config, pageFile)
+	if err != nil {
+		page.Unmap()
+		return nil, nil, err
+	}
+	b := &clockBackend{started, page}
+	runtime.AddCleanup(b, (*clock.Page).Unmap, page)
+	return b, b, nil
+}
+
+func (b *clockBackend) read(buffer []byte) (int, error) {
+	defer runtime.KeepAlive(b)
+	b.page.BeginRead()
+	n, err := b.unixBackend.read(buffer)
+	b.page.EndRead(n > 0)
+	return n, err
+}
+
+func (b *clockBackend) write(ctx context.Context, input []byte) (int, error) {
+	b.page.BeginInput()
+	defer b.endInput()
+	return b.unixBackend.write(ctx, input)
+}
+
+func (b *clockBackend) resize(width, height int) error {
+	b.page.BeginInput()
+	defer b.endInput()
+	return b.unixBackend.resize(width, height)
+}
+
+func (b *clockBackend) signal(signal syscall.Signal) error {
+	b.page.BeginInput()
+	defer b.endInput()
+	return b.unixBackend.signal(signal)
+}
+
+func (b *clockBackend) endInput() {
+	defer runtime.KeepAlive(b)
+	b.page.EndInput()
+}
+
+func (b *clockBackend) now() time.Duration {
+	defer runtime.KeepAlive(b)
+	return b.page.Now()
+}
+
+func (b *clockBackend) inputs() uint64 {
+	defer runtime.KeepAlive(b)
+	return b.page.Inputs()
+}
+
+func (b *clockBackend) rest() clock.Rest {
+	defer runtime.KeepAlive(b)
+	return b.page.Rest()
+}
+
+func (b *clockBackend) setRealSpeed(on bool) {
+	b.page.SetRealSpeed(on)
+	b.keeper.ring()
+}
+
+func (b *clockBackend) order(until time.Duration, outputsSeen uint64) uint32 {
+	serial := b.page.Order(until, outputsSeen)
+	b.keeper.ring()
+	return serial
+}
+
+func (b *clockBackend) stand() uint32 {
+	defer runtime.KeepAlive(b)
+	return b.page.Stand()
+}
+
+func (b *clockBackend) onAnswer(tell func(serial uint32)) { b.keeper.rested = tell }
+
+func (b *clockBackend) keepAnswering() (stop func()) { return b.keeper.keepRunning() }
+
+// ring makes the keeper look at the page. If the link is full it has been rung already, and if closed it has left.
+func (l *keeperLink) ring() {
+	_ = control(l.socket, func(fd int) error {
+		return syscall.Sendto(fd, []byte{0}, syscall.MSG_DONTWAIT|syscall.MSG_NOSIGNAL, nil)
+	})
+}

@@ -1,0 +1,85 @@
+//go:build linux && amd64
+
+package clock
+
+import (
+	"syscall"
+	"time"
+	"unsafe"
+)
+
+// childBell is an eventfd that is written at each SIGCHLD, so that one ppoll can wait for the tree and the server.
+// A signalfd would need the signal blocked in all threads, which Go does not allow, and os/signal imports os.
+var childBell uintptr
+
+func installChildBell() error {
+	const onStack, restart, hasRestorer, maskSize = 0x08000000, 0x10000000, 0x04000000, 8
+	var errno syscall.Errno
+	if childBell, _, errno = syscall.RawSyscall(syscall.SYS_EVENTFD2, 0, syscall.O_CLOEXEC|syscall.O_NONBLOCK, 0); errno != 0 {
+		return errno
+	}
+	_, _, handler, restorer := routines()
+	action := struct {
+		handler  *byte
+		flags    uint64
+		restorer *byte
+		mask     uint64
+	}{handler, onStack | restart | hasRestorer, restorer, ^uint64(0)}
+	_, _, errno = syscall.RawSyscall6(syscall.SYS_RT_SIGACTION, uintptr(syscall.SIGCHLD), uintptr(unsafe.Pointer(&action)), 0, maskSize, 0, 0)
+	if errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+type pollRequest struct {
+	fd             int32
+	wanted, events int16
+}
+
+const (
+	pollIn     = 0x1
+	pollHangUp = 0x10
+)
+
+func poll(requests []pollRequest, limit time.Duration, tellRuntime bool) (ready bool) {
+	var timeout *splitTime
+	if limit != Never {
+		timeout = new(inTimespec.split(limit))
+	}
+	var count uintptr
+	if tellRuntime {
+		count, _, _ = syscall.Syscall6(syscall.SYS_PPOLL,
+			uintptr(unsafe.Pointer(&requests[0])), uintptr(len(requests)), uintptr(unsafe.Pointer(timeout)), 0, 0, 0)
+	} else {
+		count, _, _ = syscall.RawSyscall6(syscall.SYS_PPOLL,
+			uintptr(unsafe.Pointer(&requests[0])), uintptr(len(requests)), uintptr(unsafe.Pointer(timeout)), 0, 0, 0)
+	}
+	return count != 0
+}
+
+// await returns when a thread may have stopped, when the server has rung, or after the limit.
+func (s *Supervisor) await(limit time.Duration) {
+	// Telling Go's runtime of a wait wakes its monitor thread. Not telling it keeps that thread awake, and teardown waiting.
+	const brief = 2 * time.Millisecond
+	bells := []pollRequest{{fd: int32(childBell), wanted: pollIn}, {fd: int32(s.files.Link), wanted: pollIn}}
+	if s.hungUp {
+		poll(bells[:1], limit, true)
+	} else if !poll(bells, min(limit, brief), false) && limit > brief {
+		if limit != Never {
+			limit -= brief
+		}
+		poll(bells, limit, true)
+	}
+	var buffer [64]byte
+	for _, bell := range bells {
+		if bell.events == 0 {
+			continue
+		}
+		n, _, errno := syscall.RawSyscall(syscall.SYS_READ, uintptr(bell.fd), uintptr(unsafe.Pointer(&buffer)), uintptr(len(buffer)))
+		if int(bell.fd) == s.files.Link && (n == 0 || errno != 0 && errno != syscall.EINTR) {
+			s.hungUp = true
+			s.owner.HungUp()
+		}
+	}
+}

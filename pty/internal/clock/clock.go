@@ -1,0 +1,54 @@
+// Package clock runs a process tree on a virtual clock. It works on Linux on amd64; elsewhere there is only this file.
+//
+// The keeper runs a Supervisor, which traces the tree. The server steers it through a Page of shared memory, from which
+// the tree also reads the time. docs/clock.md explains the method, and calls.go lists every system call that it knows.
+//
+// It must not import os, fmt, strings or bytes; see package keeper.
+package clock
+
+import (
+	"math"
+	"time"
+)
+
+// Never is later than every timer.
+const Never = time.Duration(math.MaxInt64)
+
+// After adds a length to a time, and stops at Never.
+func After(start, length time.Duration) time.Duration { return start + min(length, Never-start) }
+
+// Rest is a moment at which every thread was asleep, and the terminal held no output.
+type Rest struct {
+	At, NextTimer time.Duration
+	// Inputs and Outputs count what had passed through the terminal.
+	Inputs, Outputs uint64
+}
+
+// Unsupported says why a program cannot run on the virtual clock.
+type Unsupported uint32
+
+// The reasons.
+const (
+	TracingDenied Unsupported = iota + 1
+	FilterDenied
+	Not64Bit
+	Privileged
+	Unreadable
+	UnknownVDSO
+)
+
+func (u Unsupported) Error() string {
+	switch u {
+	case TracingDenied:
+		return "this system does not let the program be traced (ptrace is denied, or a debugger already follows it)"
+	case FilterDenied:
+		return "this system does not let the program's system calls be filtered (seccomp is denied)"
+	case Not64Bit:
+		return "the program is a 32-bit program"
+	case Privileged:
+		return "the program is setuid or setgid, or has file capabilities, and would lose those rights"
+	case Unreadable:
+		return "the program's memory cannot be read, as when its file may be run but not read"
+	}
+	return "this kernel's code for reading the time (the vDSO) is missing or cannot be replaced"
+}

@@ -1,0 +1,174 @@
+//go:build linux && amd64
+
+package clock
+
+import (
+	"slices"
+	"strconv"
+	"syscall"
+	"unsafe"
+)
+
+const (
+	eventSeccomp = 7
+	eventStop    = 128
+	returnStop   = syscall.SIGTRAP | 0x80
+)
+
+// WaitStatus.Stopped is not used, since on some systems it leaves out SIGSTOP.
+func isStop(status syscall.WaitStatus) bool               { return status&0xff == 0x7f }
+func stopSignal(status syscall.WaitStatus) syscall.Signal { return syscall.Signal(status >> 8 & 0xff) }
+
+// takeEvent handles one stop or end of a thread, if there is one.
+func (s *Supervisor) takeEvent() (taken bool) {
+	var status syscall.WaitStatus
+	id, _, errno := syscall.RawSyscall6(syscall.SYS_WAIT4, ^uintptr(0), uintptr(unsafe.Pointer(&status)), syscall.WALL|syscall.WNOHANG, 0, 0, 0)
+	if errno != 0 || id == 0 {
+		s.childless = errno == syscall.ECHILD
+		return false
+	}
+	s.unreviewed = true
+	if tid := int(id); !isStop(status) {
+		s.handleEnd(tid, status)
+	} else if t := s.threadOf(tid); t != nil {
+		s.suspect = t
+		s.handleStop(t, status)
+	}
+	return true
+}
+
+func (s *Supervisor) handleStop(t *thread, status syscall.WaitStatus) {
+	t.suspended = false
+	switch signal := stopSignal(status); status >> 16 {
+	case eventSeccomp:
+		s.handleCall(t)
+	case syscall.PTRACE_EVENT_FORK, syscall.PTRACE_EVENT_VFORK, syscall.PTRACE_EVENT_CLONE:
+		// Until its own first stop, only this keeps the new thread from being overlooked.
+		s.threadOf(t.eventMessage())
+		t.proceed()
+	case syscall.PTRACE_EVENT_EXEC:
+		s.handleExec(t)
+	case eventStop:
+		if t.suspended = signal != syscall.SIGTRAP; t.suspended {
+			_ = t.ptrace(ptraceListen, 0)
+		} else {
+			t.proceed()
+		}
+	default:
+		if signal == returnStop {
+			t.handleReturn()
+		} else {
+			s.handleSignal(t, signal)
+		}
+	}
+}
+
+func (s *Supervisor) handleCall(t *thread) {
+	if !t.loadRegs() {
+		return
+	}
+	switch handle := s.calls[t.regs.Orig_rax].handle; {
+	case t.entry != nil:
+		s.enterProgram(t)
+	case handle == nil || t.process.foreign:
+		t.proceed()
+	default:
+		if t.regs.Orig_rax != syscall.SYS_RESTART_SYSCALL {
+			t.wait = nil
+		}
+		handle(s, t)
+	}
+}
+
+func (t *thread) handleReturn() {
+	if onReturn := t.onReturn; onReturn != nil && t.loadRegs() {
+		t.onReturn = nil
+		onReturn()
+		t.storeRegs()
+	}
+	t.proceed()
+}
+
+func (s *Supervisor) handleSignal(t *thread, signal syscall.Signal) {
+	if !t.process.foreign && t.loadRegs() && t.result() == failure(syscall.EINTR) && s.calls[t.regs.Orig_rax].fragile {
+		// If the signal has a handler, the kernel makes this EINTR again.
+		t.setResult(failure(errRestartNoHand))
+		t.storeRegs()
+	}
+	_ = t.ptrace(syscall.PTRACE_CONT, uintptr(signal))
+}
+
+func (s *Supervisor) handleExec(leader *thread) {
+	// Whichever thread called exec has taken the leader's ID, and the others are gone.
+	p := leader.process
+	for _, t := range slices.Clone(s.threads) {
+		if t.process == p {
+			s.forget(t)
+		}
+	}
+	s.deletePOSIXTimers(p)
+	t := s.addThread(p.pid, p)
+	p.hasRing, p.foreign = false, s.prepareProgram(t, nil) != nil
+	t.proceed()
+}
+
+func (s *Supervisor) handleEnd(tid int, status syscall.WaitStatus) {
+	if t := s.threadByID[tid]; t != nil {
+		s.forget(t)
+	}
+	// A leader's end is reported after that of all its threads.
+	if p := s.processes[tid]; p != nil {
+		s.schedule.disarm(&p.alarm)
+		s.deletePOSIXTimers(p)
+		delete(s.processes, tid)
+	}
+	if tid == s.program && !s.programReaped {
+		s.programReaped = true
+		// Holding the terminal would hide the end of its output.
+		closeFile(s.files.Terminal)
+		s.files.Terminal = -1
+		s.owner.Exited(status)
+	}
+}
+
+// threadOf knows a thread from its first mention. It is nil for one that is no longer traced.
+func (s *Supervisor) threadOf(tid int) *thread {
+	if t := s.threadByID[tid]; t != nil {
+		return t
+	}
+	status := s.reader.File("/proc/" + strconv.Itoa(tid) + "/status")
+	pid, parent := int(field(status, "Tgid:", 10)), s.processes[int(field(status, "PPid:", 10))]
+	hidden := status == nil && syscall.Kill(tid, 0) != syscall.ESRCH
+	if hidden {
+		pid = tid
+	} else if field(status, "TracerPid:", 10) == 0 {
+		return nil
+	}
+	p := s.processes[pid]
+	if p == nil {
+		p = &process{pid: pid, foreign: hidden, posixTimers: map[int32]*posixTimer{}}
+		if parent != nil {
+			p.foreign, p.keepsKernelTimer = parent.foreign, parent.keepsKernelTimer
+		}
+		s.processes[pid] = p
+	}
+	return s.addThread(tid, p)
+}
+
+func (s *Supervisor) addThread(tid int, p *process) *thread {
+	t := &thread{tid: tid, process: p, birth: s.nextNumber()}
+	s.threads, s.threadByID[tid] = append(s.threads, t), t
+	return t
+}
+
+func (s *Supervisor) forget(t *thread) {
+	if t.wait != nil {
+		s.schedule.disarm(&t.wait.timer)
+	}
+	t.view.close()
+	delete(s.threadByID, t.tid)
+	s.threads = slices.DeleteFunc(s.threads, func(other *thread) bool { return other == t })
+	if s.suspect == t {
+		s.suspect = nil
+	}
+}

@@ -1,0 +1,107 @@
+//go:build linux && amd64
+
+package clock
+
+import "syscall"
+
+const (
+	traceSeccomp = 0x80
+	killOnExit   = 0x100000
+	traceOptions = syscall.PTRACE_O_TRACESYSGOOD | syscall.PTRACE_O_TRACEFORK | syscall.PTRACE_O_TRACEVFORK |
+		syscall.PTRACE_O_TRACECLONE | syscall.PTRACE_O_TRACEEXEC | traceSeccomp | killOnExit
+)
+
+// Launch starts a program on the clock, and returns its process ID. If the error is an Unsupported, the program has run
+// none of its code. The caller must stay on its thread, and call Run next.
+func (s *Supervisor) Launch(path string, args []string, attributes *syscall.ProcAttr) (int, error) {
+	var err error
+	if s.page, err = mapPage(s.files.Page); err != nil {
+		return 0, err
+	}
+	if err = installChildBell(); err != nil {
+		return 0, err
+	}
+	attributes.Sys.Ptrace = true
+	if s.program, err = syscall.ForkExec(path, args, attributes); err != nil {
+		return 0, blame(err, path, attributes.Dir)
+	}
+	if err = s.takeOver(); err != nil {
+		// Once it has been reaped, its number is not ours to signal.
+		for !s.programReaped {
+			_ = syscall.Kill(s.program, syscall.SIGKILL)
+			s.awaitProgram()
+		}
+		return 0, err
+	}
+	return s.program, nil
+}
+
+// blame tells a refusal to trace from a refusal to execute, which have the same error numbers.
+func blame(err error, path, dir string) error {
+	const executable = 1
+	if !hasPrefix(path, "/") {
+		path = dir + "/" + path
+	}
+	var file syscall.Stat_t
+	runnable := syscall.Stat(path, &file) == nil && file.Mode&syscall.S_IFMT == syscall.S_IFREG &&
+		syscall.Access(path, executable) == nil && syscall.Access(dir, executable) == nil
+	if err == syscall.EPERM || err == syscall.ENOSYS || err == syscall.EACCES && runnable {
+		return TracingDenied
+	}
+	return err
+}
+
+// awaitProgram gives the program's next stop, or false at its end.
+func (s *Supervisor) awaitProgram() (status syscall.WaitStatus, stopped bool) {
+	for {
+		if _, err := syscall.Wait4(s.program, &status, syscall.WALL|syscall.WUNTRACED, nil); err != syscall.EINTR {
+			s.programReaped = err != nil || !isStop(status)
+			return status, !s.programReaped
+		}
+	}
+}
+
+// takeOver starts with a program that has stopped after exec, and ends with one that is on the clock.
+func (s *Supervisor) takeOver() error {
+	if _, stopped := s.awaitProgram(); !stopped {
+		return TracingDenied
+	}
+	t := s.threadOf(s.program)
+	if t == nil {
+		return Unreadable
+	}
+	if gainsRights(t.path("exe")) {
+		return Privileged
+	}
+	if err := s.prepareProgram(t, compileFilter(s.calls)); err != nil {
+		return err
+	}
+	// Only a tracer that seized a thread can interrupt it and leave job control intact, but Go starts a program with the
+	// older PTRACE_TRACEME. A stop holds the program in between.
+	if t.ptrace(syscall.PTRACE_DETACH, uintptr(syscall.SIGSTOP)) != 0 {
+		return TracingDenied
+	}
+	if _, stopped := s.awaitProgram(); !stopped || t.ptrace(ptraceSeize, traceOptions) != 0 {
+		return TracingDenied
+	}
+	_ = syscall.Kill(s.program, syscall.SIGCONT)
+	for t.entry != nil {
+		status, stopped := s.awaitProgram()
+		if !stopped || stopSignal(status) == syscall.SIGILL || stopSignal(status) == syscall.SIGSYS {
+			return FilterDenied
+		}
+		s.handleStop(t, status)
+	}
+	return nil
+}
+
+func gainsRights(path string) bool {
+	var file syscall.Stat_t
+	if syscall.Stat(path, &file) != nil {
+		return false
+	}
+	_, err := syscall.Getxattr(path, "security.capability", nil)
+	return file.Mode&syscall.S_ISUID != 0 && int(file.Uid) != syscall.Geteuid() ||
+		file.Mode&syscall.S_ISGID != 0 && int(file.Gid) != syscall.Getegid() ||
+		err == nil && syscall.Geteuid() != 0
+}

@@ -1,0 +1,218 @@
+//go:build linux && amd64
+
+package clock
+
+import (
+	"sync/atomic"
+	"syscall"
+	"time"
+	"unsafe"
+)
+
+const (
+	pageSize = 4096
+	clockIDs = 16
+	// The monotonic clocks start at a fixed value, so that arithmetic on them rounds alike in every run.
+	uptimeAtStart = 1000 * time.Second
+
+	// A program may read a standing clock this often between two rests. Ordinary work stays below that, and so takes no
+	// time at all, however its threads interleave. Past it the program is taken to spin, and each read is a step.
+	freeReads = 100_000
+	readStep  = 1000 // nanoseconds
+
+	// realClockMark, as a third argument, takes clock_gettime past the filter.
+	realClockMark = 0x7ea1c10c
+)
+
+const (
+	clockRealtime        = 0
+	clockMonotonic       = 1
+	clockMonotonicRaw    = 4
+	clockRealtimeCoarse  = 5
+	clockMonotonicCoarse = 6
+	clockBoottime        = 7
+	clockRealtimeAlarm   = 8
+	clockBoottimeAlarm   = 9
+	clockTAI             = 11
+)
+
+// Page is the memory that the server, the supervisor and the tree share. Its times count from the program's start.
+type Page struct {
+	// These are for the code in the tree's vDSO. Whoever writes now only ever raises it.
+	now       atomic.Int64
+	readsLeft atomic.Int64
+	// While flowing, the time is the real monotonic clock plus offset.
+	flowing, offset atomic.Int64
+	// origins holds what each clock showed at the start, or -1 for one that is left to the kernel.
+	origins [clockIDs]time.Duration
+
+	// The server's order. Until is negative while there is none.
+	until       atomic.Int64
+	outputsSeen atomic.Uint64
+	serial      atomic.Uint32
+	realSpeed   atomic.Bool
+
+	// What the server does to the terminal.
+	inputsBegun, inputsDone, outputs atomic.Uint64
+	reading                          atomic.Bool
+
+	// The supervisor's side.
+	moving atomic.Bool
+	rest   Rest
+}
+
+// NewPage makes a clock that stands at start, and a file through which the supervisor can map it.
+func NewPage(start time.Time) (page *Page, fd int, err error) {
+	const closeOnExec, allowSealing, addSeals, sealShrink = 1, 2, 1033, 2
+	name := []byte("tui-clock\x00")
+	file, _, errno := syscall.RawSyscall(sysMemfdCreate, uintptr(unsafe.Pointer(&name[0])), closeOnExec|allowSealing, 0)
+	if errno != 0 {
+		return nil, 0, errno
+	}
+	if err = syscall.Ftruncate(int(file), pageSize); err == nil {
+		// A file that shrank would crash all who have it mapped.
+		_, _, _ = syscall.RawSyscall(syscall.SYS_FCNTL, file, addSeals, sealShrink)
+		page, err = mapPage(int(file))
+	}
+	if err != nil {
+		_ = syscall.Close(int(file))
+		return nil, 0, err
+	}
+	for id := range page.origins {
+		switch id {
+		case clockRealtime, clockRealtimeCoarse, clockRealtimeAlarm, clockTAI:
+			page.origins[id] = time.Duration(start.UnixNano())
+		case clockMonotonic, clockMonotonicRaw, clockMonotonicCoarse, clockBoottime, clockBoottimeAlarm:
+			page.origins[id] = uptimeAtStart
+		default:
+			page.origins[id] = -1
+		}
+	}
+	page.until.Store(-1)
+	page.readsLeft.Store(freeReads)
+	return page, int(file), nil
+}
+
+func mapPage(fd int) (*Page, error) {
+	memory, err := syscall.Mmap(fd, 0, pageSize, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	if err != nil {
+		return nil, err
+	}
+	return (*Page)(unsafe.Pointer(&memory[0])), nil
+}
+
+// Unmap frees the page, which must not be used again.
+func (p *Page) Unmap() { _ = syscall.Munmap(unsafe.Slice((*byte)(unsafe.Pointer(p)), pageSize)) }
+
+// Now is the program's time.
+func (p *Page) Now() time.Duration {
+	if p.flowing.Load() != 0 {
+		if now := realNow() + time.Duration(p.offset.Load()); p.flowing.Load() != 0 {
+			p.raise(now)
+		}
+	}
+	return time.Duration(p.now.Load())
+}
+
+// Order asks for the next rest that is at or after until, or that follows more output than has been seen. It replaces
+// the last order, and returns the serial number with which the supervisor will answer.
+func (p *Page) Order(until time.Duration, outputsSeen uint64) uint32 {
+	p.until.Store(int64(until))
+	p.outputsSeen.Store(outputsSeen)
+	serial := p.serial.Add(1)
+	p.awaitMove()
+	return serial
+}
+
+// Stand withdraws the order.
+func (p *Page) Stand() uint32 { return p.Order(-1, 0) }
+
+// Rest is the answer to the last order, once the supervisor has announced it.
+func (p *Page) Rest() Rest { return p.rest }
+
+// SetRealSpeed makes the clock run as the real one does, with or without an order.
+func (p *Page) SetRealSpeed(on bool) { p.realSpeed.Store(on) }
+
+// BeginInput comes before all that the server does to wake the program. The clock stays until the program has reacted.
+func (p *Page) BeginInput() {
+	p.inputsBegun.Add(1)
+	p.awaitMove()
+}
+
+// EndInput follows BeginInput.
+func (p *Page) EndInput() { p.inputsDone.Add(1) }
+
+// Inputs counts the calls of BeginInput.
+func (p *Page) Inputs() uint64 { return p.inputsBegun.Load() }
+
+// BeginRead comes before each read of output, which may empty the terminal before EndRead has counted it.
+func (p *Page) BeginRead() { p.reading.Store(true) }
+
+// EndRead follows BeginRead.
+func (p *Page) EndRead(gotOutput bool) {
+	if gotOutput {
+		p.outputs.Add(1)
+	}
+	p.reading.Store(false)
+}
+
+// awaitMove outwaits a move that was decided on before the caller's change. The supervisor may have died in it.
+func (p *Page) awaitMove() {
+	for tries := 0; p.moving.Load() && tries < 1000; tries++ {
+		_ = syscall.Nanosleep(&syscall.Timespec{Nsec: 50_000}, nil)
+	}
+}
+
+// move sets the clock, unless the server has given input or another order since the caller looked.
+func (p *Page) move(to time.Duration, serial uint32, inputs uint64) bool {
+	p.moving.Store(true)
+	defer p.moving.Store(false)
+	if p.serial.Load() != serial || p.inputsBegun.Load() != inputs {
+		return false
+	}
+	p.raise(to)
+	return true
+}
+
+func (p *Page) raise(to time.Duration) {
+	for now := p.now.Load(); now < int64(to) && !p.now.CompareAndSwap(now, int64(to)); now = p.now.Load() {
+	}
+}
+
+func (p *Page) setFlowing(on bool) {
+	switch {
+	case on == (p.flowing.Load() != 0):
+	case on:
+		p.offset.Store(p.now.Load() - int64(realNow()))
+		p.flowing.Store(1)
+	default:
+		now := p.Now()
+		p.flowing.Store(0)
+		p.raise(roundUp(now))
+	}
+}
+
+// read is what the code in the vDSO does, for a read that takes as long as several of those.
+func (p *Page) read(weight int64) time.Duration {
+	if p.flowing.Load() == 0 && p.until.Load() >= 0 && p.readsLeft.Add(-weight) < 0 {
+		p.now.Add(weight * readStep)
+	}
+	return p.Now()
+}
+
+// origin is what a clock showed at the start, if it is virtual.
+func (p *Page) origin(clock int32) (time.Duration, bool) {
+	if clock < 0 || clock >= clockIDs {
+		return 0, false
+	}
+	return p.origins[clock], p.origins[clock] >= 0
+}
+
+func realNow() time.Duration { return kernelTime(clockMonotonic) }
+
+// kernelTime is 0 for a clock that does not exist.
+func kernelTime(clock int32) time.Duration {
+	var now syscall.Timespec
+	_, _, _ = syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, uintptr(clock), uintptr(unsafe.Pointer(&now)), realClockMark)
+	return time.Duration(now.Nano())
+}

@@ -1,0 +1,194 @@
+//go:build linux && amd64
+
+package clock
+
+import (
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+	"unsafe"
+)
+
+// Where the kernel cannot be asked, the tree is at rest once it has used no processor time for this long.
+const quietWindow = 10 * time.Millisecond
+
+// threadView holds a thread's files in /proc open, which makes reading them several times faster. 0 means not open.
+type threadView struct {
+	stat, syscall int
+	// While the process has spent no more than checkedAt, the thread is in the same sleep, of which kernelTimed is known.
+	checkedAt   time.Duration
+	kernelTimed bool
+}
+
+func (v *threadView) close() {
+	for _, fd := range []int{v.stat, v.syscall} {
+		if fd != 0 {
+			closeFile(fd)
+		}
+	}
+}
+
+// readView gives the start of a file, or nothing if it is hidden.
+func (t *thread) readView(fd *int, name string, buffer []byte) []byte {
+	if *fd == 0 {
+		opened, err := syscall.Open(t.path(name), syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+		if err != nil {
+			return nil
+		}
+		*fd = opened
+	}
+	n, _, errno := syscall.RawSyscall6(syscall.SYS_PREAD64, uintptr(*fd), uintptr(unsafe.Pointer(&buffer[0])), uintptr(len(buffer)), 0, 0, 0)
+	if errno != 0 {
+		return nil
+	}
+	return buffer[:n]
+}
+
+// state is the letter that ps shows, or 0 if it is hidden.
+func (t *thread) state() byte {
+	var buffer [64]byte
+	text := t.readView(&t.view.stat, "stat", buffer[:])
+	// The name comes first, in parentheses, and may hold anything.
+	for i := len(text) - 3; i >= 0; i-- {
+		if text[i] == ')' {
+			return text[i+2]
+		}
+	}
+	return 0
+}
+
+// mayBeAsleep takes a stop for work to come, unless it is for job control. It takes waiting for a disk for work too.
+func (t *thread) mayBeAsleep(state byte) bool {
+	return state == 'S' || state == 'Z' || state == 0 || state == 't' && t.suspended
+}
+
+// observation is what one look at the tree has found.
+type observation struct {
+	inputs, outputs uint64
+	// blind means that something could not be seen into.
+	blind bool
+	// kernelTimed means that a thread waits on a timeout in real time.
+	kernelTimed bool
+}
+
+// observeRest says whether every thread is asleep, with nothing on its way to wake one. The threads are seen one after
+// another, but if none of them used the processor meanwhile, what was seen held all at once.
+func (s *Supervisor) observeRest() (seen observation, atRest bool) {
+	if s.suspect != nil && !s.suspect.mayBeAsleep(s.suspect.state()) {
+		return seen, false
+	}
+	s.measureWork()
+	inputsDone := s.page.inputsDone.Load()
+	seen.inputs, seen.outputs = s.page.inputsBegun.Load(), s.page.outputs.Load()
+	// Input goes first, since it can set an echo on its way. A write that waits for room must not hold up the timer after
+	// which the program will read.
+	if unread := flush(s.files.Terminal); inputsDone != seen.inputs && !unread {
+		return seen, false
+	}
+	seen.blind = !s.flushInnerTerminals()
+	if flush(s.files.Master) {
+		return seen, false
+	}
+	for _, t := range s.threads {
+		if !s.observeSleep(t, &seen) {
+			s.suspect = t
+			return seen, false
+		}
+	}
+	if s.ringsAreBusy() || s.measureWork() || s.page.reading.Load() ||
+		s.page.outputs.Load() != seen.outputs || s.page.inputsBegun.Load() != seen.inputs || s.takeEvent() {
+		return seen, false
+	}
+	return seen, !seen.blind || realNow()-s.lastWorked >= quietWindow
+}
+
+func (s *Supervisor) observeSleep(t *thread, seen *observation) bool {
+	state := t.state()
+	if state != 'S' {
+		seen.blind = seen.blind || state == 0
+		return t.mayBeAsleep(state)
+	}
+	if t.view.checkedAt != t.process.spent {
+		// A thread that is preempted on its way to sleep already has that state. Only this file tells.
+		var buffer [48]byte
+		number, rest := firstWord(t.readView(&t.view.syscall, "syscall", buffer[:]))
+		if string(number) == "running" {
+			return false
+		}
+		t.view.checkedAt, t.view.kernelTimed = t.process.spent, false
+		if number, err := strconv.ParseUint(string(number), 10, 64); err == nil && !t.process.foreign {
+			if kernelTimed := s.calls[number].kernelTimed; kernelTimed != nil {
+				word, _ := firstWord(rest)
+				fd, _ := strconv.ParseUint(string(word), 0, 64)
+				t.view.kernelTimed = kernelTimed(s, t, int(int32(fd)))
+			}
+		}
+	}
+	seen.kernelTimed = seen.kernelTimed || t.view.kernelTimed
+	return true
+}
+
+// measureWork adds up the processor time that the tree has used, and says whether there was any since the last call.
+func (s *Supervisor) measureWork() (worked bool) {
+	for _, p := range s.processes {
+		// This is how clock_getcpuclockid(3) names the clock of a process.
+		if spent := kernelTime(int32(^p.pid<<3 | 2)); spent != p.spent {
+			s.busy.spent += max(spent-p.spent, 0)
+			p.spent, worked = spent, true
+		}
+	}
+	if worked {
+		s.lastWorked = realNow()
+	}
+	return worked
+}
+
+func (s *Supervisor) ringsAreBusy() bool {
+	for _, p := range s.processes {
+		if p.hasRing && slices.ContainsFunc(s.reader.Threads(p.pid), func(tid int) bool {
+			if s.threadByID[tid] != nil {
+				return false
+			}
+			state := s.reader.Stat(p.pid, tid).State
+			return state == 'R' || state == 'D'
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// flush makes the kernel deliver what is on its way to one end of a terminal, which wakes its reader. Until then the
+// writer and the reader are both asleep. It says whether there is something to read.
+func flush(terminal int) (readable bool) {
+	request := []pollRequest{{fd: int32(terminal), wanted: pollIn}}
+	// With nothing ready, a signal makes even this call fail.
+	for poll(request, 0, false) && request[0].events == 0 {
+	}
+	// A terminal that was hung up polls as readable for good.
+	return request[0].events&(pollIn|pollHangUp) == pollIn
+}
+
+func (s *Supervisor) noteInnerTerminal(t *thread) {
+	s.hasInnerTerminals = true
+	t.proceed()
+}
+
+// flushInnerTerminals is false if that is forbidden.
+func (s *Supervisor) flushInnerTerminals() (flushed bool) {
+	if !s.hasInnerTerminals {
+		return true
+	}
+	var slaves, masters []openFile
+	for file := range s.openFiles {
+		if isTerminalMaster(file.name) {
+			masters = append(masters, file)
+		} else if isTerminalSlave(file.name) {
+			slaves = append(slaves, file)
+		}
+	}
+	return len(masters) == 0 || !slices.ContainsFunc(append(slaves, masters...), func(file openFile) bool {
+		return file.holder.borrow(file.fd, func(fd int) { flush(fd) }) != 0
+	})
+}

@@ -1,0 +1,89 @@
+//go:build linux && amd64
+
+package clock
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Timers fire on whole milliseconds. Go's monitor thread alone would otherwise wake every 20 microseconds.
+const grain = time.Millisecond
+
+func roundUp(t time.Duration) time.Duration {
+	if t > Never-grain {
+		return Never
+	}
+	return (t + grain - 1) / grain * grain
+}
+
+// timer is anything that happens at a virtual time.
+type timer struct {
+	due, interval time.Duration
+	// rank orders timers that are due together.
+	rank  uint64
+	armed bool
+	// fire is told how many intervals have ended.
+	fire func(expirations uint64)
+}
+
+// schedule holds the armed timers, earliest first.
+type schedule []*timer
+
+func (s *schedule) arm(t *timer, due time.Duration) {
+	s.disarm(t)
+	t.due, t.armed = due, true
+	at, _ := slices.BinarySearchFunc(*s, t, func(other, t *timer) int {
+		return cmp.Or(cmp.Compare(other.due, t.due), cmp.Compare(other.rank, t.rank), -1)
+	})
+	*s = slices.Insert(*s, at, t)
+}
+
+func (s *schedule) disarm(t *timer) {
+	if t.armed {
+		t.armed = false
+		at := slices.Index(*s, t)
+		*s = slices.Delete(*s, at, at+1)
+	}
+}
+
+// next is when the first timer fires.
+func (s schedule) next() time.Duration {
+	if len(s) == 0 {
+		return Never
+	}
+	return roundUp(s[0].due)
+}
+
+// fireFirst fires a timer that is due.
+func (s *schedule) fireFirst(now time.Duration) {
+	t, expirations := (*s)[0], time.Duration(1)
+	s.disarm(t)
+	if t.interval > 0 {
+		expirations += (now - t.due) / t.interval
+		s.arm(t, After(t.due+(expirations-1)*t.interval, t.interval))
+	}
+	t.fire(uint64(expirations))
+}
+
+// set does the work that all kinds of timer share. The setting's value counts from origin, in the program's time.
+func (s *schedule) set(t *timer, to setting, origin time.Duration) {
+	s.disarm(t)
+	if t.interval = to.interval; to.value == 0 {
+		return
+	}
+	if origin < 0 {
+		s.arm(t, max(origin+to.value, 0))
+	} else {
+		s.arm(t, After(origin, to.value))
+	}
+}
+
+func (t *timer) setting(now time.Duration) setting {
+	if !t.armed {
+		return setting{interval: t.interval}
+	}
+	// A timer that is about to fire must not look disarmed.
+	return setting{t.interval, max(t.due-now, time.Microsecond)}
+}

@@ -1,0 +1,226 @@
+//go:build linux && amd64
+
+package clock
+
+import (
+	"syscall"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
+)
+
+const (
+	// Work takes no virtual time, which is what makes runs alike. But work that does not end may be waiting for a timer, or
+	// go on beside one. After this much processor time, or real time, the clock keeps pace until the next rest.
+	freeWork     = 2 * time.Second
+	freeBusyTime = 6 * time.Second
+
+	// The kernel does not announce a rest, so it is looked for: soon at first, and less often as the wait grows.
+	shortestPause = 10 * time.Microsecond
+	longestPause  = time.Millisecond
+
+	// reviewPause spaces the checks of whether the clock must run at real speed.
+	reviewPause = 20 * time.Millisecond
+)
+
+// Files are the descriptors that a supervisor works with.
+type Files struct {
+	// Link gets a byte whenever the server has changed the page, and ends when the tree is to end.
+	Link int
+	// Terminal and Master are the two ends of the program's terminal. The supervisor closes the first.
+	Terminal, Master int
+	Page             int
+}
+
+// Owner is told what happens.
+type Owner interface {
+	// Rested answers the order with that serial number.
+	Rested(serial uint32)
+	Exited(status syscall.WaitStatus)
+	// HungUp is the end of the link. The clock runs at real speed from then on, so that the tree can clean up.
+	HungUp()
+}
+
+// Supervisor traces a process tree, and moves its clock. It must be the only one in its process to wait for children.
+type Supervisor struct {
+	files  Files
+	owner  Owner
+	page   *Page
+	calls  map[uint64]call
+	patch  *vdsoPatch
+	reader proc.Reader
+
+	program    int
+	processes  map[int]*process
+	threads    []*thread
+	threadByID map[int]*thread
+	lastNumber uint64
+
+	programReaped, hungUp, childless bool
+
+	schedule   schedule
+	fileTimers map[uint64]*fileTimer
+	// answered is the serial number of the last order that was carried out.
+	answered uint32
+
+	// suspect is the thread that is most likely to be awake.
+	suspect           *thread
+	lastWorked        time.Duration
+	hasInnerTerminals bool
+	busy              busyStretch
+	yields            int
+
+	peers                           peers
+	usesSocketTimeouts, kernelTimed bool
+	// unreviewed means that the tree has done something since the need for real speed was checked, at reviewedAt.
+	unreviewed bool
+	reviewedAt time.Duration
+}
+
+// busyStretch is the time since the last rest, as far as there was an order.
+type busyStretch struct {
+	spent, length time.Duration
+	// seenAt is the real time of the last look, or 0.
+	seenAt time.Duration
+}
+
+// NewSupervisor is followed by Launch.
+func NewSupervisor(files Files, owner Owner) *Supervisor {
+	return &Supervisor{
+		files: files, owner: owner, calls: knownCalls(), peers: peers{joined: map[uint64]bool{}},
+		processes: map[int]*process{}, threadByID: map[int]*thread{}, fileTimers: map[uint64]*fileTimer{},
+	}
+}
+
+func (s *Supervisor) nextNumber() uint64 {
+	s.lastNumber++
+	return s.lastNumber
+}
+
+// Run serves the tree until all of it has ended.
+func (s *Supervisor) Run() {
+	// The default would add 50 microseconds to every pause. The program has been started, and does not inherit this.
+	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_TIMERSLACK, 1000, 0)
+	for {
+		// A tree that stops without end must not keep timers and the server waiting.
+		const batch = 64
+		taken := 0
+		for taken < batch && s.takeEvent() {
+			taken++
+		}
+		if s.childless {
+			return
+		}
+		if pause := s.step(); taken == batch {
+			s.await(0)
+		} else if pause > 0 {
+			s.await(pause)
+		}
+	}
+}
+
+// step does what can be done now, and returns how long to wait before the next.
+func (s *Supervisor) step() time.Duration {
+	flowing := s.keepPace()
+	// A timer that is due at this very moment has its turn at a rest, so that no two race.
+	for now := s.page.Now(); s.schedule.next() < now; {
+		s.schedule.fireFirst(now)
+	}
+	var pause time.Duration
+	serial := s.page.serial.Load()
+	if until := time.Duration(s.page.until.Load()); until >= 0 && serial != s.answered && !s.programReaped && !s.hungUp {
+		pause = s.pursue(serial, until)
+	} else {
+		pause = s.idle()
+	}
+	if next := s.schedule.next(); flowing && next != Never {
+		pause = min(pause, max(next-s.page.Now(), 0))
+	}
+	return pause
+}
+
+// keepPace lets the clock run at real speed for as long as anything needs that, and says whether it does.
+func (s *Supervisor) keepPace() bool {
+	// Nobody advances the clock for what a program leaves behind.
+	needed := s.page.realSpeed.Load() || s.peers.outside || s.kernelTimed || s.hungUp || s.programReaped
+	for _, p := range s.processes {
+		needed = needed || p.foreign || p.keepsKernelTimer
+	}
+	s.page.setFlowing(needed)
+	return needed
+}
+
+// review finds out, at a rest, what needs real speed.
+func (s *Supervisor) review(seen observation) {
+	s.kernelTimed, s.unreviewed = seen.kernelTimed, false
+	if s.peers.outside && realNow() < s.reviewedAt+reviewPause {
+		s.unreviewed = true
+	} else if s.peers.outside || s.peers.changed {
+		s.peers.outside, s.peers.changed, s.reviewedAt = s.hasOutsidePeer(), false, realNow()
+	}
+}
+
+// idle is the step without an order. A connection may still come or go.
+func (s *Supervisor) idle() time.Duration {
+	s.busy.seenAt = 0
+	if !s.unreviewed || !s.peers.changed && !s.peers.outside && !s.kernelTimed || s.programReaped || s.hungUp {
+		return Never
+	}
+	if wait := s.reviewedAt + reviewPause - realNow(); wait > 0 {
+		return wait
+	}
+	if seen, atRest := s.observeRest(); atRest {
+		s.review(seen)
+	}
+	s.reviewedAt = realNow()
+	return 0
+}
+
+// pursue is the step toward an order.
+func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
+	seen, atRest := s.observeRest()
+	if !atRest {
+		return s.accompanyWork(serial)
+	}
+	if s.page.readsLeft.Swap(freeReads) < 0 || s.busy.isLong() {
+		// How far work has moved the clock varies a little from run to run.
+		s.page.move(roundUp(s.page.Now()), serial, seen.inputs)
+	}
+	s.busy, s.yields = busyStretch{}, 0
+	s.review(seen)
+	flowing := s.keepPace()
+
+	switch now, next := s.page.Now(), s.schedule.next(); {
+	case next <= now:
+		s.schedule.fireFirst(now)
+	case now >= until || seen.outputs != s.page.outputsSeen.Load():
+		s.page.rest = Rest{At: now, NextTimer: next, Inputs: seen.inputs, Outputs: seen.outputs}
+		s.answered = serial
+		s.owner.Rested(serial)
+		return 0
+	case flowing:
+		return min(until-now, longestPause)
+	case !s.page.move(min(next, until), serial, seen.inputs) || next > until:
+		return 0
+	default:
+		s.schedule.fireFirst(next)
+	}
+	return shortestPause
+}
+
+func (b busyStretch) isLong() bool { return b.spent >= freeWork || b.length >= freeBusyTime }
+
+func (s *Supervisor) accompanyWork(serial uint32) time.Duration {
+	now, passed := realNow(), time.Duration(0)
+	if s.busy.seenAt != 0 {
+		passed = now - s.busy.seenAt
+	}
+	s.busy.seenAt = now
+	if s.busy.length += passed; s.busy.length > longestPause {
+		s.measureWork()
+	}
+	if s.busy.isLong() && s.page.flowing.Load() == 0 {
+		s.page.move(s.page.Now()+passed, serial, s.page.Inputs())
+	}
+	return min(max(s.busy.length/8, shortestPause), longestPause)
+}

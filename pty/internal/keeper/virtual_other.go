@@ -1,0 +1,7 @@
+//go:build !(linux && amd64)
+
+package keeper
+
+import "syscall"
+
+func runOnVirtualClock(Spec) { reportStart(0, syscall.ENOSYS) }
