@@ -20,6 +20,12 @@ const (
 	nobody             = 65534
 )
 
+func testAgain(t *testing.T) *exec.Cmd {
+	again := exec.Command("/proc/self/exe", "-test.v", "-test.timeout=2m", "-test.run=^"+t.Name()+"$")
+	again.Env = append(os.Environ(), ownProcessVariable+"=1", sharedFolderVariable+"="+sharedFolder)
+	return again
+}
+
 // inOwnProcess is for a test that changes its process for good. It runs the test again in a new process, where it
 // returns true.
 func inOwnProcess(t *testing.T, attributes *syscall.SysProcAttr) bool {
@@ -27,8 +33,7 @@ func inOwnProcess(t *testing.T, attributes *syscall.SysProcAttr) bool {
 	if os.Getenv(ownProcessVariable) != "" {
 		return true
 	}
-	again := exec.Command("/proc/self/exe", "-test.v", "-test.timeout=2m", "-test.run=^"+t.Name()+"$")
-	again.Env = append(os.Environ(), ownProcessVariable+"=1", sharedFolderVariable+"="+sharedFolder)
+	again := testAgain(t)
 	again.SysProcAttr = attributes
 	output, err := again.CombinedOutput()
 	switch {
@@ -97,7 +102,7 @@ func eventually(t testing.TB, what any, holds func() bool) {
 }
 
 // announcedPID waits for a program to print "pid N.".
-func announcedPID(t *testing.T, output *transcript) (pid int) {
+func announcedPID(t testing.TB, output *transcript) (pid int) {
 	t.Helper()
 	announcement := regexp.MustCompile(`pid (\d+)\.`)
 	eventually(t, output, func() bool { return announcement.MatchString(output.String()) })

@@ -27,6 +27,10 @@ func main() { probes[os.Args[1]]() }
 func linger() {
 	signal.Ignore(syscall.SIGHUP)
 	fmt.Printf("pid %d.\n", os.Getpid())
+	idle()
+}
+
+func idle() {
 	for {
 		_ = syscall.Pause()
 	}
