@@ -441,3 +441,12 @@ tty.setraw(0); asyncio.run(main())`},
 		})
 	}
 }
+
+func TestHandOversBetweenProcessesAreNeverTakenForARest(t *testing.T) {
+	c := startShell(t, "i=0; while [ $i -lt 100 ]; do i=$(echo $((i+1)) | cat); done; sleep 0.001; echo $i; read x")
+	for range 20 {
+		c.advance(0)
+	}
+	c.advance(time.Millisecond)
+	c.want("100\n")
+}

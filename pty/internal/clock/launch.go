@@ -2,7 +2,10 @@
 
 package clock
 
-import "syscall"
+import (
+	"errors"
+	"syscall"
+)
 
 const (
 	traceSeccomp = 0x80
@@ -45,7 +48,7 @@ func blame(err error, path, dir string) error {
 	var file syscall.Stat_t
 	runnable := syscall.Stat(path, &file) == nil && file.Mode&syscall.S_IFMT == syscall.S_IFREG &&
 		syscall.Access(path, executable) == nil && syscall.Access(dir, executable) == nil
-	if err == syscall.EPERM || err == syscall.ENOSYS || err == syscall.EACCES && runnable {
+	if errors.Is(err, syscall.EPERM) || errors.Is(err, syscall.ENOSYS) || errors.Is(err, syscall.EACCES) && runnable {
 		return TracingDenied
 	}
 	return err

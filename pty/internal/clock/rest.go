@@ -16,7 +16,7 @@ const quietWindow = 10 * time.Millisecond
 // threadView holds a thread's files in /proc open, which makes reading them several times faster. 0 means not open.
 type threadView struct {
 	stat, syscall int
-	// While the process has spent no more than checkedAt, the thread is in the same sleep, of which kernelTimed is known.
+	// kernelTimed holds for as long as the process has spent no more than checkedAt.
 	checkedAt   time.Duration
 	kernelTimed bool
 }
@@ -109,13 +109,14 @@ func (s *Supervisor) observeSleep(t *thread, seen *observation) bool {
 		seen.blind = seen.blind || state == 0
 		return t.mayBeAsleep(state)
 	}
+	// A thread has that state while it is still on its way to sleep, or only tries whether it must. Only this file tells.
+	var buffer [48]byte
+	number, rest := firstWord(t.readView(&t.view.syscall, "syscall", buffer[:]))
+	if string(number) == "running" {
+		return false
+	}
+	seen.blind = seen.blind || len(number) == 0
 	if t.view.checkedAt != t.process.spent {
-		// A thread that is preempted on its way to sleep already has that state. Only this file tells.
-		var buffer [48]byte
-		number, rest := firstWord(t.readView(&t.view.syscall, "syscall", buffer[:]))
-		if string(number) == "running" {
-			return false
-		}
 		t.view.checkedAt, t.view.kernelTimed = t.process.spent, false
 		if number, err := strconv.ParseUint(string(number), 10, 64); err == nil && !t.process.foreign {
 			if kernelTimed := s.calls[number].kernelTimed; kernelTimed != nil {

@@ -39,10 +39,10 @@ type vdsoPatch struct {
 // The parts of elf(5) that lead to the symbols.
 type (
 	elfHeader struct {
-		_                      [32]byte
-		segmentsAt, sectionsAt uint64
-		_                      [12]byte
-		sections, _            uint16
+		_           [40]byte
+		sectionsAt  uint64
+		_           [12]byte
+		sections, _ uint16
 	}
 	elfSection struct {
 		_, kind        uint32
