@@ -97,6 +97,9 @@ func (p *Process) SettleWithin(ctx context.Context, reach time.Duration) bool {
 }
 
 func (p *Process) settle(ctx context.Context, reach time.Duration, resting func()) bool {
+	if p.onVirtualClock() {
+		return p.Advance(ctx, reach, func() bool { resting(); return false })
+	}
 	finder, s := p.newRestFinder(), &p.settling
 	before, afterEscape := finder.last, s.isAfterEscape()
 	ticks := tickJudge{afterEscape: afterEscape, output: p.reader.total.Load()}

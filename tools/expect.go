@@ -80,7 +80,7 @@ func expectText() *Tool {
 		run: func(c *call, in *expectIn, out *expectOut) error {
 			query := session.Query{Pattern: in.pattern, Mode: c.view(in.UseBuffer), NewOnly: in.NewOnly}
 			timeout := in.Timeout.or(c.session.Spec.Timeout)
-			waited := awaitText(c, session.Wait{Search: c.session.NewSearch(query), Timeout: timeout})
+			waited := beginTextWait(c, session.Wait{Search: c.session.NewSearch(query), Timeout: timeout})()
 			if out.Outcome = string(waited.outcome); waited.outcome == session.Found {
 				out.setMatch(waited.Match)
 			} else {
@@ -98,12 +98,15 @@ type textWait struct {
 	err     error
 }
 
-// awaitText closes the search.
-func awaitText(c *call, wait session.Wait) (waited textWait) {
-	defer wait.Search.Close()
+// beginTextWait returns what waits for a search's match, and then closes the search.
+func beginTextWait(c *call, wait session.Wait) (await func() textWait) {
 	wait.Holds = func(seen session.Observation) (bool, time.Duration) { return seen.Match != nil, 0 }
-	waited.Observation, waited.outcome, waited.err = c.session.Await(c, wait)
-	return waited
+	begun := c.session.BeginWait(c, wait)
+	return func() (waited textWait) {
+		defer wait.Search.Close()
+		waited.Observation, waited.outcome, waited.err = begun()
+		return waited
+	}
 }
 
 // explain is nil if the pattern was found.

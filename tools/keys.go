@@ -75,7 +75,7 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) (typed rawjson.Objec
 	out.Settled, out.BytesSent = sent.Settled, sent.Bytes
 
 	if expectation != nil && err != nil {
-		expectation.finish(time.Now())
+		expectation.finish(0)
 		switch fault.CodeOf(err) {
 		case fault.Exited:
 			out.Outcome = new(string(session.EOF))
@@ -83,7 +83,12 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) (typed rawjson.Objec
 			out.Outcome = new(string(session.TimedOut))
 		}
 	} else if expectation != nil {
-		waited := expectation.finish(sent.Deadline.Add(waitTimeout - typing.Timeout))
+		// Typing has used real time, and on a virtual clock the timeout is the program's.
+		left := waitTimeout
+		if clock, _ := c.session.Clock(); clock == session.RealClock {
+			left = time.Until(sent.Deadline.Add(waitTimeout - typing.Timeout))
+		}
+		waited := expectation.finish(left)
 		err = waited.explain(c, expectation.query, waitTimeout)
 		out.Outcome = new(string(waited.outcome))
 	}
@@ -102,11 +107,11 @@ type expectation struct {
 
 func startExpecting(c *call, query session.Query) *expectation {
 	e := &expectation{query: query, timeout: make(chan time.Duration, 1), result: make(chan textWait, 1)}
-	search := c.session.NewSearch(query)
+	await := beginTextWait(c, session.Wait{Search: c.session.NewSearch(query), LaterTimeout: e.timeout})
 	go func() {
 		waited := textWait{outcome: session.Aborted}
 		waited.err = guard(func() error {
-			waited = awaitText(c, session.Wait{Search: search, LaterTimeout: e.timeout})
+			waited = await()
 			return waited.err
 		})
 		e.result <- waited
@@ -114,8 +119,8 @@ func startExpecting(c *call, query session.Query) *expectation {
 	return e
 }
 
-func (e *expectation) finish(deadline time.Time) textWait {
-	e.timeout <- time.Until(deadline)
+func (e *expectation) finish(timeout time.Duration) textWait {
+	e.timeout <- timeout
 	return <-e.result
 }
 

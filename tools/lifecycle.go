@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
@@ -19,13 +20,16 @@ type launchIn struct {
 	Timeout    *seconds          `json:"timeout" doc:"Default for this session's waits: 10."`
 	Cwd        string            `json:"cwd" syntax:"path" doc:"Working folder."`
 	Env        map[string]string `json:"env" doc:"Variables to add."`
+	Clock      string            `json:"clock" enum:"real virtual auto" doc:"Default real. On a virtual clock timers are skipped, not waited for, and time stands still between calls. auto is virtual where that works."`
+	Time       string            `json:"time" doc:"When a virtual clock starts, in RFC 3339. Default now."`
 	UnsetEnv   []string          `json:"unset_env" doc:"Variables not to inherit."`
-	SettleTime *seconds          `json:"settle_time" range:"0 10" doc:"How long a timer set off by input is waited for. Default 0.35."`
+	SettleTime *seconds          `json:"settle_time" range:"0 10" doc:"How long a timer set off by input is waited for. Default 0.35, or 0.5 on a virtual clock."`
 	TTL        *seconds          `json:"ttl" range:"0 31536000" doc:"Close it after this long without a call; 0 is never."`
 	Emulator   string            `json:"emulator" enum:"builtin vt10x" doc:"Default builtin."`
 	capturing
 
 	width, height int
+	time          time.Time
 }
 
 func (in *launchIn) sessionID() string { return in.SessionID }
@@ -37,6 +41,19 @@ func (in *launchIn) check() error {
 	if in.width < 1 || in.width > screen.MaxWidth || in.height < 1 || in.height > screen.MaxHeight {
 		return fault.InvalidArgument.Errorf("dimensions is %q, but must be WIDTHxHEIGHT, from 1x1 to %dx%d",
 			fault.Brief(in.Dimensions), screen.MaxWidth, screen.MaxHeight)
+	}
+	return in.checkTime()
+}
+
+func (in *launchIn) checkTime() (err error) {
+	if in.Time == "" {
+		return nil
+	}
+	if in.time, err = time.Parse(time.RFC3339, strings.ToUpper(in.Time)); err != nil || in.time.Unix() < 0 || in.time.UTC().Year() > 2200 {
+		return fault.InvalidArgument.Errorf("time is %q, but must be like 2030-01-31T09:00:00Z, between the years 1970 and 2200", fault.Brief(in.Time))
+	}
+	if session.Clock(cmp.Or(in.Clock, string(session.RealClock))) == session.RealClock {
+		return fault.Advise(fault.InvalidArgument.Errorf("time needs a virtual clock"), fault.Try("set %s to virtual", fault.Argument("clock")))
 	}
 	return nil
 }
@@ -64,12 +81,14 @@ func (out *captured) fill(c *call, wanted bool) {
 
 type launchOut struct {
 	sessionStatus
-	Command string  `json:"command"`
-	Width   *int    `json:"width"`
-	Height  *int    `json:"height"`
-	Mode    *string `json:"mode" enum:"buffer stream"`
-	PID     *int    `json:"pid"`
-	Cwd     *string `json:"cwd" doc:"The working folder."`
+	Command     string  `json:"command"`
+	Width       *int    `json:"width"`
+	Height      *int    `json:"height"`
+	Mode        *string `json:"mode" enum:"buffer stream"`
+	PID         *int    `json:"pid"`
+	Cwd         *string `json:"cwd" doc:"The working folder."`
+	Clock       *string `json:"clock" enum:"real virtual"`
+	ClockReason *string `json:"clock_reason" doc:"Why auto uses the real clock."`
 	settling
 	captured
 }
@@ -87,6 +106,7 @@ func launchTUI() *Tool {
 			spec.Emulator, spec.Timeout = cmp.Or(screen.Kind(in.Emulator), spec.Emulator), in.Timeout.or(spec.Timeout)
 			spec.Mode = session.Mode(cmp.Or(in.Mode, c.tool.ownMode, string(spec.Mode)))
 			spec.UnsetEnv, spec.SettleTime, spec.TTL = in.UnsetEnv, in.SettleTime.optional(), in.TTL.optional()
+			spec.Clock, spec.Time = session.Clock(in.Clock), in.time
 			if c.Env != nil {
 				spec.BaseEnv = c.Env
 			}
@@ -96,6 +116,10 @@ func launchTUI() *Tool {
 				return err
 			}
 			c.hold(s, release)
+			clock, whyReal := s.Clock()
+			if out.Clock = new(string(clock)); whyReal != "" {
+				out.ClockReason = &whyReal
+			}
 			out.PID, out.Settled = new(s.PID()), s.Settle(c)
 			out.fill(c, in.Capture)
 			return nil

@@ -57,5 +57,3 @@ func (out *statusOut) fill(c *call) {
 		out.Canonical, out.Echo = &discipline.Canonical, &discipline.Echo
 	}
 }
-
-func (c *call) elapsed() *float64 { return new(float64(c.session.Elapsed().Milliseconds()) / 1000) }

@@ -55,7 +55,7 @@ var full = sync.OnceValue(func() *Toolset {
 			"capture_screen with styles=true, or screenshot. Check success in every result, and passed in assertions. " +
 			"Rows and columns count from 0; times are seconds.",
 		Tools: append(coreTools(),
-			waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), findText(), assertSnapshot(), screenshot(), exportSession()),
+			waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), advanceClock(), findText(), assertSnapshot(), screenshot(), exportSession()),
 	})
 })
 

@@ -39,6 +39,9 @@ type launch struct {
 	Dir        string            `json:"cwd,omitempty"`
 	Env        map[string]string `json:"env"`
 	Timeout    *float64          `json:"timeout"`
+	Clock      string            `json:"clock,omitempty"`
+	Time       string            `json:"time,omitempty"`
+	SettleTime *float64          `json:"settle_time,omitempty"`
 }
 
 // Size sets the terminal's size. The default is 80 by 24.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/explore"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
 const defaultDuration = time.Minute
@@ -66,6 +68,7 @@ func exploreCommand() *cobra.Command {
 	set.StringArrayVar(&f.Texts, "text", nil, "`text` to type, instead of the built-in awkward texts; may be repeated")
 	set.BoolVar(&f.NoMouse, "no-mouse", false, "do not click or scroll")
 	set.BoolVar(&f.NoResize, "no-resize", false, "do not resize the terminal")
+	set.StringVar(&f.Clock, "clock", string(session.AutoClock), "the program's `clock`: real, virtual, or auto for virtual where that works")
 	set.IntSliceVar(&f.AllowedExits, "allow-exit", nil, "exit `codes` that are normal, besides 0")
 	set.Var((*durationFlag)(&f.Hang), "hang", "how long the program may stay busy")
 	set.Var((*durationFlag)(&f.shrinkTime), "shrink-time", "how long to spend on shrinking a finding")
@@ -123,6 +126,8 @@ func (f *exploreFlags) complete(given func(flag string) bool, words []string) er
 		return fmt.Errorf("--steps is %d, but must be at least 1", f.Steps)
 	case given("keys") && len(f.Keys) == 0:
 		return errors.New("--keys is empty; give key names, such as up,down,enter,q")
+	case !slices.Contains([]session.Clock{session.RealClock, session.VirtualClock, session.AutoClock}, session.Clock(f.Clock)):
+		return fmt.Errorf("--clock is %q, but must be real, virtual or auto", f.Clock)
 	case f.Hang < time.Second:
 		return errors.New("--hang must be at least 1s")
 	case folderErr != nil || !folder.IsDir() || outErr == nil && out.IsDir():

@@ -30,7 +30,7 @@ func Root() *cobra.Command {
 	makeStdioServer(root)
 	root.AddGroup(&cobra.Group{ID: sharedGroup, Title: "Shared sessions:"})
 	for _, command := range []*cobra.Command{
-		createCommand(), sendCommand(), outputCommand(), expectCommand(), statusCommand(), listCommand(), closeCommand(),
+		createCommand(), sendCommand(), outputCommand(), expectCommand(), advanceCommand(), statusCommand(), listCommand(), closeCommand(),
 		callCommand(), controlCommand(), attachCommand(), serveCommand(), stopCommand(),
 	} {
 		command.GroupID = sharedGroup

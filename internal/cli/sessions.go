@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -25,13 +26,19 @@ func createCommand() *cobra.Command {
 	r, launch := newRemote(command), wire.Launch{}
 	command.Flags().StringVar(&launch.Cwd, "cwd", "", "the working `folder` (default this one)")
 	command.Flags().StringVar(&launch.Dimensions, "size", "", "the terminal's `WIDTHxHEIGHT` (default 80x24)")
+	command.Flags().StringVar(&launch.Clock, "clock", "", "the program's `clock`: real, virtual, or auto for virtual where that works (default real)")
+	command.Flags().StringVar(&launch.Time, "time", "", "the `time` at which a virtual clock starts, such as 2030-01-31T09:00:00Z (default now)")
 	_ = command.MarkFlagDirname("cwd")
 	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; put -- before a program that has flags of its own, or see %s --help", err, command.CommandPath())
 	})
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		launch.Command = commandLine(args)
-		return r.run(launch.Call(), func(fields wire.Fields) { r.println(fields.SessionID) })
+		return r.run(launch.Call(), func(fields wire.Fields) {
+			if r.println(fields.SessionID); fields.ClockReason != "" {
+				complain(command, "the clock is real: "+fields.ClockReason)
+			}
+		})
 	}
 	return command
 }
@@ -70,6 +77,23 @@ func expectCommand() *cobra.Command {
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		expect.Pattern = args[1]
 		return r.run(wire.NewCall("expect_text", args[0], expect), func(fields wire.Fields) { r.println(fields.Match) })
+	}
+	return command
+}
+
+func advanceCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "advance ID SECONDS", Short: "Run a session's virtual clock forward", Args: takesID(2, 2), ValidArgsFunction: completeID,
+		Long: "Let some of the program's time pass, and print its seconds since the launch. On the real clock this waits.",
+	}
+	r := newRemote(command)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		var seconds *float64
+		if err := (secondsFlag{&seconds}).Set(args[1]); err != nil {
+			return fmt.Errorf("SECONDS is %q: %w", args[1], err)
+		}
+		call := wire.NewCall("advance_clock", args[0], rawjson.Object{rawjson.NewMember("seconds", seconds)})
+		return r.run(call, func(fields wire.Fields) { r.println(strconv.FormatFloat(fields.Elapsed, 'f', -1, 64)) })
 	}
 	return command
 }

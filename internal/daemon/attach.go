@@ -73,7 +73,7 @@ func (d *daemon) serveAttach(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer release()
-
+	defer s.Attend()()
 	a := attachment{
 		conn: conn, session: s, readOnly: hello.ReadOnly, drawn: session.NewWakeup(), sizes: make(chan wire.Size, 1),
 		failed: make(chan error, 1), disconnect: disconnect,

@@ -18,6 +18,8 @@ type Config struct {
 	Command []string
 	Alphabet
 	Seed uint64
+	// Clock is that of launch_tui.
+	Clock string
 	// Steps and Duration each end the search, unless they are 0.
 	Steps    int
 	Duration time.Duration

@@ -105,7 +105,7 @@ func (c *Config) Scenario(finding *Finding, path string) []byte {
 		}
 		return scenariofile.Reference("dir") + scenariofile.Literal(shell.Quote("/"+path))
 	}
-	launch := launchStep(commandLine(c.Command, locate, scenariofile.Literal), scenariofile.Reference("scratch"))
+	launch := c.launchStep(commandLine(c.Command, locate, scenariofile.Literal), scenariofile.Reference("scratch"))
 	return scenariofile.File{
 		Comment: fmt.Sprintf("The program %s. Found by mcp-tui-test explore --seed %d.", finding.description, c.Seed),
 		Name:    scenariofile.NameFor(path), Steps: finding.steps(launch, c.AllowedExits),

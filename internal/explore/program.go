@@ -18,7 +18,7 @@ import (
 )
 
 // launchStep keeps the program's files in a folder, as far as it follows conventions.
-func launchStep(command, folder string) scenariofile.Step {
+func (c *Config) launchStep(command, folder string) scenariofile.Step {
 	env := rawjson.Object{rawjson.NewMember("HOME", folder), rawjson.NewMember("TMPDIR", folder)}
 	for _, name := range [...]string{"CONFIG", "DATA", "STATE", "CACHE"} {
 		// These are inside HOME unless they are set.
@@ -26,7 +26,13 @@ func launchStep(command, folder string) scenariofile.Step {
 			env = append(env, rawjson.NewMember(name, folder))
 		}
 	}
-	return call("launch_tui", rawjson.NewMember("command", command), rawjson.NewMember("cwd", folder), rawjson.NewMember("env", env))
+	// A longer timer's work is found too, a few steps later.
+	settleTime := 0.1
+	if c.Clock == string(session.RealClock) {
+		settleTime = 0
+	}
+	return call("launch_tui", rawjson.NewMember("command", command), rawjson.NewMember("cwd", folder), rawjson.NewMember("env", env),
+		rawjson.NewMember("clock", c.Clock), rawjson.NewMember("settle_time", settleTime))
 }
 
 // program is one launch of the command.
@@ -52,7 +58,7 @@ func (c *Config) launch(ctx context.Context, patience time.Duration) (*program, 
 		return nil, err
 	}
 	p := &program{Config: c, folder: folder, sessions: session.NewManager(session.Config{}), patience: patience}
-	result, err := p.call(ctx, launchStep(commandLine(c.Command, shell.Quote, func(text string) string { return text }), folder))
+	result, err := p.call(ctx, c.launchStep(commandLine(c.Command, shell.Quote, func(text string) string { return text }), folder))
 	if err == nil && !result.Held {
 		err = errors.New(result.Error)
 	}

@@ -16,7 +16,7 @@ func (s *Session) Resize(ctx context.Context, width, height int) (settled bool, 
 		return false, err
 	}
 	defer release()
-	s.process.Mark()
+	s.markTimers()
 	if err := s.SetSize(width, height); err != nil {
 		return false, s.inputError(err)
 	}
@@ -38,7 +38,7 @@ func (s *Session) resizeScreen(width, height int) {
 		search.collect(historyEnd)
 	}
 	s.emulator.Resize(width, height)
-	s.events.AddResize(time.Since(s.started), width, height)
+	s.events.AddResize(s.Elapsed(), width, height)
 	s.markInputLocked()
 	for _, search := range s.searches {
 		search.restartAt(s.lastInput.screen)

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"time"
-
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
@@ -65,7 +63,7 @@ func (s *Session) RecordCall(call record.Call) {
 	s.lockToRead()
 	defer s.endRead()
 	if !s.broken {
-		call.At, call.Screen = time.Since(s.started), s.emulator.Snapshot()
+		call.At, call.Screen = s.Elapsed(), s.emulator.Snapshot()
 		s.calls.Add(call)
 	}
 }

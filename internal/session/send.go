@@ -89,7 +89,11 @@ func (s *Session) noteInput(data []byte, discipline pty.Discipline) {
 	if len(data) == 0 {
 		return
 	}
-	s.afterEscape.Store(data[len(data)-1] == escape)
+	var escapeAt *time.Duration
+	if data[len(data)-1] == escape {
+		escapeAt = new(s.Elapsed())
+	}
+	s.escapeAt.Store(escapeAt)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.sentSequence = s.sentSequence || len(data) > 1 && data[0] == escape
@@ -143,7 +147,7 @@ func (s *Session) modes() screen.Modes {
 
 // beginInput makes all that is there now old: the text, and the program's timers.
 func (s *Session) beginInput() {
-	s.process.Mark()
+	s.markTimers()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.markInputLocked()

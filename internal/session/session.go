@@ -45,6 +45,9 @@ type Spec struct {
 	// Mode and Timeout are the defaults for calls on the session.
 	Mode    Mode
 	Timeout time.Duration
+	// Clock is real if empty. Time is when a virtual one starts, or zero for now.
+	Clock Clock
+	Time  time.Time
 	// SettleTime and TTL are nil for the defaults.
 	SettleTime, TTL *time.Duration
 	// Control says that a person runs the program in their own terminal.
@@ -69,6 +72,7 @@ type Session struct {
 	started time.Time
 	process *pty.Process
 	env     environment
+	clock   clock
 	// life ends, with the reason as a no_session error, when the session is removed.
 	life    context.Context
 	endLife context.CancelCauseFunc
@@ -77,8 +81,8 @@ type Session struct {
 	// inputTurn is held for all of one call's input, and guards lineLength.
 	inputTurn  chan struct{}
 	lineLength int
-	// afterEscape says that the last input ended in a lone Escape.
-	afterEscape atomic.Bool
+	// escapeAt is when the last input went out, if it ended in a lone Escape.
+	escapeAt atomic.Pointer[time.Duration]
 	// mutex guards the rest. No I/O is done under it.
 	mutex        sync.Mutex
 	emulator     screen.Emulator
@@ -89,6 +93,7 @@ type Session struct {
 	lastInput    mark
 	heldButton   string
 	sentSequence bool
+	waiters      []*waiter
 	searches     []*Search
 	changed      chan struct{}
 	frameTimer   *time.Timer
@@ -124,12 +129,12 @@ func start(spec Spec, quietWindow bool, onPanic func(*Session, error)) (*Session
 		Spec: spec, started: time.Now(), env: env, onPanic: onPanic, inputTurn: make(chan struct{}, 1),
 		emulator: emulator, events: record.NewEventLog(spec.Width, spec.Height), lastInput: mark{screen: emulator.Snapshot()},
 	}
-	s.process, err = pty.Start(pty.Config{
+	err = s.startOnClock(pty.Config{
 		Path: path, Args: args, Env: env.list(), Dir: spec.Dir, Width: spec.Width, Height: spec.Height,
 		Output: s.feed, QuietWindow: quietWindow,
 	})
 	if err != nil {
-		return nil, fault.LaunchFailed.Errorf("the program did not start: %w%s", err, launchAdvice(err))
+		return nil, err
 	}
 	s.life, s.endLife = context.WithCancelCause(context.Background())
 	return s, nil
@@ -155,7 +160,7 @@ func (s *Session) feed(output []byte) []byte {
 		return nil
 	}
 	defer s.containPanic()
-	s.events.Add(time.Since(s.started), record.Output, output)
+	s.events.Add(s.Elapsed(), record.Output, output)
 	s.stream.write(output)
 	s.emulator.Feed(output)
 	if serial, open := s.emulator.OpenFrame(); open {
@@ -237,9 +242,6 @@ func (s *Session) nextChange() <-chan struct{} {
 	}
 	return s.changed
 }
-
-// Elapsed is the program's time since its launch.
-func (s *Session) Elapsed() time.Duration { return time.Since(s.started) }
 
 // PID is the program's process ID.
 func (s *Session) PID() int { return s.process.PID() }

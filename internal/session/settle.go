@@ -12,14 +12,19 @@ const (
 	// Monitors sleep between two samples before they draw anything: htop for 75 ms, top for 150.
 	startUpNap = 175 * time.Millisecond
 	napCheck   = 10 * time.Millisecond
+	// Giving up on a slow start would make all that follows depend on the machine.
+	virtualStartLimit = 5 * time.Second
 	// The default settle_time covers the usual debounces, and after Escape the waits of tmux and readline.
 	usualReach, escapeReach = 350 * time.Millisecond, 550 * time.Millisecond
 )
 
-// Settle waits until a new program has finished starting and no frame is open, for at most a second.
+// Settle waits until a new program has finished starting and no frame is open.
 func (s *Session) Settle(ctx context.Context) bool {
 	ctx, cancel := s.bind(ctx)
 	defer cancel()
+	if s.clock.virtual {
+		return s.runClock(ctx, *cmp.Or(s.Spec.SettleTime, new(virtualReach)), virtualStartLimit)
+	}
 	ctx, cancel = context.WithTimeout(ctx, settleLimit)
 	defer cancel()
 	if !s.settle(ctx, s.process.Settle) {
@@ -44,22 +49,60 @@ func (s *Session) napsUndrawn() bool {
 	return !exited && s.Screen().Text() == "" && s.process.Napping(startUpNap)
 }
 
-func (s *Session) settleBetweenKeys(ctx context.Context) bool { return s.settle(ctx, s.process.Settle) }
+// awaitRead follows a typed character.
+func (s *Session) awaitRead(ctx context.Context) bool {
+	if s.clock.virtual {
+		return s.runClock(ctx, 0, settleLimit)
+	}
+	ctx, cancel := context.WithTimeout(ctx, settleLimit)
+	defer cancel()
+	return s.process.AwaitSleep(ctx)
+}
+
+// settleBetweenKeys follows a key that is not the last. The caller keeps any interval afterwards.
+func (s *Session) settleBetweenKeys(ctx context.Context, interval time.Duration) bool {
+	if s.clock.virtual {
+		return s.runClock(ctx, cmp.Or(interval, min(virtualKeyGap, *cmp.Or(s.Spec.SettleTime, new(virtualReach)))), settleLimit)
+	}
+	ctx, cancel := context.WithTimeout(ctx, settleLimit)
+	defer cancel()
+	return s.settle(ctx, s.process.Settle)
+}
 
 // settleAfterInput follows a call's last input.
 func (s *Session) settleAfterInput(ctx context.Context) bool {
 	reach := usualReach
-	if s.afterEscape.Load() {
+	switch {
+	case s.Spec.SettleTime != nil:
+		reach = *s.Spec.SettleTime
+	case s.escapeAt.Load() != nil:
 		reach = escapeReach
+	case s.clock.virtual:
+		reach = virtualReach
 	}
-	reach = *cmp.Or(s.Spec.SettleTime, &reach)
+	if s.clock.virtual {
+		return s.runClock(ctx, reach, settleLimit)
+	}
 	ctx, cancel := context.WithTimeout(ctx, settleLimit+reach)
 	defer cancel()
 	return s.settle(ctx, func(ctx context.Context) bool { return s.process.SettleWithin(ctx, reach) })
 }
 
 // outlastEscape keeps the next key from being read as the rest of a sequence.
-func (s *Session) outlastEscape(ctx context.Context) { s.process.AwaitEscape(ctx) }
+func (s *Session) outlastEscape(ctx context.Context) {
+	if at := s.escapeAt.Load(); at != nil && s.clock.virtual {
+		s.runClock(ctx, *at+virtualEscapeGap-s.Elapsed(), settleLimit)
+	} else if at != nil {
+		s.process.AwaitEscape(ctx)
+	}
+}
+
+// markTimers comes before a call's first input.
+func (s *Session) markTimers() {
+	if !s.clock.virtual {
+		s.process.Mark()
+	}
+}
 
 // settle calls react until the program has reacted with no frame left open.
 func (s *Session) settle(ctx context.Context, react func(context.Context) bool) bool {

@@ -41,7 +41,7 @@ func (t *typist) run(ctx context.Context) error {
 		return err
 	}
 	if len(t.input.Strokes) > 0 {
-		t.outlastEscape(ctx)
+		t.untimed(func() { s.outlastEscape(ctx) })
 	}
 	s.beginInput()
 	if t.input.Starting != nil {
@@ -49,7 +49,7 @@ func (t *typist) run(ctx context.Context) error {
 	}
 	for ; t.done < len(t.input.Strokes); t.done++ {
 		if t.done > 0 {
-			if err := t.between(ctx, s.settleBetweenKeys); err != nil {
+			if err := t.between(ctx, false); err != nil {
 				return err
 			}
 		}
@@ -61,24 +61,21 @@ func (t *typist) run(ctx context.Context) error {
 		release()
 		t.pause(ctx, t.input.Delay)
 	}
-	end := t.sent.Deadline
-	if !t.pacing {
-		end = t.within(unsettledLimit)
-	}
-	settling, cancel := context.WithCancel(ctx)
+	limited, cancel := t.limit(ctx)
 	defer cancel()
-	if !t.input.Renew || !t.pacing {
-		defer time.AfterFunc(time.Until(end), cancel).Stop()
+	if !t.pacing {
+		defer time.AfterFunc(unsettledLimit, cancel).Stop()
 	}
-	t.sent.Settled = s.settleAfterInput(settling)
+	t.sent.Settled = s.settleAfterInput(limited)
 	return s.interruption(ctx)
 }
 
-func (t *typist) within(limit time.Duration) time.Time {
-	if end := time.Now().Add(limit); end.Before(t.sent.Deadline) {
-		return end
+// limit holds a wait for the program's reaction to the caller's timeout, if there is one. Such waits end by themselves.
+func (t *typist) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if t.input.Renew {
+		return context.WithCancel(ctx)
 	}
-	return t.sent.Deadline
+	return context.WithDeadline(ctx, t.sent.Deadline)
 }
 
 // checkLines refuses, before anything is sent, input of which the terminal would cut a line.
@@ -91,16 +88,19 @@ func (t *typist) checkLines() (err error) {
 }
 
 // between lets the program react to what is out, and then keeps the interval.
-func (t *typist) between(ctx context.Context, react func(context.Context) bool) error {
-	if t.pacing {
-		limited, cancel := context.WithDeadline(ctx, t.within(settleLimit))
-		t.pacing = react(limited)
-		cancel()
-	} else {
+func (t *typist) between(ctx context.Context, withinText bool) error {
+	limited, cancel := t.limit(ctx)
+	defer cancel()
+	switch {
+	case !t.pacing:
 		sleep(ctx, unsettledInterval-t.input.Interval)
+	case withinText && t.input.Interval == 0:
+		t.pacing = t.session.awaitRead(limited)
+	default:
+		t.pacing = t.session.settleBetweenKeys(limited, t.input.Interval)
 	}
 	t.pause(ctx, t.input.Interval)
-	t.outlastEscape(ctx)
+	t.untimed(func() { t.session.outlastEscape(ctx) })
 	if err := t.session.interruption(ctx); err != nil {
 		return err
 	}
@@ -119,13 +119,7 @@ func (t *typist) renew() { t.sent.Deadline = time.Now().Add(t.input.Timeout) }
 // pause waits until a time has passed since the last write. It is the caller's wish, and so puts off the deadline.
 func (t *typist) pause(ctx context.Context, length time.Duration) {
 	if left := t.lastWrite + length - t.session.Elapsed(); length > 0 && left > 0 {
-		t.untimed(func() { sleep(ctx, left) })
-	}
-}
-
-func (t *typist) outlastEscape(ctx context.Context) {
-	if t.session.afterEscape.Load() {
-		t.untimed(func() { t.session.outlastEscape(ctx) })
+		t.untimed(func() { t.session.pass(ctx, left) })
 	}
 }
 
@@ -149,11 +143,7 @@ func (t *typist) strike(ctx context.Context) error {
 		if parts = parts[count:]; len(parts) == 0 {
 			break
 		}
-		react := s.process.AwaitSleep
-		if t.input.Interval > 0 {
-			react = s.settleBetweenKeys
-		}
-		if err := t.between(ctx, react); err != nil {
+		if err := t.between(ctx, true); err != nil {
 			return err
 		}
 	}

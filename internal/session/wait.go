@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -49,7 +50,7 @@ type Wait struct {
 	Search *Search
 	// Holds judges each observation. If time alone can make it true, it also says after how long.
 	Holds func(Observation) (holds bool, lookAgainIn time.Duration)
-	// Timeout is followed by one more look, so that 0 checks once.
+	// Timeout is followed by one more look, so that 0 checks once. A virtual clock skips that far ahead first.
 	Timeout time.Duration
 	// LaterTimeout, if set, takes the place of Timeout. Until a value comes from it the wait only watches.
 	LaterTimeout <-chan time.Duration
@@ -57,82 +58,35 @@ type Wait struct {
 
 // Await is the one wait loop. It returns the last observation, and an error exactly when the outcome is Aborted.
 func (s *Session) Await(ctx context.Context, wait Wait) (Observation, Outcome, error) {
-	ended := s.Ended()
+	return s.BeginWait(ctx, wait)()
+}
+
+// BeginWait is Await in two steps, for a wait that must miss nothing from now on. The caller must call await.
+func (s *Session) BeginWait(ctx context.Context, wait Wait) (await func() (Observation, Outcome, error)) {
 	timeLeft, expire := context.WithCancel(context.Background())
-	defer expire()
-	go func() {
-		timeout := wait.Timeout
-		if wait.LaterTimeout != nil {
-			select {
-			case timeout = <-wait.LaterTimeout:
-			case <-timeLeft.Done():
-			}
-		}
-		sleep(timeLeft, timeout)
-		expire()
-	}()
-	if wait.LaterTimeout == nil && wait.Timeout <= 0 {
-		expire()
-	}
-	late := overtime{expired: timeLeft.Done()}
+	w := &waiter{Wait: wait, session: s, late: overtime{expired: timeLeft.Done()}, decided: make(chan struct{})}
 	if wait.Search != nil {
-		wait.Search.Pattern = wait.Search.Pattern.Until(func() bool { return s.interruption(ctx) != nil || late.runsOut() })
+		wait.Search.Pattern = wait.Search.Pattern.Until(func() bool { return s.interruption(ctx) != nil || w.late.runsOut() })
 	}
-	for looks := 1; ; looks++ {
-		expired := timeLeft.Err() != nil
-		seen, changed := s.observe(wait.Search)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.waiters = append(s.waiters, w)
+	return func() (Observation, Outcome, error) {
+		defer expire()
+		defer w.leave()
+		ctx, cancel := s.bind(ctx)
+		defer cancel()
+		w.run(ctx, expire)
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
 		// Closing ends the program, which must not pass for its own exit.
 		if err := s.interruption(ctx); err != nil {
-			return seen, Aborted, err
+			w.outcome = Aborted
+			return w.seen, Aborted, err
 		}
-		if seen.Unfinished = late.over; seen.Unfinished {
-			return seen, TimedOut, nil
-		}
-		holds, lookAgainIn := wait.Holds(seen)
-		switch {
-		case holds:
-			return seen, Found, nil
-		case seen.Ended && lookAgainIn == 0:
-			return seen, EOF, nil
-		case expired:
-			return seen, TimedOut, nil
-		case seen.Ended:
-			ended = nil
-		}
-		var later <-chan time.Time
-		if lookAgainIn > 0 {
-			later = time.After(lookAgainIn)
-		}
-		if looks > eagerLooks && isClosed(changed) || looks > 4*eagerLooks {
-			select {
-			case <-time.After(floodPacing):
-			case <-ended:
-			}
-		}
-		select {
-		case <-changed:
-		case <-later:
-		case <-ended:
-		case <-timeLeft.Done():
-		case <-s.life.Done():
-		case <-ctx.Done():
-		}
+		w.outcome = cmp.Or(w.outcome, TimedOut)
+		return w.seen, w.outcome, nil
 	}
-}
-
-// overtime follows how long a search has gone on since its wait expired.
-type overtime struct {
-	expired <-chan struct{}
-	since   time.Time
-	over    bool
-}
-
-func (o *overtime) runsOut() bool {
-	if o.since.IsZero() && isClosed(o.expired) {
-		o.since = time.Now()
-	}
-	o.over = !o.since.IsZero() && time.Since(o.since) > searchOvertime
-	return o.over
 }
 
 // Look observes the session once, with a search from the last input.

@@ -15,6 +15,8 @@ type Launch struct {
 	Command    string `json:"command"`
 	Cwd        string `json:"cwd,omitempty"`
 	Dimensions string `json:"dimensions,omitempty"`
+	Clock      string `json:"clock,omitempty"`
+	Time       string `json:"time,omitempty"`
 }
 
 // Call launches the program.
@@ -71,6 +73,8 @@ type Fields struct {
 	ScreenExcerpt string            `json:"screen_excerpt"`
 	Outcome       string            `json:"outcome"`
 	Match         string            `json:"match"`
+	Elapsed       float64           `json:"elapsed"`
+	ClockReason   string            `json:"clock_reason"`
 	Sessions      []Listed          `json:"sessions"`
 	Reaped        map[string]string `json:"reaped"`
 }

@@ -1,0 +1,176 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// While a wait skips ahead, a program that keeps the clock standing is looked at this often.
+const busyLookInterval = 200 * time.Millisecond
+
+// waiter is the state of one wait. Any call that runs a virtual clock makes it look.
+type waiter struct {
+	Wait
+	session *Session
+	// decided is closed once a look has set the outcome.
+	decided chan struct{}
+
+	mutex sync.Mutex
+	late  overtime
+	sight
+	// afterExit is added to a virtual clock that stopped when the program ended.
+	afterExit time.Duration
+}
+
+// sight is what the last look found.
+type sight struct {
+	seen    Observation
+	outcome Outcome
+	// changed is closed when there is something new to see. lookAgainIn is that of Holds.
+	changed     <-chan struct{}
+	lookAgainIn time.Duration
+}
+
+func (w *waiter) leave() {
+	s := w.session
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.waiters = slices.DeleteFunc(s.waiters, func(other *waiter) bool { return other == w })
+}
+
+func (w *waiter) look() sight {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.outcome != "" {
+		return w.sight
+	}
+	if w.seen.Ended && w.session.clock.virtual {
+		w.afterExit += w.lookAgainIn
+	}
+	w.seen, w.changed = w.session.observe(w.Search)
+	w.seen.At, w.seen.Unfinished = w.seen.At+w.afterExit, w.late.over
+	holds := false
+	if !w.seen.Unfinished {
+		holds, w.lookAgainIn = w.Holds(w.seen)
+	}
+	switch {
+	case w.seen.Unfinished:
+		w.outcome = TimedOut
+	case holds:
+		w.outcome = Found
+	case w.seen.Ended && w.lookAgainIn == 0:
+		w.outcome = EOF
+	default:
+		return w.sight
+	}
+	close(w.decided)
+	return w.sight
+}
+
+// run returns once the wait is decided, out of time or interrupted.
+func (w *waiter) run(ctx context.Context, expire func()) {
+	timeout := w.Timeout
+	if w.LaterTimeout != nil {
+		given := make(chan struct{})
+		go func() {
+			timeout = <-w.LaterTimeout
+			close(given)
+		}()
+		if !w.watch(ctx, given) {
+			return
+		}
+	}
+	if timeout <= 0 {
+		expire()
+	}
+	defer time.AfterFunc(timeout, expire).Stop()
+	if w.session.clock.virtual && timeout > 0 {
+		w.skipAhead(ctx, timeout)
+	}
+	if w.watch(ctx, w.late.expired) {
+		w.look()
+	}
+}
+
+// watch looks at each change in real time. It is true if the wait is still open when until is closed.
+func (w *waiter) watch(ctx context.Context, until <-chan struct{}) bool {
+	ended := w.session.Ended()
+	for looks := 1; !isClosed(until); looks++ {
+		now := w.look()
+		if now.outcome != "" || ctx.Err() != nil {
+			return false
+		}
+		if now.seen.Ended {
+			ended = nil
+		}
+		var later <-chan time.Time
+		if now.lookAgainIn > 0 {
+			later = time.After(now.lookAgainIn)
+		}
+		if looks > eagerLooks && isClosed(now.changed) || looks > 4*eagerLooks {
+			select {
+			case <-time.After(floodPacing):
+			case <-ended:
+			}
+		}
+		select {
+		case <-now.changed:
+		case <-later:
+		case <-ended:
+		case <-w.decided:
+		case <-until:
+		case <-ctx.Done():
+		}
+	}
+	return true
+}
+
+// skipAhead runs the virtual clock to the first rest at which the wait holds, or for all of timeout.
+func (w *waiter) skipAhead(ctx context.Context, timeout time.Duration) {
+	s := w.session
+	end := s.Elapsed() + timeout
+	// next is when time alone may make the wait hold, or else the end.
+	next := func(now sight) time.Duration {
+		if now.lookAgainIn > 0 {
+			return min(now.seen.At+now.lookAgainIn, end)
+		}
+		return end
+	}
+	for now := w.look(); now.outcome == "" && ctx.Err() == nil && now.seen.At < end; {
+		goal := next(now)
+		settled, moving := s.runSlice(ctx, goal-s.Elapsed(), busyLookInterval, func() bool {
+			now = w.latest()
+			return now.outcome != "" || next(now) < goal
+		})
+		if !settled && !moving && isClosed(w.late.expired) {
+			return
+		}
+		// A screen between two rests would depend on the machine, and is looked at only for want of a rest.
+		if settled || !moving || s.Elapsed() >= goal {
+			now = w.look()
+		}
+	}
+}
+
+func (w *waiter) latest() sight {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.sight
+}
+
+// overtime follows how long a search has gone on since its wait expired.
+type overtime struct {
+	expired <-chan struct{}
+	since   time.Time
+	over    bool
+}
+
+func (o *overtime) runsOut() bool {
+	if o.since.IsZero() && isClosed(o.expired) {
+		o.since = time.Now()
+	}
+	o.over = !o.since.IsZero() && time.Since(o.since) > searchOvertime
+	return o.over
+}
