@@ -50,17 +50,23 @@ func BenchmarkHundredScenariosOfTenSteps(b *testing.B) {
 	b.ReportMetric(measure(b, "100 passed", "test", "--jobs", "2", dir).Seconds(), "s/op")
 }
 
-// The goal is at least 500 steps a second.
 func BenchmarkExplore(b *testing.B) {
 	const steps = 2000
-	for _, program := range []struct{ name, command string }{
-		{"sh", "sh -c 'while read n; do echo hello $n; done'"},
-		{"cat_raw", "stty raw -echo; exec cat -v"},
-		{"go_menus", harness.Build(b, "./tests/scenario/testdata/planted")},
+	for _, program := range []struct {
+		name, command string
+		goal          float64
+	}{
+		{"sh", "sh -c 'while read n; do echo hello $n; done'", 500},
+		{"cat_raw", "stty raw -echo; exec cat -v", 500},
+		{"go_menus", harness.Build(b, "./tests/scenario/testdata/planted"), 500},
+		{"bubble_tea", harness.Build(b, "./tests/programs/teacounter") + " plain", 150},
 	} {
 		b.Run(program.name, func(b *testing.B) {
 			mean := measure(b, "nothing found", "explore", "--seed", "1", "--steps", strconv.Itoa(steps), "--", program.command)
-			b.ReportMetric(steps/mean.Seconds(), "steps/s")
+			pace := steps / mean.Seconds()
+			if b.ReportMetric(pace, "steps/s"); pace < program.goal {
+				b.Errorf("the goal is at least %v steps a second", program.goal)
+			}
 		})
 	}
 }

@@ -98,8 +98,10 @@ func BenchmarkVimEditBesideTmux(b *testing.B) {
 func floodCommand(lines int) string { return fmt.Sprintf("seq %d; echo END-MARKER", lines) }
 
 // flood has the wait pending from the first line.
-func flood(b *testing.B, s *harness.Server, lines int) {
-	call(b, s, "launch_tui", args{"session_id": "s", "command": "read x; " + floodCommand(lines)})
+func flood(b *testing.B, s *harness.Server, lines int) { floodOn(b, s, "real", lines) }
+
+func floodOn(b *testing.B, s *harness.Server, clock string, lines int) {
+	call(b, s, "launch_tui", args{"session_id": "s", "clock": clock, "command": "read x; " + floodCommand(lines)})
 	call(b, s, "send_keys", args{"press": "enter", "expect": "^END-MARK.R$", "timeout": 120})
 }
 

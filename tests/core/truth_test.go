@@ -89,8 +89,9 @@ func TestOneSlowReactionSpoilsNoLaterKey(t *testing.T) {
 	s.Has(s.OK("send_keys", args{"keys": "3", "capture": true}), args{"screen": "n=2."})
 }
 
-func TestAProgramOfAnotherArchitectureIsNotReadAsOurs(t *testing.T) {
-	s := startOnLinux(t)
+// build32Bit gives the command of a program that counts keys.
+func build32Bit(t *testing.T, s *harness.Server) string {
+	t.Helper()
 	if runtime.GOARCH != "amd64" {
 		t.Skip("needs amd64, which also runs 32-bit programs")
 	}
@@ -102,7 +103,12 @@ func TestAProgramOfAnotherArchitectureIsNotReadAsOurs(t *testing.T) {
 	if err := exec.Command(filepath.Join(s.Dir, "counter")).Run(); errors.Is(err, syscall.ENOEXEC) {
 		t.Skip("needs a kernel that runs 32-bit programs")
 	}
-	s.Script("stty raw -echo; exec ./counter")
+	return "./counter"
+}
+
+func TestAProgramOfAnotherArchitectureIsNotReadAsOurs(t *testing.T) {
+	s := startOnLinux(t)
+	s.Script("stty raw -echo; exec " + build32Bit(t, s))
 	s.Sees("n=0.")
 	neverStale(t, s, 5)
 }

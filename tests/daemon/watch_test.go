@@ -269,3 +269,15 @@ func TestControlToolsOverHTTP(t *testing.T) {
 		})
 	}
 }
+
+func TestAVirtualClockRunsByItselfWhileAPersonIsAttached(t *testing.T) {
+	testenv.VirtualClock(t)
+	r := newRig(t)
+	id := r.ok("create", "--clock", "virtual", "echo waiting; sleep 1; echo rang; sleep 3600; echo late; cat")
+	watcher := r.sit("attach --read-only " + id)
+	watcher.Sees("rang")
+	watcher.Press("ctrl+c")
+	watcher.Sees("detached")
+	r.ok("advance", id, "3600")
+	mentions(t, r.ok("output", id), "late")
+}

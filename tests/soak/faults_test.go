@@ -23,7 +23,7 @@ type counter struct {
 }
 
 func (h *host) launchCounter(id string) *counter {
-	h.Script(`stty raw -echo; n=0; while printf '\rn=%d.' $n; read -rn1 key; do [ $key = t ] && sleep .01; n=$((n+1)); done`, args{"session_id": id})
+	h.Script(`stty raw -echo; n=0; while printf '\rn=%d.' $n; read -rn1 key; do [ $key = t ] && sleep .01; n=$((n+1)); done`, args{"session_id": id, "clock": h.clock()})
 	h.OK("expect_text", args{"session_id": id, "pattern": "n=0"})
 	return &counter{host: h, id: id}
 }
@@ -42,6 +42,8 @@ func (c *counter) press() {
 }
 
 func pick[T any](h *host, choices ...T) T { return choices[h.random.IntN(len(choices))] }
+
+func (h *host) clock() string { return pick(h, "real", "auto") }
 
 func (h *host) closeAll() {
 	var calls []func() harness.Result
@@ -62,7 +64,7 @@ func (h *host) launchAndClose() {
 	for range rounds(200) / 4 {
 		var calls []func() harness.Result
 		for range 4 {
-			calls = append(calls, h.Begin("launch_tui", args{"command": pick(h, "cat", "true", "sleep 600", "cat | cat", "seq 300; cat")}))
+			calls = append(calls, h.Begin("launch_tui", args{"command": pick(h, "cat", "true", "sleep 600", "cat | cat", "seq 300; cat"), "clock": h.clock()}))
 		}
 		h.Fails("launch_failed", "launch_tui", args{"command": "/dev/null"})
 		h.allSucceed(calls)
@@ -73,7 +75,7 @@ func (h *host) launchAndClose() {
 func (h *host) driveAmongFloods() {
 	var launches []func() harness.Result
 	for range 8 {
-		launches = append(launches, h.Begin("launch_tui", args{"command": pick(h, "yes", "seq inf", "cat /dev/urandom", `yes "$(printf '\033[31m日本語 red\033[m')"`)}))
+		launches = append(launches, h.Begin("launch_tui", args{"command": pick(h, "yes", "seq inf", "cat /dev/urandom", `yes "$(printf '\033[31m日本語 red\033[m')"`), "clock": h.clock()}))
 	}
 	h.allSucceed(launches)
 	counters := []*counter{h.launchCounter("a"), h.launchCounter("b")}
@@ -140,7 +142,7 @@ func (h *host) runStubbornPrograms() {
 		var inputs []func() harness.Result
 		for i, script := range scripts {
 			id := strconv.Itoa(i)
-			h.Script(script, args{"session_id": id})
+			h.Script(script, args{"session_id": id, "clock": h.clock()})
 			pid, _ := strconv.Atoi(h.OK("expect_text", args{"session_id": id, "pattern": `pid=(\d+)\.`})["groups"].([]any)[0].(string))
 			pids = append(pids, pid)
 			// Some of these stay blocked until the close.

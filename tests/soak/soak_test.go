@@ -116,7 +116,7 @@ func (h *host) finish(start usage, slackKiB int) (goroutines int, dump string) {
 	})
 	dump = h.stop()
 	ours := regexp.MustCompile(`(?m)^created by (github\.com|net/http|context|sync)`)
-	passing := regexp.MustCompile(`\[(running|runnable|sync\.Mutex\.Lock)|freeMemoryUnless`)
+	passing := regexp.MustCompile(`\[(running|runnable|sync\.Mutex\.Lock)`)
 	for stack := range strings.SplitSeq(dump, "\n\n") {
 		if ours.MatchString(stack) && !passing.MatchString(stack) {
 			goroutines++

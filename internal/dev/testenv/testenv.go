@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 )
 
@@ -53,6 +54,14 @@ func Python(t testing.TB, module string) string {
 	}
 	Missing(t, "python3 with "+module)
 	return ""
+}
+
+// VirtualClock skips a test on a system that is not meant to have one.
+func VirtualClock(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("needs Linux on amd64, for the virtual clock")
+	}
 }
 
 // Missing ends a test that cannot run without what.

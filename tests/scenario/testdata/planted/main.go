@@ -39,7 +39,7 @@ func main() {
 		}
 	}()
 	fmt.Fprint(terminal, enter)
-	for depth := 0; ; {
+	for depth, typed := 0, 0; ; {
 		width, _, _ := term.GetSize(0)
 		if bug == "tiny" {
 			_ = strings.Repeat("-", width-5)
@@ -51,6 +51,7 @@ func main() {
 			continue
 		case key = <-keys:
 		}
+		typed += strings.Count(key, "z")
 		switch {
 		case key == "q":
 			if bug != "raw" || depth != 2 {
@@ -60,7 +61,7 @@ func main() {
 				fmt.Fprint(terminal, leave)
 			}
 			return
-		case bug == "click" && depth == 1 && strings.HasPrefix(key, "\x1b[<0;2;2M"), bug == "long" && len(key) > 40:
+		case bug == "click" && depth == 1 && strings.HasPrefix(key, "\x1b[<0;2;2M"), bug == "long" && typed > 40:
 			os.Exit(4)
 		case depth < len(path) && key == path[depth:depth+1]:
 			depth++
