@@ -131,13 +131,16 @@ func (t *typist) untimed(wait func()) {
 
 func (t *typist) strike(ctx context.Context) error {
 	s := t.session
-	for parts := t.input.Strokes[t.done](s.modes()); len(parts) > 0; {
+	for parts, begun := t.input.Strokes[t.done](s.modes()), false; len(parts) > 0; begun = true {
 		// A program that reads by the line, or not at all, cannot tell how the characters came.
 		discipline, count := s.Discipline(), 1
 		if discipline.Canonical || !t.pacing && t.input.Interval == 0 {
 			count = len(parts)
 		}
-		if err := t.write(ctx, slices.Concat(parts[:count]...), discipline); err != nil {
+		if err := t.write(ctx, slices.Concat(parts[:count]...), discipline); begun && fault.CodeOf(err) == fault.Exited {
+			// Quitting in the middle of a text is no failure, whether or not it came in one write.
+			return nil
+		} else if err != nil {
 			return err
 		}
 		if parts = parts[count:]; len(parts) == 0 {

@@ -145,6 +145,8 @@ func TestTextIsTypedACharacterAtATime(t *testing.T) {
 		s.OK("send_keys", c.arguments)
 		equal(t, s.Screen(), "n=0. "+c.want)
 	}
+	rawProgram(t, s, "perl", `$|=1; print "n=0."; sysread STDIN,$k,1`)
+	s.Has(s.Type("qq"), args{"settled": true})
 	s.Fails("invalid_argument", "send_keys", args{"sequence": "a", "press": "b"}, "sequence excludes")
 }
 
