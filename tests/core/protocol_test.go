@@ -20,7 +20,7 @@ func TestListedToolsAreThePublishedOnes(t *testing.T) {
 	for toolset, dir := range map[string]string{"full": "", "classic": "classic/"} {
 		t.Run(toolset, func(t *testing.T) {
 			listed := start(t, "--toolset", toolset).Request("tools/list", nil).Objects("tools")
-			equal(t, len(listed), map[string]int{"full": 21, "classic": 12}[toolset])
+			equal(t, len(listed), map[string]int{"full": 22, "classic": 12}[toolset])
 			for _, tool := range listed {
 				var published harness.Result
 				file, _ := schemas.FS.ReadFile(dir + tool.String("name") + ".json")
@@ -57,7 +57,7 @@ func TestEveryToolHasTheSameFieldsOnSuccessAndFailure(t *testing.T) {
 	calls := map[string]args{
 		"send_keys": {"keys": "x"}, "send_ctrl": {"key": "a"}, "expect_text": {"pattern": "x"}, "assert_contains": {"text": "x"},
 		"assert_at_position": {"text": "x", "row": 0, "col": 0}, "capture_screen": {}, "get_line": {"row": 0},
-		"get_screen_region": {"row_start": 0, "row_end": 1}, "get_cursor_position": {}, "close_session": {},
+		"get_screen_region": {"row_start": 0, "row_end": 1}, "get_cursor_position": {}, "close_session": {}, "advance_clock": {"seconds": 0},
 		"wait_for": {"text": "x"}, "get_status": {}, "resize": {"width": 40, "height": 10}, "send_mouse": {"row": 0, "col": 0},
 		"send_signal": {"signal": "winch"}, "find_text": {"pattern": "x"}, "assert_snapshot": {"path": "a.snap"}, "export_session": {"path": "a.svg"},
 	}
