@@ -66,6 +66,23 @@ func TestEveryFailureShowsTheScreenOnce(t *testing.T) {
 	}
 }
 
+func TestDeathByASignalIsNoExitStatus(t *testing.T) {
+	if spy := observe(func(spy *spyT) { tuitest.Launch(spy, "kill -TERM $$").ExpectExit(0) }); !spy.failed || !strings.Contains(spy.log, "SIGTERM") {
+		t.Error(spy.log)
+	}
+}
+
+func TestExpectGoneTakesPlainText(t *testing.T) {
+	spy := observe(func(spy *spyT) {
+		term := tuitest.Launch(spy, "echo 'Saving (1)'")
+		term.ExpectExit(0)
+		term.ExpectGone("Saving (1)")
+	})
+	if !strings.Contains(spy.log, "still on") {
+		t.Errorf("it passed, or said %q", spy.log)
+	}
+}
+
 func TestLaunchAndTimeoutFailures(t *testing.T) {
 	if spy := observe(func(spy *spyT) { tuitest.Launch(spy, "no-such-program") }); !strings.Contains(spy.log, "not found in PATH") {
 		t.Error(spy.log)

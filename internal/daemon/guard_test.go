@@ -3,6 +3,8 @@ package daemon
 import (
 	"log/slog"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 )
@@ -31,5 +33,14 @@ func TestHostMustNameTheServer(t *testing.T) {
 		if got := [2]bool{local.knowsHost(header), exposed.knowsHost(header)}; got != want {
 			t.Errorf("%q is taken on loopback and beyond it: %v, want %v", header, got, want)
 		}
+	}
+}
+
+func TestNoAnswerMayBeStoredOrSniffed(t *testing.T) {
+	request, answer := httptest.NewRequest(http.MethodGet, "http://localhost/", nil), httptest.NewRecorder()
+	request.Header.Set("Authorization", "Bearer t")
+	guard{next: http.RedirectHandler("/next", http.StatusFound), token: func() string { return "t" }}.ServeHTTP(answer, request)
+	if header := answer.Header(); answer.Code != http.StatusFound || header.Get("Cache-Control") != "no-store" || header.Get("X-Content-Type-Options") != "nosniff" {
+		t.Errorf("status %d, with %v", answer.Code, header)
 	}
 }

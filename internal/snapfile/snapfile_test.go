@@ -172,6 +172,18 @@ row 2, from col 4
 	}
 }
 
+func TestTheHeightAndEveryRowCount(t *testing.T) {
+	path := fileWith(t, "")
+	check(t, path, show(t, 4, 2, "a\nb"), updating(Options{}))
+	for name, other := range map[string]*screen.Snapshot{
+		"first row": show(t, 4, 2, "x\nb"), "last row": show(t, 4, 2, "a\nx"), "height": show(t, 4, 3, "a\nb"),
+	} {
+		if check(t, path, other, Options{}).Passed {
+			t.Errorf("it passes with another %s", name)
+		}
+	}
+}
+
 func TestDiffOfALargeScreenIsShortAndShowsTheDifference(t *testing.T) {
 	path, filler := fileWith(t, ""), strings.Repeat("\x1b[31mx\x1b[32my", 400)
 	check(t, path, show(t, 1000, 50, strings.Repeat(filler+"old\n", 49)), updating(styledWith()))
