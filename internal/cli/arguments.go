@@ -47,6 +47,9 @@ func takesID(least, most int) cobra.PositionalArgs {
 	})
 }
 
+// optionalID is empty for the only session.
+func optionalID(args []string) string { return strings.Join(args, "") }
+
 // completeID offers the sessions as a first argument. It starts no daemon.
 func completeID(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion

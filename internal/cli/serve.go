@@ -30,6 +30,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&config.Host, "host", "127.0.0.1", "the `address` to listen on; beyond loopback, others can reach the daemon, without TLS")
 	flags.IntVar(&config.Port, "port", 0, "the port to listen on (default a free one)")
 	idleSeconds := flags.Float64("idle-exit", 0, "leave after this many `seconds` without sessions; 0 is never")
+	settings.bind("port", "MCP_TUI_PORT")
 	settings.bind("idle-exit", client.IdleVariable)
 
 	command.RunE = func(command *cobra.Command, _ []string) (err error) {
@@ -40,8 +41,8 @@ func serveCommand() *cobra.Command {
 		switch {
 		case config.Host == "":
 			return errors.New("--host is empty; give an address, or leave it out for loopback")
-		case config.Port < 0 || config.Port > math.MaxUint16:
-			return fmt.Errorf("--port is %d, but must be from 0 to %d", config.Port, math.MaxUint16)
+		case checkPort(config.Port) != nil:
+			return checkPort(config.Port)
 		case !(*idleSeconds >= 0):
 			return fmt.Errorf("--idle-exit is %v, but must be seconds, or 0 for never", *idleSeconds)
 		}
@@ -62,6 +63,13 @@ func serveCommand() *cobra.Command {
 		return err
 	}
 	return command
+}
+
+func checkPort(port int) error {
+	if port < 0 || port > math.MaxUint16 {
+		return fmt.Errorf("--port is %d, but must be from 0 to %d", port, math.MaxUint16)
+	}
+	return nil
 }
 
 func stopCommand() *cobra.Command {

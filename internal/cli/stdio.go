@@ -20,6 +20,7 @@ func makeStdioServer(command *cobra.Command) {
 	settings := addServerSettings(command.Flags())
 	shared := command.Flags().Bool("shared", false, "act on the daemon's sessions, which outlive this server and which people can watch")
 	settings.bind("shared", "MCP_TUI_SHARED")
+	command.Flags().Bool("stdio", true, "serve on stdin and stdout, as it does anyway")
 	misplaced := passJSONOn(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if *misplaced {

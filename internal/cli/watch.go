@@ -13,6 +13,7 @@ import (
 )
 
 func controlCommand() *cobra.Command {
+	var port int
 	command := &cobra.Command{
 		Use: "control -- COMMAND", Short: "Run a program in this terminal, where an agent can drive it too", Args: takes(1, -1),
 		Long: "Run a program in this terminal as a shared session, and exit with its status. Use it as usual; an agent on\n" +
@@ -23,7 +24,11 @@ func controlCommand() *cobra.Command {
 			if hello.Command == "" {
 				return errors.New("the command is empty; give a program to run")
 			}
-			end, err := view(command, client.Starter(), hello, nil)
+			find, err := starterOn(port)
+			if err != nil {
+				return err
+			}
+			end, err := view(command, find, hello, nil)
 			if end == nil {
 				return err
 			}
@@ -34,14 +39,31 @@ func controlCommand() *cobra.Command {
 		},
 	}
 	command.Flags().SetInterspersed(false)
+	command.Flags().IntVar(&port, "port", 0, "the port that the daemon must listen on (default any)")
 	return command
+}
+
+// starterOn is client.Starter for a daemon on a port, or on any if that is 0.
+func starterOn(port int) (client.Finder, error) {
+	if port == 0 {
+		return client.Starter(), nil
+	}
+	return func(ctx context.Context, home discovery.Home) (*client.Client, error) {
+		running, err := client.Starter("--port="+strconv.Itoa(port))(ctx, home)
+		if err == nil && running.Port() != port {
+			running.Close()
+			return nil, fmt.Errorf("--port is %d, but a daemon is already running at %s; use that, end it with `%s stop`, or set %s to run another",
+				port, running.URL(), version.Name, discovery.Variable)
+		}
+		return running, err
+	}, checkPort(port)
 }
 
 func attachCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "attach ID", Short: "Watch a session live, and type in it", Args: takesID(1, 1), ValidArgsFunction: completeID,
+		Use: "attach [ID]", Short: "Watch a session live, and type in it", Args: takesID(0, 1), ValidArgsFunction: completeID,
 		Long: "Show a session in this terminal until you press the detach key, which leaves it running.\n" +
-			"The session takes this terminal's size, unless you are read-only.",
+			"Meanwhile it has this terminal's size, unless you are read-only. Without an ID it is the only session.",
 	}
 	readOnly := command.Flags().Bool("read-only", false, "only watch; Ctrl+C detaches too")
 	detachKey := command.Flags().String("detach-key", "ctrl+]", "the `key` that detaches")
@@ -54,7 +76,7 @@ func attachCommand() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("--detach-key: %w", err)
 		}
-		switch end, err := view(command, client.Find, wire.Hello{Session: args[0], ReadOnly: *readOnly}, keys); {
+		switch end, err := view(command, client.Find, wire.Hello{Session: optionalID(args), ReadOnly: *readOnly}, keys); {
 		case client.IsAbsent(err):
 			return errors.New(vocabulary(command).Explain(client.AsFault(err, session.LaunchOne())))
 		case err != nil:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/coder/websocket"
@@ -22,8 +23,8 @@ import (
 const (
 	// Frames go out no closer together than this, so that a flood costs a viewer little.
 	frameInterval = 8 * time.Millisecond
-	// This many reads of the person's terminal can wait for a program that is not reading.
-	maxQueuedInputs = 1024
+	// This much of what a person types can wait for a program that is not reading. More is dropped.
+	maxQueuedInput = 16 << 20
 )
 
 // attachment is one person's terminal on one session.
@@ -31,6 +32,7 @@ type attachment struct {
 	conn     *websocket.Conn
 	session  *session.Session
 	readOnly bool
+	lent     *sizeLoans
 	drawn    session.Wakeup
 	// sizes holds the newest size that has not been drawn for.
 	sizes chan wire.Size
@@ -75,7 +77,7 @@ func (d *daemon) serveAttach(w http.ResponseWriter, r *http.Request) {
 	defer release()
 	defer s.Attend()()
 	a := attachment{
-		conn: conn, session: s, readOnly: hello.ReadOnly, drawn: session.NewWakeup(), sizes: make(chan wire.Size, 1),
+		conn: conn, session: s, readOnly: hello.ReadOnly, lent: &d.lent, drawn: session.NewWakeup(), sizes: make(chan wire.Size, 1),
 		failed: make(chan error, 1), disconnect: disconnect,
 	}
 	go func() {
@@ -84,6 +86,7 @@ func (d *daemon) serveAttach(w http.ResponseWriter, r *http.Request) {
 		a.guard(func() { a.receive(r.Context()) })
 	}()
 	owner := hello.Command != ""
+	defer d.lent.giveBack(&a)
 	a.guard(func() { a.show(ctx, hello.Size, owner) })
 	select {
 	case err := <-a.failed:
@@ -102,7 +105,7 @@ func withinLimits(size wire.Size) wire.Size {
 
 func (d *daemon) join(hello wire.Hello) (s *session.Session, release func(), err error) {
 	if hello.Command == "" {
-		if s, release, err = d.watch(hello.Session); err == nil && s.PID() == hello.Leader && !s.HasEnded() {
+		if s, release, err = d.acquire(hello.Session); err == nil && s.PID() == hello.Leader && !s.HasEnded() {
 			release()
 			return nil, nil, errors.New("this terminal is that session's own, which would show itself without end; attach from another terminal")
 		}
@@ -118,15 +121,46 @@ func (d *daemon) join(hello wire.Hello) (s *session.Session, release func(), err
 	return s, release, err
 }
 
+// inputQueue never makes the reader of the connection wait, which would miss the answers to frames, and the disconnect.
+type inputQueue struct {
+	deliver func(input []byte)
+
+	mutex   sync.Mutex
+	waiting [][]byte
+	// size counts the input that is being delivered too.
+	size int
+}
+
+func (q *inputQueue) add(input []byte) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if q.size+len(input) > maxQueuedInput {
+		return
+	}
+	if q.size == 0 {
+		go q.drain()
+	}
+	q.waiting, q.size = append(q.waiting, input), q.size+len(input)
+}
+
+func (q *inputQueue) drain() {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	for q.size > 0 {
+		input := q.waiting[0]
+		q.waiting = q.waiting[1:]
+		q.mutex.Unlock()
+		q.deliver(input)
+		q.mutex.Lock()
+		q.size -= len(input)
+	}
+}
+
 func (a *attachment) receive(ctx context.Context) {
-	inputs := make(chan []byte, maxQueuedInputs)
-	defer close(inputs)
-	go func() {
-		// What was typed just before a detach still arrives. Input to a program that has ended is dropped.
-		for input := range inputs {
-			a.guard(func() { _ = a.session.Forward(context.WithoutCancel(ctx), input) })
-		}
-	}()
+	// What was typed just before a detach still arrives. Input to a program that has ended is dropped.
+	inputs := inputQueue{deliver: func(input []byte) {
+		a.guard(func() { _ = a.session.Forward(context.WithoutCancel(ctx), input) })
+	}}
 	for {
 		var event wire.Event
 		if wsjson.Read(ctx, a.conn, &event) != nil {
@@ -143,7 +177,7 @@ func (a *attachment) receive(ctx context.Context) {
 			a.sizes <- withinLimits(*event.Size)
 		}
 		if len(event.Input) > 0 && !a.readOnly {
-			inputs <- event.Input
+			inputs.add(event.Input)
 		}
 	}
 }
@@ -153,7 +187,7 @@ func (a *attachment) show(ctx context.Context, size wire.Size, owner bool) {
 	painter := render.NewPainter(size.Width, size.Height, a.readOnly)
 	var historyEnd uint64
 	if !owner {
-		a.fit(size)
+		a.lent.fit(a, size)
 		snapshot := a.session.Screen()
 		historyEnd = snapshot.HistoryEnd
 		painter.SkipEvents(snapshot)
@@ -176,19 +210,11 @@ func (a *attachment) show(ctx context.Context, size wire.Size, owner bool) {
 		case <-changed:
 		case <-a.session.Ended():
 		case size := <-a.sizes:
-			a.fit(size)
+			a.lent.fit(a, size)
 			painter.Resize(size.Width, size.Height, a.session.Screen())
 		case <-ctx.Done():
 			return
 		}
-	}
-}
-
-// fit gives the session the size of a person who can type in it.
-func (a *attachment) fit(size wire.Size) {
-	if now := a.session.Screen(); !a.readOnly && a.session.AcceptsInput() == nil && (now.Width != size.Width || now.Height != size.Height) {
-		// This fails only once the program has ended.
-		_ = a.session.SetSize(size.Width, size.Height)
 	}
 }
 

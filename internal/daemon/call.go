@@ -69,11 +69,20 @@ func checkID(id string) error {
 	return nil
 }
 
-// watch holds a session for a viewer.
+// watch holds a session for a viewer that must name it.
 func (d *daemon) watch(prefix string) (s *session.Session, release func(), err error) {
-	id, err := d.resolve(prefix)
-	if err = cmp.Or(checkID(prefix), err); err != nil {
+	if err := checkID(prefix); err != nil {
 		return nil, nil, err
 	}
-	return d.sessions.Acquire(id)
+	return d.acquire(prefix)
+}
+
+// acquire holds the session with that prefix, or the only one if it is empty.
+func (d *daemon) acquire(prefix string) (s *session.Session, release func(), err error) {
+	if prefix != "" {
+		if prefix, err = d.resolve(prefix); err != nil {
+			return nil, nil, err
+		}
+	}
+	return d.sessions.Acquire(prefix)
 }

@@ -52,7 +52,9 @@ type daemon struct {
 	// streams is read-locked by the viewers, who are told of their session's end before the daemon goes.
 	streams sync.RWMutex
 	door    door
-
+	lent    sizeLoans
+	// used is told of each call on the MCP route, whose clients could not start another daemon.
+	used  session.Wakeup
 	mutex sync.Mutex
 	// stoppers are the connections of those who wait for the daemon's end.
 	stoppers []net.Conn
@@ -60,7 +62,7 @@ type daemon struct {
 
 // Serve runs the daemon until ctx ends, it is stopped, or it has been idle. It then ends every session.
 func Serve(ctx context.Context, config Config, sessions *session.Manager) error {
-	d := &daemon{config: config, sessions: sessions}
+	d := &daemon{config: config, sessions: sessions, used: session.NewWakeup()}
 	defer d.releaseStoppers()
 	// A daemon that holds the lock and does not answer is starting or ending.
 	unlock, err := config.Home.Take(ctx, discovery.DaemonLock, func() error { return alreadyRunning(ctx, config.Home) })
@@ -77,7 +79,7 @@ func Serve(ctx context.Context, config Config, sessions *session.Manager) error 
 	}
 	defer s.close()
 	d.graphQL = newGraphQL(d)
-	d.mcp = mcpserver.HTTPHandler(mcpserver.New(s.life, config.Toolset, mcpserver.Local{Sessions: sessions}))
+	d.mcp = mcpserver.HTTPHandler(mcpserver.New(s.life, config.Toolset, mcpBackend{mcpserver.Local{Sessions: sessions}, d}))
 	record := discovery.Record{PID: os.Getpid(), Host: s.host, Port: s.port, Token: rand.Text()}
 	if err := config.Home.Publish(record); err != nil {
 		return err

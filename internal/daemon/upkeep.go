@@ -3,13 +3,17 @@ package daemon
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
 // Whoever removes the control file may be removing its folder, and gets this long to finish.
@@ -22,15 +26,16 @@ type door struct {
 	shut  bool
 }
 
+const leaving = "the daemon is leaving, since it has no sessions; start another"
+
 // admit serves a request, unless the door is shut.
-func (d *door) admit(w http.ResponseWriter, serve func()) {
+func (d *door) admit(serve func()) (admitted bool) {
 	d.mutex.RLock()
 	defer d.mutex.RUnlock()
-	if d.shut {
-		refuse(w, http.StatusServiceUnavailable, "the daemon is leaving, since it has no sessions; start another")
-	} else {
+	if !d.shut {
 		serve()
 	}
+	return !d.shut
 }
 
 // shutIf asks leave only while no request is inside, and admits none until it has answered.
@@ -43,7 +48,25 @@ func (d *door) shutIf(leave func() bool) {
 
 // launching marks a route that can launch a program.
 func launching(serve routeHandler) routeHandler {
-	return func(d *daemon, w http.ResponseWriter, r *http.Request) { d.door.admit(w, func() { serve(d, w, r) }) }
+	return func(d *daemon, w http.ResponseWriter, r *http.Request) {
+		if !d.door.admit(func() { serve(d, w, r) }) {
+			refuse(w, http.StatusServiceUnavailable, leaving)
+		}
+	}
+}
+
+// mcpBackend takes each tool call through the door. The route as a whole cannot go there: a subscription never ends.
+type mcpBackend struct {
+	mcpserver.Local
+	daemon *daemon
+}
+
+func (b mcpBackend) Call(ctx context.Context, tool *tools.Tool, arguments json.RawMessage) (result tools.Result, err error) {
+	defer b.daemon.used.Notify()
+	if !b.daemon.door.admit(func() { result, err = b.Local.Call(ctx, tool, arguments) }) {
+		return tool.Refuse(ctx, tools.Request{Arguments: arguments}, fault.IOError.Errorf(leaving))
+	}
+	return result, err
 }
 
 // tend keeps the control file in place, and stops the daemon once it has been idle.
@@ -52,10 +75,11 @@ func (d *daemon) tend(ctx context.Context, record discovery.Record) {
 	restore, check := d.config.Home.Restorer(record), time.After(restoreDelay)
 	// Polling would wake an idle daemon. Where the folder cannot be watched, the file is not put back.
 	var touched <-chan fsnotify.Event
+	var missed <-chan error
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
 		defer watcher.Close()
 		_ = watcher.Add(string(d.config.Home))
-		touched = watcher.Events
+		touched, missed = watcher.Events, watcher.Errors
 	}
 	leave := func() bool {
 		if sessions, _ := d.sessions.Sessions(); len(sessions) > 0 {
@@ -77,12 +101,16 @@ func (d *daemon) tend(ctx context.Context, record discovery.Record) {
 			select {
 			case <-touched:
 				check, waiting = cmp.Or(check, time.After(restoreDelay)), true
+			case <-missed:
+				// The watcher stalls until its error is taken, and may have lost events.
+				check, waiting = cmp.Or(check, time.After(restoreDelay)), true
 			case <-check:
 				restore()
 				check, waiting = nil, true
 			case <-expired:
 				d.door.shutIf(leave)
 			case <-changed:
+			case <-d.used:
 			case <-ctx.Done():
 			}
 		}

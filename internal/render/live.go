@@ -21,8 +21,10 @@ const (
 // moment, and what has to be undone at the end is known.
 type Painter struct {
 	width, height int
-	readOnly      bool
-	main          region
+	// sessionWidth is that of the snapshot that is being painted.
+	sessionWidth int
+	readOnly     bool
+	main         region
 	// alt is nil unless the terminal is on its alternate screen.
 	alt   *region
 	state terminalState
@@ -77,6 +79,7 @@ func (p *Painter) Paint(scrolled []screen.Line, snapshot *screen.Snapshot) []byt
 		// A resize renumbers the history.
 		scrolled, p.topLine = nil, nil
 	}
+	p.sessionWidth = snapshot.Width
 	modes := snapshot.Modes
 	if p.readOnly {
 		modes = screen.Modes{AltScreen: modes.AltScreen, ReverseVideo: modes.ReverseVideo}
@@ -95,7 +98,7 @@ func (p *Painter) Paint(scrolled []screen.Line, snapshot *screen.Snapshot) []byt
 		out = p.paintRegion(out, p.alt, nil, snapshot.Rows, snapshot.Cursor, true)
 	}
 	out = p.state.follow(p.state.setModes(out, modes), snapshot, p.readOnly)
-	if out = append(out, wrapOn...); snapshot.Cursor.Visible && snapshot.Cursor.Col < p.width {
+	if out = append(out, wrapOn...); snapshot.Cursor.Visible && snapshot.Cursor.Col < p.width && p.crop(snapshot.Rows, snapshot.Cursor).holds(snapshot.Cursor.Row) {
 		out = append(out, showCursor...)
 	}
 	p.last = snapshot
@@ -117,14 +120,13 @@ func (p *Painter) paintMain(out []byte, scrolled []screen.Line, snapshot *screen
 }
 
 func (p *Painter) paintRegion(out []byte, r *region, scrolled, rows []screen.Line, cursor screen.Cursor, whole bool) []byte {
-	// A terminal that is too short shows the part that has the cursor.
-	top := max(cursor.Row+1-p.height, 0)
-	rows = rows[top:min(len(rows), top+p.height)]
+	shown := p.crop(rows, cursor)
+	rows, cursor.Row = rows[shown.top:shown.end], min(max(cursor.Row, shown.top), shown.end-1)-shown.top
 	lines := make([]row, 0, len(scrolled)+p.height)
 	for _, line := range slices.Concat(scrolled, rows) {
 		lines = append(lines, newRow(line, p.width))
 	}
-	least := len(scrolled) + cursor.Row - top + 1
+	least := len(scrolled) + cursor.Row + 1
 	if whole {
 		least = len(scrolled) + p.height
 	}
@@ -132,8 +134,11 @@ func (p *Painter) paintRegion(out []byte, r *region, scrolled, rows []screen.Lin
 		lines = lines[:len(lines)-1]
 	}
 	lines = append(lines, make([]row, max(least-len(lines), 0))...)
+	if shown.notice != (row{}) {
+		lines = append(lines[:min(len(lines), len(scrolled)+p.height-1)], shown.notice)
+	}
 	out = r.draw(out, lines, len(scrolled))
-	return r.placeCursor(out, cursor.Row-top, min(cursor.Col, p.width-1))
+	return r.placeCursor(out, cursor.Row, min(cursor.Col, p.width-1))
 }
 
 // Restore gives what puts the terminal back in its usual state, with the cursor on a fresh line below what was drawn.

@@ -107,11 +107,28 @@ func TestEarlierTextStaysUntilTheProgramNeedsTheWholeTerminal(t *testing.T) {
 }
 
 func TestSmallerTerminalShowsThePartWithTheCursor(t *testing.T) {
-	m := newMirror(5, 2, "")
+	m := newMirror(5, 3, "")
 	m.session.Resize(20, 6)
 	m.show("top\r\n\x1b[31mab\x1b[32m漢字\x1b[33m\x1b]8;;m\x1b\\more\x1b]8;;\x1b\\\x1b[m\r\nabcdefgh")
-	if got, want := transcript(m.terminal), "\x1b[31mab\x1b[0;32m漢\x1b[0m\nabcde"; got != want {
+	if got, want := transcript(m.terminal), "\x1b[31mab\x1b[0;32m漢\x1b[0m\nabcde\n\x1b[7mcropp\x1b[0m"; got != want {
 		t.Errorf("the terminal shows %q, want %q", got, want)
+	}
+}
+
+func TestSmallerTerminalShowsTheTextAndSaysThatItIsCropped(t *testing.T) {
+	m := newMirror(40, 4, "")
+	m.session.Resize(200, 50)
+	shown := m.show("\x1b[?1049hFiles\r\n  a.txt\x1b[50;1H:")
+	if want := "Files\n  a.txt\n\ncropped: rows 0-2 of a 200x50 screen"; shown.Text() != want || shown.Cursor.Visible {
+		t.Errorf("the terminal shows %q, with the cursor %+v", shown.Text(), shown.Cursor)
+	}
+	shown = m.show("\x1b[2J\x1b[25;3HSave changes?\x1b[?25l")
+	if want := "\n\n  Save changes?\ncropped: rows 22-24 of a 200x50 screen"; shown.Text() != want {
+		t.Errorf("the terminal shows %q", shown.Text())
+	}
+	m.session.Resize(40, 4)
+	if shown = m.show("\x1b[2J\x1b[Hfits"); shown.Text() != "fits" {
+		t.Errorf("the terminal shows %q", shown.Text())
 	}
 }
 

@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -71,6 +72,9 @@ func (m *Manager) Launch(spec Spec) (s *Session, release func(), err error) {
 		return nil, nil, err
 	}
 	m.config.Logger.Debug("session launched", "session", spec.ID, "pid", added.PID())
+	if m.config.Logger.Enabled(context.Background(), slog.LevelDebug) {
+		go func() { _ = fault.Guard("the debug log", func() { m.logChanges(added.Session) }) }()
+	}
 	if displaced != nil {
 		displaced.process.Close()
 	}
@@ -86,7 +90,7 @@ func (m *Manager) startAndList(spec Spec) (added, displaced *entry, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := start(spec, m.config.QuietWindow, m.removeBroken)
+	s, err := start(spec, m.config, m.removeBroken)
 	if err != nil {
 		return nil, nil, err
 	}

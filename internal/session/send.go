@@ -56,6 +56,7 @@ func (s *Session) Send(ctx context.Context, input Input) (Sent, error) {
 			t.sent.Secret[i] = true
 		}
 	}
+	s.logInput("caller", t.sent.Bytes, slices.Contains(t.sent.Secret, true))
 	return t.sent, err
 }
 
@@ -78,6 +79,7 @@ func (s *Session) Forward(ctx context.Context, data []byte) error {
 	// A person's line that is too long is cut, as in any terminal.
 	s.lineLength, _ = extendLine(s.lineLength, data, discipline)
 	s.noteInput(data, discipline)
+	s.logInput("person", len(data), isPasswordPrompt(discipline))
 	if _, err = s.process.Write(ctx, data); err != nil {
 		return s.inputError(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -71,6 +72,7 @@ type Session struct {
 	Spec    Spec
 	started time.Time
 	process *pty.Process
+	log     *slog.Logger
 	env     environment
 	clock   clock
 	// life ends, with the reason as a no_session error, when the session is removed.
@@ -106,7 +108,7 @@ type mark struct {
 	stream uint64
 }
 
-func start(spec Spec, quietWindow bool, onPanic func(*Session, error)) (*Session, error) {
+func start(spec Spec, config Config, onPanic func(*Session, error)) (*Session, error) {
 	if err := host.CheckPseudoTerminals(); err != nil {
 		return nil, fault.Unsupported.Errorf("%w", err)
 	}
@@ -126,12 +128,12 @@ func start(spec Spec, quietWindow bool, onPanic func(*Session, error)) (*Session
 		return nil, fault.InvalidArgument.Errorf("%w", err)
 	}
 	s := &Session{
-		Spec: spec, started: time.Now(), env: env, onPanic: onPanic, inputTurn: make(chan struct{}, 1),
+		Spec: spec, started: time.Now(), env: env, log: config.Logger, onPanic: onPanic, inputTurn: make(chan struct{}, 1),
 		emulator: emulator, events: record.NewEventLog(spec.Width, spec.Height), lastInput: mark{screen: emulator.Snapshot()},
 	}
 	err = s.startOnClock(pty.Config{
 		Path: path, Args: args, Env: env.list(), Dir: spec.Dir, Width: spec.Width, Height: spec.Height,
-		Output: s.feed, QuietWindow: quietWindow,
+		Output: s.feed, QuietWindow: config.QuietWindow,
 	})
 	if err != nil {
 		return nil, err

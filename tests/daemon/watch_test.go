@@ -152,7 +152,7 @@ func TestAttachJoinsAndDetaches(t *testing.T) {
 	r.ok("send", id, "from an agent,")
 	typist.Sees("from an agent,")
 	watcher.Sees("from an agen")
-	equal(t, "the part that fits", watcher.Screen(), "ready\nfrom an agen")
+	equal(t, "the part that fits", watcher.Screen(), "ready\nfrom an agen\n\n\ncropped: row")
 	typist.OK("send_keys", args{"keys": " and a person", "press": "ctrl+]"})
 	typist.restored(0)
 	watcher.Press("ctrl+c")
@@ -285,4 +285,36 @@ func TestAVirtualClockRunsByItselfWhileAPersonIsAttached(t *testing.T) {
 	watcher.Sees("detached")
 	r.ok("advance", id, "3600")
 	mentions(t, r.ok("output", id), "late")
+}
+
+func TestControlGoesOnWhileItsProgramDoesNotRead(t *testing.T) {
+	r := newRig(t)
+	p := r.sit("control -- bash -c " + harness.Quote(`stty raw -echo; trap 'printf "\rsignalled"' USR1; printf ready; while :; do sleep 600 & wait; done`))
+	p.Sees("ready")
+	for range 1200 {
+		p.OK("send_keys", args{"keys": strings.Repeat("x", 100), "raw": true, "timeout": 0.001})
+	}
+	must(t, syscall.Kill(r.sessions()[0].Int("pid"), syscall.SIGUSR1))
+	p.Sees("signalled")
+	p.OK("close_session", nil)
+	harness.Eventually(t, "the session is closed", func() bool { return len(r.sessions()) == 0 })
+}
+
+func TestAttachGivesTheSizeBack(t *testing.T) {
+	r := newRig(t)
+	r.sees(r.ok("create", fullScreen), "ready")
+	isWide := func(width int) {
+		t.Helper()
+		harness.Eventually(t, fmt.Sprintf("the width is %d", width), func() bool { return r.sessions()[0].Int("width") == width })
+	}
+	first := r.sit("attach", args{"dimensions": "60x20"})
+	isWide(60)
+	second := r.sit("attach", args{"dimensions": "100x30"})
+	isWide(100)
+	first.Sees("cropped: rows 0-18 of a 100x30 screen")
+	first.Press("ctrl+]")
+	first.Sees("detached")
+	isWide(100)
+	second.Press("ctrl+]")
+	isWide(80)
 }

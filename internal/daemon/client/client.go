@@ -121,6 +121,9 @@ func Ask[Answer any](ctx context.Context, home discovery.Home, find Finder, requ
 // URL is where the daemon's routes start.
 func (c *Client) URL() string { return c.record.URL() }
 
+// Port is the one that the daemon listens on.
+func (c *Client) Port() int { return c.record.Port }
+
 // Close frees the connections that are not in use.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
 

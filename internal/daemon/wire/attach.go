@@ -12,7 +12,7 @@ type Size struct {
 
 // Hello says what to show.
 type Hello struct {
-	// Session is an ID or a unique prefix of one. It is ignored if Command is set.
+	// Session is an ID or a unique prefix of one, or empty for the only session. It is ignored if Command is set.
 	Session string `json:"session,omitempty"`
 	// Command is launched as a control session. If the connection ends while it runs, the session is closed.
 	Command  string  `json:"command,omitempty"`
