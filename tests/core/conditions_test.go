@@ -11,6 +11,6 @@ func TestAnotherTitleDoesNotEndAWait(t *testing.T) {
 func TestAFloodOfEqualLinesIsNotStable(t *testing.T) {
 	s := start(t)
 	// Each write leaves the same picture, one line further on.
-	s.Script(`printf 'same\nsame\nsame'; while :; do printf '\nsame'; sleep .01; done`, args{"dimensions": "10x1"})
+	s.Script(`while :; do echo; sleep .01; done`, args{"dimensions": "10x1"})
 	s.Fails("timeout", "wait_for", args{"stable": 1, "timeout": 1.2}, "stable")
 }
