@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -18,6 +19,8 @@ type statusLine struct {
 	// width is 0 in a pipe.
 	width int
 	drawn time.Time
+	// err is that of the first write that failed.
+	err error
 }
 
 // newStatusLine finds out whether out is a terminal.
@@ -39,7 +42,8 @@ func (w *statusLine) Print(lines, status string) {
 		lines, w.drawn = fmt.Sprintf("\r\x1b[K%s%.*s", lines, w.width-1, status), time.Now()
 	}
 	if lines != "" {
-		fmt.Fprint(w.out, lines)
+		_, err := fmt.Fprint(w.out, lines)
+		w.err = cmp.Or(w.err, err)
 	}
 }
 

@@ -24,8 +24,9 @@ const maxRepeat = 1_000_000
 
 type testFlags struct {
 	scenario.Suite
-	run, shard, junit string
-	json              bool
+	run, shard, junit, html string
+	tags, skipTags          []string
+	json                    bool
 }
 
 func testCommand() *cobra.Command {
@@ -34,20 +35,23 @@ func testCommand() *cobra.Command {
 		Use:   "test PATH...",
 		Short: "Run scenario files",
 		Long: "Run scenario files, and those in folders, side by side. A scenario is a list of tool calls in YAML:\n\n" +
-			"  version: 1\n  steps:\n    - launch_tui: {command: cat}\n    - send_keys: {keys: \"hello\\n\"}\n    - assert_contains: {text: hello}\n\n" +
-			"Exit status: 0 passed, 1 failed, 2 bad usage, a bad file or no scenario found, 130 interrupted.",
+			"  version: 2\n  steps:\n    - launch_tui: {command: cat}\n    - send_keys: {keys: \"hello\\n\"}\n    - assert_contains: {text: hello}\n\n" +
+			"Exit status: 0 passed, 1 failed, 2 bad usage, a bad file, no scenario found or a report not written, 130 interrupted.",
 		Example: "  mcp-tui-test test examples/hello.yaml\n  mcp-tui-test test tests/ --shard 1/4 --junit report.xml\n" +
-			"  mcp-tui-test test tests/ --run login --repeat 100",
+			"  mcp-tui-test test tests/ --run login --repeat 100\n  mcp-tui-test test tests/ --tag git --html report.html",
 		RunE: f.execute,
 	}
 	set := command.Flags()
 	set.IntVarP(&f.Jobs, "jobs", "j", runtime.GOMAXPROCS(0), "how many runs go side by side")
 	set.StringVar(&f.run, "run", "", "run only scenarios whose name or path matches this `regex`")
+	set.StringSliceVar(&f.tags, "tag", nil, "run only tests that have one of these `tags`")
+	set.StringSliceVar(&f.skipTags, "skip-tag", nil, "leave out tests that have one of these `tags`")
 	set.BoolVar(&f.Update, "update", false, "write the snapshots that are missing or differ")
 	set.IntVar(&f.Repeat, "repeat", 1, "run each scenario `N` times, to expose flakiness")
 	set.IntVar(&f.MaxSessions, "max-sessions", session.DefaultMaxSessions, "most sessions at once in one scenario")
 	set.StringVar(&f.shard, "shard", "1/1", "run only part `I/N` of the scenarios, counting from 1")
 	set.StringVar(&f.junit, "junit", "", "write a JUnit report to this `file`")
+	set.StringVar(&f.html, "html", "", "write a report with every test's trace to this `file`")
 	set.BoolVar(&f.json, "json", false, "print one JSON report instead of lines")
 	set.StringVar(&f.TraceFolder, "traces", "tui-traces", "the `folder` for failures' HTML traces; empty for none")
 	return command
@@ -55,10 +59,17 @@ func testCommand() *cobra.Command {
 
 func (f *testFlags) execute(command *cobra.Command, paths []string) error {
 	f.Environment = os.Environ()
+	// On GitHub Actions both streams take commands, and with --json stdout must hold nothing else.
+	annotations := scenario.NewAnnotations(command.OutOrStdout(), os.Getenv)
+	if f.json {
+		annotations = scenario.NewAnnotations(command.ErrOrStderr(), os.Getenv)
+	}
+	host.SurviveBrokenPipe()
 	cases, err := f.choose(paths)
 	if _, ok := errors.AsType[*scenario.Mistake](err); ok {
 		// Editors link only lines that start with the place.
 		fmt.Fprintln(command.ErrOrStderr(), err)
+		annotations.Mistakes(err)
 		return exitTrouble
 	} else if err != nil {
 		return err
@@ -69,13 +80,19 @@ func (f *testFlags) execute(command *cobra.Command, paths []string) error {
 	if f.json {
 		out = io.Discard
 	}
+	resume := annotations.Suspend()
 	console, started := newConsole(out, len(cases)*f.Repeat), time.Now()
-	f.Progress = console.progress
+	f.Progress, f.KeepTraces = console.progress, f.html != ""
 	tallies, runErr := f.Run(ctx, cases)
 	elapsed := time.Since(started)
 	console.finish(tallies, elapsed)
-	if f.json {
+	if err = console.out.err; f.json {
 		err = scenario.WriteJSON(command.OutOrStdout(), tallies, elapsed)
+	}
+	resume()
+	annotations.Results(tallies)
+	if f.html != "" {
+		err = errors.Join(err, scenario.WriteHTML(f.html, tallies, elapsed))
 	}
 	if f.junit != "" {
 		err = errors.Join(err, scenario.WriteJUnit(f.junit, tallies, elapsed))
@@ -120,11 +137,13 @@ func (f *testFlags) choose(paths []string) ([]scenario.Case, error) {
 	slices.SortFunc(scenarios, func(a, b *scenario.Scenario) int { return cmp.Compare(a.Path, b.Path) })
 	var chosen []scenario.Case
 	var problems []error
-	matched := 0
+	var known []string
+	matched, all := 0, 0
 	for _, file := range scenarios {
 		var problem error
 		for _, c := range file.Cases() {
-			if !filter.MatchString(c.Name) && !filter.MatchString(c.Title()) && !filter.MatchString(c.Path) {
+			all, known = all+1, append(known, c.Tags...)
+			if !filter.MatchString(c.Name) && !filter.MatchString(c.Title()) && !filter.MatchString(c.Path) || !f.takesTags(c.Tags) {
 				continue
 			}
 			if matched++; (matched-1)%shards == shard-1 {
@@ -133,8 +152,23 @@ func (f *testFlags) choose(paths []string) ([]scenario.Case, error) {
 		}
 		problems = append(problems, problem)
 	}
-	if matched == 0 {
-		return nil, fmt.Errorf("no scenario found whose name or path matches --run %q, among %d", f.run, len(scenarios))
+	// A misspelt tag beside a right one would leave tests out unnoticed.
+	for _, tag := range f.tags {
+		if !slices.Contains(known, tag) {
+			slices.Sort(known)
+			return nil, fmt.Errorf("no test has the tag %q; the tags are: %s", tag, cmp.Or(strings.Join(slices.Compact(known), ", "), "none"))
+		}
+	}
+	switch {
+	case matched == 0 && len(f.tags)+len(f.skipTags) > 0:
+		return nil, fmt.Errorf("no scenario found that --run, --tag and --skip-tag all let through, among %d", all)
+	case matched == 0:
+		return nil, fmt.Errorf("no scenario found whose name or path matches --run %q, among %d", f.run, all)
 	}
 	return chosen, errors.Join(problems...)
+}
+
+func (f *testFlags) takesTags(tags []string) bool {
+	has := func(tag string) bool { return slices.Contains(tags, tag) }
+	return (len(f.tags) == 0 || slices.ContainsFunc(f.tags, has)) && !slices.ContainsFunc(f.skipTags, has)
 }

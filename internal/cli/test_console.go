@@ -49,18 +49,15 @@ func (c *console) describe(t *scenario.Tally) string {
 	if c.out.Colour() {
 		label = fmt.Sprintf("\x1b[1;%dm%s\x1b[m", colour, label)
 	}
-	switch {
-	case t.Planned == 1:
-	case t.Failures == 0:
-		runs = fmt.Sprintf("%d runs, ", t.Runs)
-	case t.Failures < t.Runs:
-		runs = fmt.Sprintf("flaky: failed %d of %d runs, ", t.Failures, t.Runs)
-	default:
-		runs = fmt.Sprintf("failed all %d runs, ", t.Runs)
+	if runs = t.DescribeRuns(); runs != "" {
+		runs += ", "
 	}
 	text := fmt.Sprintf("%s %s (%s, %s%.2f s)\n", label, t.Title(), t.Path, runs, t.Elapsed.Seconds())
 	for _, path := range t.Updated {
 		text += "     updated " + path + "\n"
+	}
+	for _, warning := range t.Warnings {
+		text += warning.Warning() + "\n"
 	}
 	if t.Failure != nil {
 		text += t.Explanation() + "\n"

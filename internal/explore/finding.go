@@ -107,6 +107,8 @@ func (c *Config) Scenario(finding *Finding, path string) []byte {
 	}
 	launch := c.launchStep(commandLine(c.Command, locate, scenariofile.Literal), scenariofile.Reference("scratch"))
 	return scenariofile.File{
+		// Version 2 would also judge the exit status, and so fail on one that is allowed.
+		Version: 1,
 		Comment: fmt.Sprintf("The program %s. Found by mcp-tui-test explore --seed %d.", finding.description, c.Seed),
 		Name:    scenariofile.NameFor(path), Steps: finding.steps(launch, c.AllowedExits),
 	}.Bytes()

@@ -3,6 +3,8 @@ package record
 import (
 	"slices"
 	"unsafe"
+
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 const maxCallBytes = 2 << 20
@@ -26,7 +28,7 @@ func (l *CallLog) Add(call Call) {
 		if l.stripped < len(l.calls)-1 {
 			oldest := &l.calls[l.stripped]
 			l.size -= oldest.detailSize()
-			oldest.Result, oldest.Screen = nil, nil
+			oldest.Result, oldest.Screen, oldest.Comparison = nil, nil, nil
 			l.stripped++
 			continue
 		}
@@ -48,12 +50,20 @@ func (l *CallLog) CopyTo(recording *Recording) {
 func (c *Call) baseSize() int { return int(unsafe.Sizeof(*c)) + len(c.Arguments) }
 
 func (c *Call) detailSize() int {
-	size := len(c.Result)
-	if c.Screen != nil {
-		size += int(unsafe.Sizeof(*c.Screen))
-		for _, row := range c.Screen.Rows {
-			size += row.Size()
-		}
+	size := len(c.Result) + sizeOf(c.Screen)
+	if c.Comparison != nil {
+		size += sizeOf(c.Comparison.Expected) + sizeOf(c.Comparison.Actual) + len(c.Comparison.Differing)*int(unsafe.Sizeof(Cells{}))
+	}
+	return size
+}
+
+func sizeOf(snapshot *screen.Snapshot) int {
+	if snapshot == nil {
+		return 0
+	}
+	size := int(unsafe.Sizeof(*snapshot))
+	for _, row := range snapshot.Rows {
+		size += row.Size()
 	}
 	return size
 }

@@ -36,7 +36,18 @@ type Call struct {
 	Arguments, Result json.RawMessage
 	Failed            bool
 	Screen            *screen.Snapshot
+	// Comparison is set for a snapshot that differed. It is dropped with the screen.
+	Comparison *Comparison
 }
+
+// Comparison is a snapshot file and a screen, as they were compared.
+type Comparison struct {
+	Expected, Actual *screen.Snapshot
+	Differing        []Cells
+}
+
+// Cells is a stretch of a row.
+type Cells struct{ Row, Col, Width int }
 
 // Recording is a copy of all that is kept of a session.
 type Recording struct {

@@ -2,9 +2,7 @@ package render
 
 import (
 	"cmp"
-	"crypto/sha256"
 	_ "embed"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,7 +35,7 @@ type step struct {
 }
 
 // Trace writes a self-contained page with each call, its result and the screen after it. The calls of several
-// recordings are merged by time. truncated says that it lacks a call, a result or a screen.
+// recordings are merged by time; one without a session has steps that no program took part in. truncated says that it lacks a call, a result or a screen.
 func Trace(title string, recs ...*record.Recording) (html []byte, truncated bool, err error) {
 	if len(recs) == 0 {
 		return nil, false, errors.New("no session was started, so there is nothing to trace")
@@ -46,21 +44,13 @@ func Trace(title string, recs ...*record.Recording) (html []byte, truncated bool
 	truncated = !drawScreens(steps, shapes, maxTraceScreenBytes) ||
 		slices.ContainsFunc(recs, func(rec *record.Recording) bool { return rec.DetailsDropped })
 
-	var p page
-	scriptHash := sha256.Sum256([]byte(traceScript))
-	p.printf(`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-%s'">
-<title>%s</title>
-`, base64.StdEncoding.EncodeToString(scriptHash[:]), title)
-	p.markup("<style>\n" + traceStyle + "</style>\n</head>\n<body>\n")
+	p := page{shapes: shapes}
+	p.begin(title, traceStyle, "script-src "+scriptSource(traceScript))
 	p.writeHeader(title, recs, steps)
+	sessions := len(slices.DeleteFunc(slices.Clone(recs), func(rec *record.Recording) bool { return rec.SessionID == "" }))
 	p.markup("<nav aria-label=\"Steps\"><ol>\n")
 	for i := range steps {
-		p.writeListItem(i+1, &steps[i], len(recs) > 1)
+		p.writeListItem(i+1, &steps[i], sessions > 1)
 	}
 	p.markup("</ol></nav>\n<main>\n")
 	for i := range steps {
@@ -69,9 +59,8 @@ func Trace(title string, recs ...*record.Recording) (html []byte, truncated bool
 	if len(steps) == 0 {
 		p.markup("<p class=\"note\">No calls were recorded.</p>\n")
 	}
-	p.markup("</main>\n<svg id=\"shapes\" aria-hidden=\"true\">")
-	p.html = shapes.appendDefinitions(p.html)
-	p.markup("</svg>\n<script>" + traceScript + "</script>\n</body>\n</html>\n")
+	p.markup("</main>\n")
+	p.end(traceScript)
 	return p.html, truncated, nil
 }
 
@@ -109,21 +98,6 @@ func drawScreens(steps []step, shapes shapeSet, budget int) (all bool) {
 	return all
 }
 
-// page builds HTML without html/template, whose tables every start of the binary would pay for.
-type page struct{ html []byte }
-
-func (p *page) markup(html string) { p.html = append(p.html, html...) }
-
-// printf appends markup. Every string among the values is escaped.
-func (p *page) printf(format string, values ...any) {
-	for i, value := range values {
-		if text, ok := value.(string); ok {
-			values[i] = appendEscaped(nil, text)
-		}
-	}
-	p.html = fmt.Appendf(p.html, format, values...)
-}
-
 func (p *page) writeHeader(title string, recs []*record.Recording, steps []step) {
 	failures := 0
 	for _, s := range steps {
@@ -138,6 +112,9 @@ func (p *page) writeHeader(title string, recs []*record.Recording, steps []step)
 	p.markup("</p>\n<p class=\"keys\"><kbd>↑</kbd> <kbd>↓</kbd> step &nbsp; <kbd>Home</kbd> <kbd>End</kbd> first, last &nbsp; " +
 		"<kbd>f</kbd> next failure</p>\n<ul>\n")
 	for _, rec := range recs {
+		if rec.SessionID == "" {
+			continue
+		}
 		p.printf("<li>%s: <code>%s</code>, started %s", rec.SessionID, rec.Command, rec.Started.UTC().Format("2006-01-02 15:04:05 UTC"))
 		if rec.CallsDropped {
 			p.markup(". Its oldest calls were dropped for room.")
@@ -162,7 +139,7 @@ func (p *page) writeBadge(s *step) {
 
 func (p *page) writeListItem(number int, s *step, withSession bool) {
 	var summary []string
-	if withSession {
+	if withSession && s.session != "" {
 		summary = append(summary, "["+s.session+"]")
 	}
 	for _, f := range fieldsOf(s.Arguments) {
@@ -178,13 +155,17 @@ func (p *page) writeListItem(number int, s *step, withSession bool) {
 func (p *page) writeStep(number int, s *step) {
 	p.printf(`<section id="step-%d" class="%s"><h2>%[1]d. %[3]s`, number, s.class(), s.Tool)
 	p.writeBadge(s)
-	p.printf(" <small>%s, at %.3f s</small></h2>\n", s.session, s.elapsed.Seconds())
+	p.printf(" <small>%s at %.3f s</small></h2>\n", strings.TrimPrefix(s.session+",", ","), s.elapsed.Seconds())
 	result := fieldsOf(s.Result)
 	if i := slices.IndexFunc(result, func(f rawjson.Member) bool { return f.Name == "error" }); i >= 0 {
 		p.printf("<p class=\"error\">%s</p>\n", fieldText(result[i]))
 		result = slices.Delete(result, i, i+1)
 	}
+	if s.Comparison != nil {
+		p.writeComparison(s.Comparison)
+	}
 	switch {
+	case s.session == "":
 	case s.svg != nil:
 		p.markup("<figure>")
 		p.html = append(p.html, s.svg...)

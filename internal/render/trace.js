@@ -22,7 +22,7 @@ function show(index) {
   current = Math.max(0, Math.min(index, links.length - 1));
   const section = sections[current];
   const repeat = section.querySelector("[data-same-as]");
-  repeat?.replaceWith(document.querySelector(`#${repeat.getAttribute("data-same-as")} figure`).cloneNode(true));
+  repeat?.replaceWith(document.querySelector(`#${repeat.getAttribute("data-same-as")} > figure`).cloneNode(true));
   section.hidden = false;
   links[current].tabIndex = 0;
   links[current].setAttribute("aria-current", "step");

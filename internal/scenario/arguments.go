@@ -23,22 +23,34 @@ func (c Case) argumentsOf(s *step, vars *variables) (rawjson.Object, error) {
 		encoded := argument.encode(func(text *value) string {
 			expanded, problem := s.expand(argument.name, text.template, vars.valuesOf(text.template))
 			if problem != nil {
-				err = c.mistake(text.at, "%v", problem)
+				err = text.place().mistake("%v", problem)
 			}
 			return expanded
 		})
 		fields = append(fields, rawjson.Member{Name: argument.name, Value: encoded})
 	}
 	switch {
-	case c.size == size{}:
-	case s.tool.Name == launchTool && !fields.Has("dimensions"):
+	case s.tool.Name == launchTool && !fields.Has("dimensions") && c.size != size{}:
 		fields = fields.With(rawjson.NewMember("dimensions", c.size.String()))
-	case s.tool.Name == snapshotTool && fields.Has("path") && !slices.ContainsFunc(s.arguments.member("path").references(), isSize):
-		path := rawjson.Get[string](fields, "path")
-		extension := filepath.Ext(path)
-		fields = fields.With(rawjson.NewMember("path", strings.TrimSuffix(path, extension)+"."+c.size.String()+extension))
+	case s.tool.Name == snapshotTool && fields.Has("path"):
+		fields = fields.With(rawjson.NewMember("path", c.snapshotPath(fields.Text("path"), s.arguments.member("path").references())))
 	}
 	return fields, err
+}
+
+// snapshotPath gives each cell and size a file of its own, by adding to its name what the path does not refer to.
+func (c Case) snapshotPath(path string, references []reference) string {
+	extension := filepath.Ext(path)
+	path = strings.TrimSuffix(path, extension)
+	for _, chosen := range c.cell {
+		if !slices.Contains(references, reference(matrixPrefix+chosen.axis)) {
+			path += "." + chosen.label
+		}
+	}
+	if c.size != (size{}) && !slices.ContainsFunc(references, isSize) {
+		path += "." + c.size.String()
+	}
+	return path + extension
 }
 
 func isSize(r reference) bool { return r == "width" || r == "height" }
@@ -62,7 +74,10 @@ func (s *step) expand(argument string, t template, values []string) (string, err
 
 // declared is what the table says of one of the step's arguments.
 func (s *step) declared(argument string) tools.Field {
-	return s.tool.Arguments[slices.Index(fieldNames(s.tool.Arguments), argument)]
+	if i := slices.IndexFunc(s.tool.Arguments, func(field tools.Field) bool { return field.Name == argument }); i >= 0 {
+		return s.tool.Arguments[i]
+	}
+	return tools.Field{}
 }
 
 // closeEscapes rewrites keys so that a backslash at their end cannot join what follows.
@@ -81,12 +96,11 @@ func mapped(texts []string, change func(string) string) []string {
 // Check finds the mistakes that depend on the environment.
 func (c Case) Check(environment []string) error {
 	vars := c.variables("/scratch", environment)
-	for i := range c.steps {
-		s := &c.steps[i]
+	for _, s := range c.stepsOf(c.test) {
 		references := s.references()
 		for _, r := range references {
 			if _, set := vars.lookUp(r); !set {
-				return c.mistake(s.at, "the environment variable %s is not set", r.environmentName())
+				return s.at.mistake("the environment variable %s is not set", r.member())
 			}
 		}
 		if len(references) == 0 {
@@ -103,7 +117,7 @@ func (c Case) Check(environment []string) error {
 }
 
 func (c Case) variables(scratch string, environment []string) *variables {
-	return &variables{scratch: scratch, dir: c.dir, size: c.size, environment: environment}
+	return &variables{scratch: scratch, size: c.size, cell: c.cell, environment: environment}
 }
 
 func (s *step) references() []reference {
@@ -116,37 +130,44 @@ func (c Case) checkStep(s *step, vars *variables) error {
 	if err != nil {
 		return err
 	}
-	if err := s.tool.Check(fields.Raw()); err != nil {
-		return c.mistake(s.blame(fields, err), "%s: %v", s.tool.Name, err)
+	if err := s.check(fields); err != nil {
+		return s.blame(fields, err).mistake("%s: %v", s.tool.Name, err)
 	}
 	for _, argument := range s.arguments.items {
 		if s.declared(argument.name).Syntax == tools.Command {
 			if err := checkCommand(fields.Text(argument.name)); err != nil {
-				return c.mistake(argument.at, "%v", err)
+				return argument.place().mistake("%v", err)
 			}
 		}
 	}
 	return nil
 }
 
+func (s *step) check(fields rawjson.Object) error {
+	if s.own != nil {
+		return s.own.check(fields)
+	}
+	return s.tool.Check(fields.Raw())
+}
+
 // blame finds the argument without which the tool would not have that complaint.
-func (s *step) blame(fields rawjson.Object, complaint error) position {
+func (s *step) blame(fields rawjson.Object, complaint error) place {
 	if wrong, ok := errors.AsType[*tools.ArgumentError](complaint); ok {
 		if argument := s.arguments.member(wrong.Argument); argument != nil {
-			return argument.at
+			return argument.place()
 		}
 		return s.at
 	}
-	var optional, required position
+	var optional, required place
 	for _, argument := range s.arguments.items {
-		err := s.tool.Check(fields.Without(argument.name).Raw())
+		err := s.check(fields.Without(argument.name))
 		switch _, missing := errors.AsType[*tools.ArgumentError](err); {
 		case err == nil:
-			return argument.at
+			return argument.place()
 		case missing:
-			required = cmp.Or(required, argument.at)
+			required = cmp.Or(required, argument.place())
 		case err.Error() != complaint.Error():
-			optional = cmp.Or(optional, argument.at)
+			optional = cmp.Or(optional, argument.place())
 		}
 	}
 	return cmp.Or(optional, required, s.at)

@@ -16,8 +16,10 @@ func Load(paths []string) ([]*Scenario, error) {
 	var scenarios []*Scenario
 	var problems []error
 	seen := map[string]bool{}
+	// lists are the named files that are lists of steps. A wildcard may have named them along with those that include them.
+	lists := map[string]int{}
 	add := func(path string, named bool) {
-		identity := filepath.Join(scenariofile.Folder(path), filepath.Base(path))
+		identity := identityOf(path)
 		if seen[identity] {
 			return
 		}
@@ -29,7 +31,12 @@ func Load(paths []string) ([]*Scenario, error) {
 		if seen[identity] = true; err == nil {
 			scenario, err = Parse(path, text)
 		}
-		scenarios, problems = append(scenarios, scenario), append(problems, err)
+		if isList(text) {
+			lists[identity] = len(problems)
+		} else if err == nil {
+			scenarios = append(scenarios, scenario)
+		}
+		problems = append(problems, err)
 	}
 	for _, root := range paths {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
@@ -38,7 +45,7 @@ func Load(paths []string) ([]*Scenario, error) {
 		}
 		// The slash lets the root be a link to a folder.
 		root += "/"
-		problems = append(problems, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || path == root {
 				return err
 			}
@@ -50,7 +57,15 @@ func Load(paths []string) ([]*Scenario, error) {
 				add(path, false)
 			}
 			return nil
-		}))
+		})
+		problems = append(problems, err)
+	}
+	for _, scenario := range scenarios {
+		for _, identity := range scenario.included {
+			if i, named := lists[identity]; named {
+				problems[i] = nil
+			}
+		}
 	}
 	if err := errors.Join(problems...); err != nil {
 		return nil, err
@@ -58,7 +73,22 @@ func Load(paths []string) ([]*Scenario, error) {
 	return scenarios, nil
 }
 
-// resemblesScenario tells scenarios from a project's other YAML. Either sign will do, so that no one mistake hides a test.
+func identityOf(path string) string {
+	return filepath.Join(scenariofile.Folder(path), filepath.Base(path))
+}
+
+// resemblesScenario tells scenarios from a project's other YAML. Any sign will do, so that no one mistake hides a test.
 func resemblesScenario(text string) bool {
-	return strings.Contains(text, launchTool) || strings.Contains("\n"+text, "\nsteps:")
+	hasKey := func(name string) bool { return strings.Contains("\n"+text, "\n"+name+":") }
+	hasTests := hasKey("tests") && strings.Contains(text, "steps:") || hasKey("version") && strings.Contains(text, "include:") && (hasKey("tests") || hasKey("setup"))
+	return !isList(text) && (strings.Contains(text, launchTool) || hasKey("steps") || hasTests)
+}
+
+func isList(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line != "---" && line[0] != '#' {
+			return line[0] == '[' || line[0] == '-' && !strings.HasPrefix(line, "---") && !strings.Contains(text, "\nsteps:") && !strings.Contains(text, "\ntests:")
+		}
+	}
+	return false
 }

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// maxExpandedBytes bounds a file with its aliases written out, and nodeBytes is what each part adds to its text.
+	// maxExpandedBytes bounds a file with its aliases and includes written out, and nodeBytes is what each part adds to its text.
 	maxExpandedBytes = 4 * scenariofile.MaxBytes
 	nodeBytes        = 16
 	maxMergeDepth    = 16
@@ -26,7 +26,29 @@ const (
 // reader turns a file's YAML into a Scenario.
 type reader struct {
 	*Scenario
+	// file is the one that is being read.
+	file          *source
 	expandedBytes int
+	// lists has the included files by identity, so that each is read once.
+	lists map[string]*yaml.Node
+	// launch has the defaults of every launch, and env the variables of every launch and command.
+	launch, env value
+	mistakes    []error
+}
+
+func (r *reader) mistake(at position, format string, args ...any) error {
+	return place{r.file, at}.mistake(format, args...)
+}
+
+// note keeps a mistake, once, so that reading can go on and find more.
+func (r *reader) note(err error) {
+	if err != nil && len(r.mistakes) < maxMistakes && !slices.ContainsFunc(r.mistakes, func(other error) bool { return other.Error() == err.Error() }) {
+		r.mistakes = append(r.mistakes, err)
+	}
+}
+
+func (r *reader) hasGivenUp() bool {
+	return len(r.mistakes) == maxMistakes || r.expandedBytes > maxExpandedBytes
 }
 
 func positionOf(node *yaml.Node) position { return position{node.Line, node.Column} }
@@ -47,13 +69,13 @@ func documents(text string) ([]*yaml.Node, error) {
 	}
 }
 
-func (r *reader) document(text string) (*yaml.Node, error) {
+func (r *reader) document(text, expected string) (*yaml.Node, error) {
 	roots, err := documents(text)
 	switch {
 	case err != nil:
 		return nil, r.syntaxMistake(text, err)
 	case len(roots) == 0:
-		return nil, r.mistake(position{1, 1}, "the file is empty; a scenario has version: 1 and steps")
+		return nil, r.mistake(position{1, 1}, "the file is empty; %s", expected)
 	case len(roots) > 1:
 		return nil, r.mistake(positionOf(roots[1]), "a second document starts here; give each scenario a file of its own")
 	}
@@ -102,7 +124,7 @@ func (r *reader) resolve(node *yaml.Node) (*yaml.Node, error) {
 		node = node.Alias
 	}
 	if r.expandedBytes += nodeBytes + len(node.Value); r.expandedBytes > maxExpandedBytes {
-		return nil, r.mistake(at, "with its aliases written out, the file passes the limit of %d MiB", maxExpandedBytes>>20)
+		return nil, r.mistake(at, "with its aliases and includes written out, the file passes the limit of %d MiB", maxExpandedBytes>>20)
 	}
 	if node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str" {
 		return nil, r.mistake(at, "YAML takes %s for a tag; put text that starts with ! in quotes", fault.Brief(node.Tag))
@@ -200,12 +222,17 @@ func (r *reader) scalar(node *yaml.Node, name string) (string, error) {
 }
 
 func (r *reader) unknown(e entry, what string, known []string) error {
+	return place{r.file, e.at}.unknown(what, e.name, known, e.node != nil && isEmpty(e.node))
+}
+
+// unknown is the mistake of a name. bare says that it has no value, like the rest of a text after a comma.
+func (p place) unknown(what, name string, known []string, bare bool) error {
 	if len(known) == 0 {
-		return r.mistake(e.at, "unknown %s %q; there are none", what, fault.Brief(e.name))
+		return p.mistake("unknown %s %q; there are none", what, fault.Brief(name))
 	}
 	advice := "The names are " + strings.Join(known, ", ")
-	if e.node != nil && isEmpty(e.node) {
+	if bare {
 		advice = "If it is part of a text with a comma, put that text in quotes"
 	}
-	return r.mistake(e.at, "unknown %s %q%s %s", what, fault.Brief(e.name), cmp.Or(fault.DidYouMean(e.name, known), "."), advice)
+	return p.mistake("unknown %s %q%s %s", what, fault.Brief(name), cmp.Or(fault.DidYouMean(name, known), "."), advice)
 }

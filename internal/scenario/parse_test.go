@@ -48,7 +48,7 @@ func TestMistakesGiveTheirPlaceAndRemedy(t *testing.T) {
 		{"version:\u00a01\nsteps: []", "2:6", "line 1 has a non-breaking space"},
 		{"- a", "1:1", "must be a mapping"},
 		{"steps: []", "1:1", "version is missing"},
-		{"version: 2\nfuture: x", "1:10", "newer release"},
+		{"version: 3\nfuture: x", "1:10", "newer release"},
 		{"version: 1\nstep: []", "2:1", `"steps"`},
 		{"version: 1\nsteps: []", "2:8", "at least one"},
 		{"version: 1\nsteps: [get_status]", "2:9", "start with a launch_tui"},
@@ -175,10 +175,12 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 		t.Fatal(err)
 	}
 	texts := []string{
-		"version: 2\nsteps: [list_sessions]", "version: 1", "other: 1\n" + head, head + "  - send_key: {keys: a}", head + "  - get_line",
+		"version: 3\nsteps: [list_sessions]", "version: 1", "other: 1\n" + head, head + "  - send_key: {keys: a}", head + "  - get_line",
 		head + "  - get_line: {row: top}", head + "  - get_line: {row: 0, col: 0}", head + "  - {get_line: {row: 0}, want: {txt: a}}",
+		head + "  - run: a", head + "tags: a", steps2("run: a") + "tests: [{name: a, steps: [run: a]}]", steps2("assert_file: {contains: a}"),
+		"version: 2\ntests: [{steps: [run: a]}]", "matrix: {a: [[b]]}\n" + steps2("run: a"), steps2("{run: a, want: {passed: true}}"),
 	}
-	for _, path := range []string{"testdata/version1.yaml", "../../examples/hello.yaml", "../../examples/vim.yaml", "../../examples/less.yaml"} {
+	for _, path := range []string{"testdata/version1.yaml", "testdata/version2/suite.yaml", "../../examples/hello.yaml", "../../examples/vim.yaml", "../../examples/less.yaml"} {
 		content, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -190,7 +192,7 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 		if err := yaml.Unmarshal([]byte(text), &document); err != nil {
 			t.Fatal(err)
 		}
-		_, parseErr := Parse("s.yaml", text)
+		_, parseErr := Parse("testdata/version2/s.yaml", text)
 		if schemaErr := resolved.Validate(document); (parseErr == nil) != (schemaErr == nil) {
 			t.Errorf("%s\nparser: %v\nschema: %.500v", text, parseErr, schemaErr)
 		}
@@ -203,6 +205,7 @@ func FuzzParse(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(string(sample))
+	f.Add("matrix: {a: [b, c]}\nenv: {A: ~}\n" + steps2("run: ${{ matrix.a }}", "write_files: {a: b}", "assert_file: {path: a}"))
 	f.Add(head + "  - &a {send_keys: {keys: '${{ env.A }}', <<: {raw: on}}, want: {outcome: [found, ~]}}\n  - *a")
 	f.Fuzz(func(t *testing.T, text string) {
 		scenario, err := Parse("s.yaml", text)
@@ -215,7 +218,7 @@ func FuzzParse(f *testing.F) {
 		for _, c := range scenario.Cases() {
 			_ = c.Check([]string{"A=a b", "SAMPLE='"})
 		}
-		for _, s := range scenario.steps {
+		for _, s := range scenario.stepsOf(&scenario.tests[0]) {
 			if !json.Valid(s.arguments.source()) || !strings.HasPrefix(s.String(), s.tool.Name) {
 				t.Fatalf("%s", s.arguments.source())
 			}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/junit"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 )
 
@@ -23,19 +24,23 @@ type jsonReport struct {
 }
 
 type jsonCase struct {
-	Name     string       `json:"name"`
-	File     string       `json:"file"`
-	Size     *string      `json:"size"`
-	Status   Verdict      `json:"status"`
-	Runs     int          `json:"runs"`
-	Failures int          `json:"failures"`
-	Seconds  float64      `json:"seconds"`
-	Updated  []string     `json:"updated"`
-	Failure  *jsonFailure `json:"failure"`
+	Name     string            `json:"name"`
+	File     string            `json:"file"`
+	Size     *string           `json:"size"`
+	Matrix   map[string]string `json:"matrix"`
+	Tags     []string          `json:"tags"`
+	Status   Verdict           `json:"status"`
+	Runs     int               `json:"runs"`
+	Failures int               `json:"failures"`
+	Seconds  float64           `json:"seconds"`
+	Updated  []string          `json:"updated"`
+	Warnings []string          `json:"warnings"`
+	Failure  *jsonFailure      `json:"failure"`
 }
 
 type jsonFailure struct {
 	Step    int     `json:"step"`
+	File    string  `json:"file"`
 	Line    int     `json:"line"`
 	Column  int     `json:"column"`
 	Call    string  `json:"call"`
@@ -56,13 +61,19 @@ func WriteJSON(out io.Writer, tallies []*Tally, elapsed time.Duration) error {
 	for _, t := range tallies {
 		c := jsonCase{
 			Name: t.Name, File: t.Path, Status: t.Verdict(), Runs: t.Runs, Failures: t.Failures, Seconds: inSeconds(t.Elapsed),
-			Updated: append([]string{}, t.Updated...),
+			Updated: append([]string{}, t.Updated...), Matrix: map[string]string{}, Tags: append([]string{}, t.Tags...), Warnings: []string{},
+		}
+		for _, chosen := range t.cell {
+			c.Matrix[chosen.axis] = chosen.value
+		}
+		for _, warning := range t.Warnings {
+			c.Warnings = append(c.Warnings, warning.Error())
 		}
 		if t.size != (size{}) {
 			c.Size = new(t.size.String())
 		}
 		if f := t.Failure; f != nil {
-			c.Failure = &jsonFailure{Step: f.Step, Line: f.Line, Column: f.Column, Call: f.Call, Message: f.Message}
+			c.Failure = &jsonFailure{Step: f.Step, File: f.Path, Line: f.Line, Column: f.Column, Call: f.Call, Message: f.Message}
 			if f.Screen != nil {
 				c.Failure.Screen = new(f.Screen.Text())
 			}
@@ -89,7 +100,7 @@ func WriteJUnit(path string, tallies []*Tally, elapsed time.Duration) error {
 			if t.Planned > 1 {
 				message = fmt.Sprintf("failed %d of %d runs: %s", t.Failures, t.Runs, message)
 			}
-			c.Line, c.Failure = t.Failure.Line, &junit.Problem{Message: message, Text: t.Explanation()}
+			c.File, c.Line, c.Failure = t.Failure.Path, t.Failure.Line, &junit.Problem{Message: message, Text: t.Explanation()}
 		case Skipped:
 			c.Skipped = &junit.Problem{Message: "the run was interrupted"}
 		}
@@ -102,10 +113,58 @@ func WriteJUnit(path string, tallies []*Tally, elapsed time.Duration) error {
 	return writeFile(path, data)
 }
 
+func (f *Failure) heading() string {
+	if f.Name != "" {
+		return fmt.Sprintf("step %d (%s), %s", f.Step, f.Name, f.Call)
+	}
+	return fmt.Sprintf("step %d, %s", f.Step, f.Call)
+}
+
+// Warning words a warning as compilers do.
+func (m *Mistake) Warning() string {
+	return m.place() + ": warning: " + strings.ReplaceAll(m.Message, "\n", "\n    ") + m.includes()
+}
+
+// DescribeRuns says how a case that was repeated did, or is "".
+func (t *Tally) DescribeRuns() string {
+	switch {
+	case t.Planned == 1:
+		return ""
+	case t.Failures == 0:
+		return plain.Count(t.Runs, "run")
+	case t.Failures < t.Runs:
+		return fmt.Sprintf("flaky: failed %d of %d runs", t.Failures, t.Runs)
+	}
+	return fmt.Sprintf("failed all %d runs", t.Runs)
+}
+
+// WriteHTML writes one page with every case, and the traces that the suite kept.
+func WriteHTML(path string, tallies []*Tally, elapsed time.Duration) error {
+	tests := make([]render.ReportedTest, len(tallies))
+	for i, t := range tallies {
+		tests[i] = render.ReportedTest{
+			Title: t.Title(), File: t.Path, Tags: t.Tags, Runs: t.DescribeRuns(), Elapsed: t.Elapsed,
+			Unfinished: t.Verdict() == Skipped, Trace: t.packedTrace,
+		}
+		for _, path := range t.Updated {
+			tests[i].Notes = append(tests[i].Notes, "updated "+path)
+		}
+		for _, warning := range t.Warnings {
+			tests[i].Notes = append(tests[i].Notes, warning.Warning())
+		}
+		if f := t.Failure; f != nil {
+			tests[i].Failure = &render.ReportedFailure{
+				Step: f.place() + ": " + f.heading() + f.includes(), Message: f.Message, Screen: f.Screen, Ending: f.Ending, Comparison: f.comparison,
+			}
+		}
+	}
+	return writeFile(path, render.Report(tests, time.Now().Add(-elapsed), elapsed))
+}
+
 // Explanation starts with the place, in the form that editors and CI systems link.
 func (t *Tally) Explanation() string {
 	f := t.Failure
-	text := fmt.Sprintf("%s:%d:%d: step %d, %s\n    %s\n", t.Path, f.Line, f.Column, f.Step, f.Call, strings.ReplaceAll(f.Message, "\n", "\n    "))
+	text := fmt.Sprintf("%s: %s%s\n    %s\n", f.place(), f.heading(), f.includes(), strings.ReplaceAll(f.Message, "\n", "\n    "))
 	if f.Screen != nil {
 		text += render.Framed(f.Screen) + strings.TrimRight(" "+f.Ending, " ") + "\n"
 	}

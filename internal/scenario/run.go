@@ -1,21 +1,21 @@
 package scenario
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"slices"
+	"os"
+	"path/filepath"
+	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
-	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
+
+// After an interruption, teardown still gets this long.
+const lastTeardown = 5 * time.Second
 
 // Options are a run's settings.
 type Options struct {
@@ -27,144 +27,165 @@ type Options struct {
 	MaxSessions int
 }
 
-// Outcome is how one run went.
-type Outcome struct {
-	// Failure is nil for a pass.
-	Failure *Failure
-	// Updated lists the snapshot files that were written.
-	Updated []string
-}
-
-// Failure is the step at which a run stopped. It shows no secret.
-type Failure struct {
-	// Step counts from 1.
-	Step, Line, Column int
-	// Call is the step as written.
-	Call, Message string
-	// Screen is nil if the step had no session, and Ending is "" unless its program had ended.
-	Screen *screen.Snapshot
-	Ending string
-
-	title      string
-	recordings []*record.Recording
-	secrets    secrets
-}
-
-// Trace is the page of the run's calls, or nil if it launched nothing.
-func (f *Failure) Trace() ([]byte, error) {
-	if len(f.recordings) == 0 {
-		return nil, nil
-	}
-	for _, recording := range f.recordings {
-		f.secrets.hideInRecording(recording)
-	}
-	page, _, err := render.Trace(f.title, f.recordings...)
-	return page, err
-}
-
 // run is the state of one Run.
 type run struct {
 	Case
 	Options
-	vars     *variables
-	sessions *session.Manager
-	// launched has the closed sessions too, for the trace.
-	launched []*session.Session
+	steps []*step
+	vars  *variables
+	// workDir is where relative paths start, and environment what programs and commands inherit.
+	workDir     string
+	environment []string
+	sessions    *session.Manager
+	// programs has the closed sessions too.
+	programs []*program
+	// prelude has the steps before the first launch.
+	prelude  record.Recording
+	cleanUps []func()
 	outcome  Outcome
 }
 
-// Run takes the steps until one fails, and then ends all that they started. The error is for a run that could not
-// begin or was cancelled.
+// Run takes the steps until one fails, then the teardown, and then ends all that they started. The error is for a run
+// that could not begin or was cancelled.
 func (c Case) Run(ctx context.Context, options Options) (Outcome, error) {
 	folder, err := files.NewScratch()
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer files.RemoveScratch(folder)
-	r := run{Case: c, Options: options, vars: c.variables(folder, options.Environment)}
-	r.sessions = session.NewManager(session.Config{MaxSessions: options.MaxSessions})
-	ctx = fault.WithVocabulary(ctx, fault.Vocabulary{MaxSessions: "--max-sessions", Screen: "the screen below"})
-	defer r.sessions.Shutdown()
-	for i := 0; i < len(c.steps) && r.outcome.Failure == nil; i++ {
-		s := &c.steps[i]
-		result, err := r.call(ctx, s)
-		if ctx.Err() != nil {
-			return Outcome{}, ctx.Err()
-		}
-		if err != nil {
-			r.fail(i, result, err.Error())
-		} else if problem := s.judge(result, r.vars); problem != "" {
-			r.fail(i, result, problem)
+	r := run{
+		Case: c, Options: options, steps: c.stepsOf(c.test), vars: c.variables(folder, options.Environment),
+		workDir: c.dir, environment: options.Environment, prelude: record.Recording{Started: time.Now()},
+	}
+	if c.isolate {
+		if err := r.isolateIn(folder); err != nil {
+			return Outcome{}, err
 		}
 	}
+	r.outcome = Outcome{title: c.Title(), secrets: c.secrets(r.vars)}
+	r.sessions = session.NewManager(session.Config{MaxSessions: options.MaxSessions})
+	defer r.close()
+	r.takeAll(fault.WithVocabulary(ctx, fault.Vocabulary{MaxSessions: "--max-sessions", Screen: "the screen below"}))
+	if ctx.Err() != nil {
+		return Outcome{}, ctx.Err()
+	}
+	r.outcome.prelude, r.outcome.programs = r.prelude, r.programs
 	return r.outcome, nil
 }
 
-func (r *run) call(ctx context.Context, s *step) (tools.Result, error) {
+// isolateIn gives both folders fixed names, since programs show them.
+func (r *run) isolateIn(folder string) error {
+	home := filepath.Join(folder, "home")
+	r.workDir = filepath.Join(folder, "work")
+	r.vars.scratch = r.workDir
+	// These would lead a program back to the person's own settings.
+	r.environment = without(r.environment, "HOME", "TZ", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME")
+	r.environment = append(r.environment, "HOME="+home, "TZ=UTC")
+	if err := os.Mkdir(home, 0o700); err != nil {
+		return err
+	}
+	return os.Mkdir(r.workDir, 0o777)
+}
+
+func (r *run) takeAll(ctx context.Context) {
+	teardown := len(r.steps) - len(r.teardown)
+	for i := 0; i < teardown && r.outcome.Failure == nil && ctx.Err() == nil; i++ {
+		r.take(ctx, i)
+	}
+	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastTeardown, cancel) })()
+	for i := teardown; i < len(r.steps) && lasting.Err() == nil; i++ {
+		// After an interruption the programs need only be ended.
+		if r.steps[i].own != nil || ctx.Err() == nil {
+			r.take(lasting, i)
+		}
+	}
+	if r.outcome.Failure == nil {
+		r.judgeEndings(ctx)
+	}
+}
+
+func (r *run) close() {
+	r.sessions.Shutdown()
+	for _, cleanUp := range r.cleanUps {
+		cleanUp()
+	}
+}
+
+func (r *run) take(ctx context.Context, index int) {
+	s := r.steps[index]
 	arguments, err := r.argumentsOf(s, r.vars)
+	var result tools.Result
+	if err == nil {
+		result, err = r.call(ctx, s, arguments)
+	}
+	concerned := r.newest(result.SessionID)
+	if r.follow(index, s, result); s.tool.Name == launchTool {
+		concerned = r.newest(result.SessionID)
+	}
+	if s.own == nil && result.SessionID == "" {
+		concerned = nil
+	}
 	if err != nil {
-		return tools.Result{}, err
+		r.fail(index, result, concerned, err.Error())
+	} else if problem := s.judge(result, r.vars); problem != "" {
+		r.fail(index, result, concerned, problem)
+	} else if problem := s.lapse(result); problem != "" {
+		r.lapse(index, result, concerned, problem)
 	}
+	for _, variable := range s.arguments.partsOf("env") {
+		if variable.bareNull {
+			r.warn(variable.place(), "this sets "+variable.name+` to the text "null"; with version: 2 it unsets it, as unset_env does`)
+		}
+	}
+}
+
+func (r *run) call(ctx context.Context, s *step, arguments rawjson.Object) (tools.Result, error) {
+	if s.own != nil {
+		result := ownResult(s.own.take(r, ctx, s, arguments))
+		r.record(nil, record.Call{Tool: s.tool.Name, Arguments: arguments.Raw(), Result: result.JSON, Failed: !result.Held})
+		return result, nil
+	}
+	target := r.newest(arguments.Text("session_id"))
+	if target != nil && (s.tool.Name == closeTool || s.tool.Name == launchTool && arguments.Text("session_id") != "") {
+		target.catchUp(ctx)
+	}
+	if target != nil && r.version > 1 && s.actsOnSession() {
+		arguments = arguments.With(rawjson.NewMember("session_id", target.Spec.ID))
+	}
+	request := tools.Request{Dir: r.workDir, Env: r.environment}
 	if s.tool.Name == snapshotTool {
-		// A step that wants a difference would lose it.
-		if r.Update && len(s.want.items) == 0 {
-			arguments = arguments.With(rawjson.NewMember("update", true))
-		}
-		if masks := r.secrets(r.vars).masks(); len(masks) > 0 {
-			arguments = arguments.With(rawjson.NewMember("mask", append(rawjson.Get[[]string](arguments, "mask"), masks...)))
-		}
+		request.Dir, arguments = s.at.file.dir, r.forSnapshot(s, arguments)
 	}
-	result, err := s.tool.Call(ctx, r.sessions, tools.Request{Arguments: arguments.Raw(), Dir: r.dir, Env: r.Environment})
-	switch {
-	case !result.Held:
-	case s.tool.Name == launchTool:
-		if launched, err := r.sessions.Peek(result.SessionID); err == nil {
-			r.launched = append(r.launched, launched)
-		}
-	case s.tool.Name == snapshotTool && rawjson.Get[bool](rawjson.ObjectOf(result.JSON), "updated"):
-		r.outcome.Updated = append(r.outcome.Updated, r.secrets(r.vars).hide(session.Resolve(r.dir, rawjson.Get[string](arguments, "path"))))
+	request.Arguments = arguments.Raw()
+	result, err := s.tool.Call(ctx, r.sessions, request)
+	if s.tool.Name == snapshotTool && rawjson.Get[bool](rawjson.ObjectOf(result.JSON), "updated") {
+		r.outcome.Updated = append(r.outcome.Updated, r.outcome.secrets.hide(session.Resolve(request.Dir, arguments.Text("path"))))
 	}
 	return result, err
 }
 
-func (r *run) fail(index int, result tools.Result, message string) {
-	s, secrets := &r.steps[index], r.secrets(r.vars)
-	failure := &Failure{
-		Step: index + 1, Line: s.at.line, Column: s.at.column, Call: plain.Clip(s.String(), maxShownBytes), Message: secrets.hide(message),
-		title: r.Title(), secrets: secrets,
+func (r *run) forSnapshot(s *step, arguments rawjson.Object) rawjson.Object {
+	// A step that wants a difference would lose it.
+	if r.Update && len(s.want.items) == 0 {
+		arguments = arguments.With(rawjson.NewMember("update", true))
 	}
-	var concerned *session.Session
-	for _, launched := range slices.Backward(r.launched) {
-		if launched.Spec.ID == result.SessionID {
-			concerned = cmp.Or(concerned, launched)
-		}
+	if masks := r.outcome.secrets.masks(); len(masks) > 0 {
+		arguments = arguments.With(rawjson.NewMember("mask", append(rawjson.Get[[]string](arguments, "mask"), masks...)))
 	}
-	if concerned != nil {
-		failure.Screen = secrets.hideOnScreen(concerned.Screen())
-		if exit, exited := concerned.Exit(); exited {
-			failure.Ending = "the program " + session.DescribeExit(exit)
-		}
-	}
-	if len(r.launched) > 0 {
-		recordFailure(cmp.Or(concerned, r.launched[len(r.launched)-1]), s, result, message)
-	}
-	for _, launched := range r.launched {
-		failure.recordings = append(failure.recordings, launched.Recording())
-	}
-	r.outcome.Failure = failure
+	return arguments
 }
 
-// recordFailure puts into the trace what no session records: an unmet want, or a call that was refused.
-func recordFailure(in *session.Session, s *step, result tools.Result, message string) {
-	calls := in.Recording().Calls
-	entry := record.Call{Tool: s.tool.Name, Failed: true, Result: rawjson.Object{rawjson.NewMember("error", message)}.Raw()}
-	if len(s.want.items) > 0 {
-		entry.Tool, entry.Arguments = "want", s.want.source()
-	} else if bytes.Equal(calls[len(calls)-1].Result, result.JSON) {
-		return
-	} else {
-		// Its keys were not searched for a password.
-		entry.Arguments = slices.DeleteFunc(rawjson.ObjectOf(s.arguments.source()), func(m rawjson.Member) bool { return s.declared(m.Name).Secret }).Raw()
+// record puts into the trace what no tool does. It goes with a program, by default the last, to take its time and screen.
+func (r *run) record(with *program, call record.Call) {
+	switch {
+	case with != nil:
+		with.RecordCall(call)
+	case len(r.programs) > 0:
+		r.programs[len(r.programs)-1].RecordCall(call)
+	default:
+		call.At = time.Since(r.prelude.Started)
+		r.prelude.Calls = append(r.prelude.Calls, call)
 	}
-	in.RecordCall(entry)
 }

@@ -61,11 +61,12 @@ func TestWantDecidesAStep(t *testing.T) {
 		"{find_text: {pattern: a}, want: {matches: []}}":                   "",
 		"{find_text: {pattern: a}, want: {matches: [{row: 0}]}}":           "wanted 1 in matches, but got 0",
 	} {
-		failure := runCase(t, mustParse(t, head+"  - "+step), Options{}).Failure
+		outcome := runCase(t, mustParse(t, head+"  - "+step), Options{})
+		failure := outcome.Failure
 		if (failure == nil) != (mention == "") || failure != nil && (!strings.Contains(failure.Message, mention) || failure.Line != 4) {
 			t.Errorf("%s: wanted %q, got %+v", step, mention, failure)
 		} else if failure != nil {
-			if page, err := failure.Trace(); err != nil || !strings.Contains(string(page), `class="step failed"`) {
+			if page, err := outcome.Trace(); err != nil || !strings.Contains(string(page), `class="step failed"`) {
 				t.Errorf("%s: the trace shows no failure (%v)", step, err)
 			}
 		}
@@ -130,8 +131,9 @@ steps:
   - send_keys: {keys: "shown ${{ secret.S }}\n", expect: '(?s)shown.*shown.*Jy$', capture: true}
   - get_status
   - `+last)
-		failure := runCase(t, c, Options{Environment: []string{"S=" + secret}, Update: true}).Failure
-		page, err := failure.Trace()
+		outcome := runCase(t, c, Options{Environment: []string{"S=" + secret}, Update: true})
+		failure := outcome.Failure
+		page, err := outcome.Trace()
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -2,9 +2,13 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
@@ -12,17 +16,33 @@ import (
 
 const (
 	launchTool   = "launch_tui"
+	closeTool    = "close_session"
+	listTool     = "list_sessions"
+	findTool     = "find_text"
 	snapshotTool = "assert_snapshot"
 )
 
 // Scenario is a file that has been read. Running it changes nothing in it.
 type Scenario struct {
 	// Path is as the user gave it.
-	Path, Name string
-	// dir is where relative paths start.
-	dir   string
-	sizes []size
-	steps []step
+	Path string
+	// dir is the file's folder.
+	dir             string
+	version         int
+	isolate         bool
+	sizes           []size
+	setup, teardown []step
+	tests           []test
+	// included has the identity of each file that it includes.
+	included []string
+}
+
+type test struct {
+	Name   string
+	Tags   []string
+	at     position
+	matrix []axis
+	steps  []step
 }
 
 // size is a terminal's. The zero size stands for a scenario without sizes.
@@ -31,58 +51,121 @@ type size struct{ width, height int }
 func (s size) String() string { return strconv.Itoa(s.width) + "x" + strconv.Itoa(s.height) }
 
 type step struct {
-	at        position
-	tool      *tools.Tool
+	at   place
+	name string
+	tool *tools.Tool
+	// own is nil for a step that calls an MCP tool.
+	own       *ownStep
 	arguments value
 	// want has no members if it was not given.
 	want value
+	// shown is the step as written, so with references and not what they stand for, and without defaults.
+	shown string
 }
 
-// String is the step as written, so with references and not what they stand for.
-func (s *step) String() string {
-	return scenariofile.Step{Tool: s.tool.Name, Arguments: rawjson.ObjectOf(s.arguments.source())}.String()
+func (s *step) String() string { return s.shown }
+
+// wants says whether the step's want has any of these fields.
+func (s *step) wants(fields ...string) bool {
+	return slices.ContainsFunc(fields, func(name string) bool { return s.want.member(name) != nil })
+}
+
+func showStep(s *step) string {
+	return plain.Clip(scenariofile.Step{Tool: s.tool.Name, Arguments: rawjson.ObjectOf(s.arguments.source())}.String(), maxShownBytes)
+}
+
+// source is a file that steps are read from.
+type source struct {
+	path, dir string
+	// includedAt is nil for the scenario's own file.
+	includedAt *place
 }
 
 // position counts lines and characters from 1.
 type position struct{ line, column int }
+
+// place is a position in a file.
+type place struct {
+	file *source
+	position
+}
+
+func (p place) String() string { return fmt.Sprintf("%s:%d:%d", p.file.path, p.line, p.column) }
 
 // Mistake is something wrong in a file.
 type Mistake struct {
 	Path         string
 	Line, Column int
 	Message      string
+	// IncludedFrom has the places of the includes that led to the file, the nearest first.
+	IncludedFrom []string
 }
 
-func (m *Mistake) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %s", m.Path, m.Line, m.Column, m.Message)
+func (m *Mistake) Error() string { return m.place() + ": " + m.Message + m.includes() }
+
+func (m *Mistake) place() string { return fmt.Sprintf("%s:%d:%d", m.Path, m.Line, m.Column) }
+
+func (m *Mistake) includes() (lines string) {
+	for _, at := range m.IncludedFrom {
+		lines += "\n    included from " + at
+	}
+	return lines
 }
 
-func (s *Scenario) mistake(at position, format string, args ...any) error {
-	return &Mistake{Path: s.Path, Line: at.line, Column: at.column, Message: fmt.Sprintf(format, args...)}
+func (p place) mistake(format string, args ...any) *Mistake {
+	m := &Mistake{Path: p.file.path, Line: p.line, Column: p.column, Message: fmt.Sprintf(format, args...)}
+	for at := p.file.includedAt; at != nil; at = at.file.includedAt {
+		m.IncludedFrom = append(m.IncludedFrom, at.String())
+	}
+	return m
 }
 
-// Case is a scenario at one size.
+// Case is a test at one size, and in one cell of its matrix.
 type Case struct {
 	*Scenario
+	*test
 	size size
+	cell []choice
 }
 
-// Cases lists the scenario at each of its sizes.
-func (s *Scenario) Cases() []Case {
-	if len(s.sizes) == 0 {
-		return []Case{{Scenario: s}}
+// Cases lists each test in each cell of its matrix, at each size.
+func (s *Scenario) Cases() (cases []Case) {
+	sizes := s.sizes
+	if len(sizes) == 0 {
+		sizes = []size{{}}
 	}
-	cases := make([]Case, len(s.sizes))
-	for i, size := range s.sizes {
-		cases[i] = Case{s, size}
+	for i := range s.tests {
+		for _, cell := range cellsOf(s.tests[i].matrix) {
+			for _, size := range sizes {
+				cases = append(cases, Case{s, &s.tests[i], size, cell})
+			}
+		}
 	}
 	return cases
 }
 
-// Title is the name, with the size if the scenario has sizes.
+// Title is the name, with the values of the matrix and the size if there are any.
 func (c Case) Title() string {
-	if c.size == (size{}) {
+	var variants []string
+	for _, chosen := range c.cell {
+		variants = append(variants, chosen.axis+"="+cmp.Or(plain.Line(chosen.value), `""`))
+	}
+	if c.size != (size{}) {
+		variants = append(variants, c.size.String())
+	}
+	if len(variants) == 0 {
 		return c.Name
 	}
-	return c.Name + " [" + c.size.String() + "]"
+	return c.Name + " [" + strings.Join(variants, ", ") + "]"
+}
+
+// stepsOf lists all that a test takes, in order.
+func (s *Scenario) stepsOf(t *test) []*step {
+	var steps []*step
+	for _, part := range [...][]step{s.setup, t.steps, s.teardown} {
+		for i := range part {
+			steps = append(steps, &part[i])
+		}
+	}
+	return steps
 }

@@ -24,8 +24,8 @@ type secrets []string
 
 func (c Case) secrets(vars *variables) secrets {
 	var found secrets
-	for i := range c.steps {
-		for _, r := range c.steps[i].references() {
+	for _, s := range c.stepsOf(c.test) {
+		for _, r := range s.references() {
 			if value, _ := vars.lookUp(r); r.isSecret() && strings.TrimSpace(value) != "" && !slices.Contains(found, value) {
 				found = append(found, value)
 			}
@@ -147,11 +147,19 @@ func (s secrets) hideOnScreen(snapshot *screen.Snapshot) *screen.Snapshot {
 	return &hidden
 }
 
+func (s secrets) hideInComparison(c *record.Comparison) *record.Comparison {
+	if c == nil {
+		return nil
+	}
+	return &record.Comparison{Expected: s.hideOnScreen(c.Expected), Actual: s.hideOnScreen(c.Actual), Differing: c.Differing}
+}
+
 // hideInRecording changes what a trace shows of a recording.
 func (s secrets) hideInRecording(recording *record.Recording) {
 	recording.SessionID, recording.Command = s.hide(recording.SessionID), s.hide(recording.Command)
 	for i := range recording.Calls {
 		call := &recording.Calls[i]
 		call.Arguments, call.Result, call.Screen = s.hideInJSON(call.Arguments), s.hideInJSON(call.Result), s.hideOnScreen(call.Screen)
+		call.Comparison = s.hideInComparison(call.Comparison)
 	}
 }

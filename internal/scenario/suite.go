@@ -5,16 +5,19 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 )
+
+// Past this many bytes of traces, the HTML report keeps only those of failures.
+const maxPackedBytes = 48 << 20
 
 // Verdict is what the runs of a case come to.
 type Verdict string
@@ -33,10 +36,13 @@ type Tally struct {
 	Planned, Runs, Failures int
 	Elapsed                 time.Duration
 	Updated                 []string
+	Warnings                []*Mistake
 	// Failure is the first, and trace where its page was written.
 	Failure  *Failure
 	trace    string
 	traceErr error
+	// packedTrace is for the HTML report: that of the first failure, or else of the first run.
+	packedTrace []byte
 }
 
 // Verdict is what the runs so far come to.
@@ -55,8 +61,12 @@ type Suite struct {
 	Options
 	Jobs, Repeat int
 	TraceFolder  string
+	// KeepTraces is for WriteHTML.
+	KeepTraces bool
 	// Progress is called after each run, never concurrently.
 	Progress func(*Tally)
+
+	packedBytes int
 }
 
 // Run returns the tallies in the order of the cases, also if it was cut short.
@@ -81,7 +91,15 @@ func (s *Suite) Run(ctx context.Context, cases []Case) ([]*Tally, error) {
 				}
 				elapsed := time.Since(started)
 				mutex.Lock()
-				s.count(t, outcome, elapsed)
+				traced := s.wantsTrace(t, &outcome)
+				mutex.Unlock()
+				// Drawing takes long enough to hold up the other runs.
+				var page tracePage
+				if traced {
+					page = s.draw(&outcome)
+				}
+				mutex.Lock()
+				s.count(t, &outcome, elapsed, page)
 				mutex.Unlock()
 			}
 		})
@@ -97,7 +115,27 @@ func (s *Suite) Run(ctx context.Context, cases []Case) ([]*Tally, error) {
 	return tallies, context.Cause(ctx)
 }
 
-func (s *Suite) count(t *Tally, outcome Outcome, elapsed time.Duration) {
+// tracePage is a run's trace, as a file has it and as the HTML report does.
+type tracePage struct {
+	html, packed []byte
+	err          error
+}
+
+func (s *Suite) wantsTrace(t *Tally, outcome *Outcome) bool {
+	if outcome.Failure != nil {
+		return t.Failure == nil && (s.KeepTraces || s.TraceFolder != "")
+	}
+	return s.KeepTraces && t.Runs == 0 && s.packedBytes < maxPackedBytes
+}
+
+func (s *Suite) draw(outcome *Outcome) (page tracePage) {
+	if page.html, page.err = outcome.Trace(); page.html != nil && s.KeepTraces {
+		page.packed = render.PackTrace(page.html)
+	}
+	return page
+}
+
+func (s *Suite) count(t *Tally, outcome *Outcome, elapsed time.Duration, page tracePage) {
 	t.Runs++
 	t.Elapsed += elapsed
 	for _, path := range outcome.Updated {
@@ -105,37 +143,41 @@ func (s *Suite) count(t *Tally, outcome Outcome, elapsed time.Duration) {
 			t.Updated = append(t.Updated, path)
 		}
 	}
+	for _, warning := range outcome.Warnings {
+		if !slices.ContainsFunc(t.Warnings, func(other *Mistake) bool { return other.place() == warning.place() }) {
+			t.Warnings = append(t.Warnings, warning)
+		}
+	}
+	if t.Failure == nil && page.packed != nil {
+		t.packedTrace, s.packedBytes = page.packed, s.packedBytes+len(page.packed)
+	}
 	if outcome.Failure != nil {
 		if t.Failures++; t.Failure == nil {
 			t.Failure = outcome.Failure
-			t.trace, t.traceErr = s.writeTrace(t)
-			t.Failure.recordings = nil
+			t.trace, t.traceErr = s.writeTrace(t, page)
 		}
 	}
 	s.Progress(t)
 }
 
-func (s *Suite) writeTrace(t *Tally) (string, error) {
-	if s.TraceFolder == "" {
-		return "", nil
+func (s *Suite) writeTrace(t *Tally, page tracePage) (string, error) {
+	if s.TraceFolder == "" || page.html == nil {
+		return "", page.err
 	}
-	page, err := t.Failure.Trace()
-	if page == nil {
-		return "", err
-	}
-	// The checksum keeps apart files of the same name in different folders.
-	words := strings.FieldsFunc(t.Title(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	identity := crc32.ChecksumIEEE([]byte(filepath.Join(t.dir, filepath.Base(t.Path)) + t.size.String()))
-	path := filepath.Join(s.TraceFolder, fmt.Sprintf("%.50s-%08x.html", cmp.Or(strings.Join(words, "-"), "trace"), identity))
-	if err := writeFile(path, page); err != nil {
+	// The checksum keeps apart tests whose names begin alike, and files of the same name in different folders.
+	identity := crc32.ChecksumIEEE([]byte(identityOf(t.Path) + t.Title()))
+	path := filepath.Join(s.TraceFolder, fmt.Sprintf("%s-%08x.html", cmp.Or(labelOf(t.Title()), "trace"), identity))
+	if err := writeFile(path, page.html); err != nil {
 		return "", err
 	}
 	return path, nil
 }
 
-func writeFile(path string, data []byte) error {
+func writeFile(path string, data []byte) error { return writeFileAs(path, data, 0o666) }
+
+func writeFileAs(path string, data []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return files.Write(path, data, 0o666)
+	return files.Write(path, data, mode)
 }

@@ -15,24 +15,29 @@ import (
 const (
 	envPrefix    = "env."
 	secretPrefix = "secret."
+	matrixPrefix = "matrix."
 )
 
 // reference is a variable's name.
 type reference string
 
-// environmentName is set for a reference to the environment.
-func (r reference) environmentName() string {
+// member is the name within the environment or the matrix.
+func (r reference) member() string {
 	_, name, _ := strings.Cut(string(r), ".")
 	return name
 }
 
 func (r reference) isSecret() bool { return strings.HasPrefix(string(r), secretPrefix) }
 
+func (r reference) isMatrix() bool { return strings.HasPrefix(string(r), matrixPrefix) }
+
 // template is a string of a file: its references, and the text before, between and after them.
 type template struct {
 	source     string
 	texts      []string
 	references []reference
+	// dir is the folder of its file.
+	dir string
 }
 
 func parseTemplate(source string) (template, error) {
@@ -64,13 +69,16 @@ func parseTemplate(source string) (template, error) {
 }
 
 func checkVariable(name string) error {
-	variable := reference(name).environmentName()
-	known := []string{"scratch", "dir", "width", "height", envPrefix + cmp.Or(variable, name), secretPrefix + cmp.Or(variable, name)}
+	variable := reference(name).member()
+	known := []string{"scratch", "dir", "width", "height"}
+	for _, prefix := range [...]string{envPrefix, secretPrefix, matrixPrefix} {
+		known = append(known, prefix+cmp.Or(variable, name))
+	}
 	switch {
 	case !slices.Contains(known, name):
-		return fmt.Errorf("unknown variable %q%s The variables are scratch, dir, width, height, env.NAME and secret.NAME; "+
+		return fmt.Errorf("unknown variable %q%s The variables are scratch, dir, width, height, env.NAME, secret.NAME and matrix.NAME; "+
 			"for the text ${{ itself, write $${{", fault.Brief(name), cmp.Or(fault.DidYouMean(name, known), "."))
-	case strings.ContainsFunc(variable, func(r rune) bool { return r != '_' && !isAlphanumeric(r) }):
+	case !reference(name).isMatrix() && strings.ContainsFunc(variable, func(r rune) bool { return r != '_' && !isAlphanumeric(r) }):
 		return fmt.Errorf("%q is not the name of an environment variable", fault.Brief(variable))
 	}
 	return nil
@@ -82,23 +90,30 @@ func isAlphanumeric(r rune) bool {
 
 // variables are what references stand for in one run.
 type variables struct {
-	scratch, dir string
-	size         size
-	environment  []string
+	scratch     string
+	size        size
+	cell        []choice
+	environment []string
 }
 
+// lookUp leaves dir to the template, since each file has its own.
 func (v *variables) lookUp(r reference) (value string, set bool) {
 	switch r {
 	case "scratch":
 		return v.scratch, true
 	case "dir":
-		return v.dir, true
+		return "", true
 	case "width":
 		return strconv.Itoa(cmp.Or(v.size.width, 80)), true
 	case "height":
 		return strconv.Itoa(cmp.Or(v.size.height, 24)), true
 	}
-	prefix := r.environmentName() + "="
+	for _, chosen := range v.cell {
+		if r.isMatrix() && chosen.axis == r.member() {
+			return chosen.value, true
+		}
+	}
+	prefix := r.member() + "="
 	for _, entry := range v.environment {
 		if rest, found := strings.CutPrefix(entry, prefix); found {
 			value, set = rest, true
@@ -110,7 +125,9 @@ func (v *variables) lookUp(r reference) (value string, set bool) {
 func (v *variables) valuesOf(t template) []string {
 	values := make([]string, len(t.references))
 	for i, r := range t.references {
-		values[i], _ = v.lookUp(r)
+		if values[i], _ = v.lookUp(r); r == "dir" {
+			values[i] = t.dir
+		}
 	}
 	return values
 }

@@ -28,6 +28,19 @@ type value struct {
 	json     string
 	template template
 	items    []value
+	// bareNull marks a text that was written as null, without quotes.
+	bareNull bool
+	file     *source
+}
+
+func (v *value) place() place { return place{v.file, v.at} }
+
+// setFile says where the value and its parts were written.
+func (v *value) setFile(file *source) {
+	v.file, v.template.dir = file, file.dir
+	for i := range v.items {
+		v.items[i].setFile(file)
+	}
 }
 
 func (v *value) member(name string) *value {

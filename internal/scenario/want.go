@@ -17,15 +17,12 @@ func (s *step) judge(result tools.Result, vars *variables) string {
 	if result.Held && len(s.want.items) == 0 {
 		return ""
 	}
-	mentions := func(names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return s.want.member(name) != nil })
-	}
 	// Wanting an exit code must not excuse a wait that timed out, so a failure passes only if want speaks of it.
 	var problems []string
 	switch {
-	case result.Error != "" && !mentions("success", "error", "error_code", "outcome"):
+	case result.Error != "" && !s.wants("success", "error", "error_code", "outcome"):
 		return result.Error
-	case result.Error == "" && !result.Held && !mentions("passed", "found", "diff"):
+	case result.Error == "" && !result.Held && !s.wants("passed", "found", "diff"):
 		return s.describeAssertion(rawjson.ObjectOf(result.JSON))
 	case len(s.want.items) > 0:
 		problems = s.want.differences("", result.JSON, vars)
@@ -39,6 +36,8 @@ func (s *step) judge(result tools.Result, vars *variables) string {
 func (s *step) describeAssertion(result rawjson.Object) string {
 	expected := rawjson.Get[string](result, "expected")
 	switch {
+	case s.own != nil:
+		return result.Text("diff")
 	case result.Has("diff"):
 		return "the screen does not match the snapshot; --update accepts it\n" + strings.TrimRight(rawjson.Get[string](result, "diff"), "\n")
 	case s.arguments.isSet("absent"):
@@ -97,4 +96,22 @@ const maxShownBytes = 2000
 
 func show(value json.RawMessage) string {
 	return plain.Clip(scenariofile.Flow(value), maxShownBytes)
+}
+
+// wantsFailure says that an assertion is meant not to hold, so that trying it again would be pointless.
+func (s *step) wantsFailure() bool {
+	passed := s.want.member("passed")
+	return passed != nil && passed.json != "true" || passed == nil && s.wants("diff", "found", "success", "error", "error_code")
+}
+
+// lapse describes a result that is a success for its tool, but that no test can have meant without saying so.
+func (s *step) lapse(result tools.Result) string {
+	switch fields := rawjson.ObjectOf(result.JSON); {
+	case result.Error != "":
+	case s.tool.Name == runStep:
+		return commandLapse(s, fields)
+	case s.tool.Name == findTool && string(fields.Get("matches")) == "[]" && !s.wants("matches"):
+		return "find_text found nothing; if it should not, add want: {matches: []}"
+	}
+	return ""
 }

@@ -1,7 +1,10 @@
 package main
 
 import (
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
+	"maps"
+	"slices"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -16,10 +19,12 @@ type schema struct {
 	Enum        []string           `json:"enum,omitempty"`
 	Pattern     string             `json:"pattern,omitempty"`
 	AnyOf       []*schema          `json:"anyOf,omitempty"`
+	OneOf       []*schema          `json:"oneOf,omitempty"`
 	Items       *schema            `json:"items,omitempty"`
 	MinItems    int                `json:"minItems,omitempty"`
 	Properties  map[string]*schema `json:"properties,omitempty"`
 	Required    []string           `json:"required,omitempty"`
+	Patterned   map[string]*schema `json:"patternProperties,omitempty"`
 	Additional  *bool              `json:"additionalProperties,omitempty"`
 	Defs        map[string]*schema `json:"$defs,omitempty"`
 }
@@ -42,30 +47,85 @@ func oneOrMany(item *schema) *schema {
 	return &schema{AnyOf: []*schema{item, {Types: []string{"array"}, Items: item}}}
 }
 
+// ownKeys lets the author add keys that start with x-.
+func ownKeys(object *schema) *schema {
+	object.Patterned = map[string]*schema{"^x-": {Description: "Ignored."}}
+	return object
+}
+
+func described(description string, s *schema) *schema {
+	s.Description = description
+	return s
+}
+
+func listOf(item string) *schema {
+	return &schema{Types: []string{"array"}, MinItems: 1, Items: defined(item)}
+}
+
+// defineSteps adds each tool's arguments and want, which both versions share, and a step of each version.
+func defineSteps(defs map[string]*schema) {
+	var steps1, steps2 []*schema
+	var bare []string
+	name := described("Shown when it fails.", defined("text"))
+	own := scenario.OwnSteps()
+	for _, tool := range slices.Concat(tools.Full().Tools, own) {
+		arguments := described(tool.Description, fieldsSchema(tool.Arguments, false))
+		defs[tool.Name] = arguments
+		defs[tool.Name+wantedSuffix] = described("Result fields to expect. A list for one value gives alternatives.", fieldsSchema(tool.Results, true))
+		step := map[string]*schema{tool.Name: defined(tool.Name), "want": defined(tool.Name + wantedSuffix)}
+		if !slices.Contains(own, tool) {
+			steps1 = append(steps1, closedObject(maps.Clone(step), tool.Name))
+		}
+		switch step["name"] = name; {
+		case tool.Name == "launch_tui":
+			// The file's launch may give the command.
+			optional := *arguments
+			optional.Types, optional.Required = []string{"object", "null"}, nil
+			defs["launch"], step[tool.Name] = &optional, defined("launch")
+		case tool.Name == "run":
+			arguments.Types = append(arguments.Types, "string", "boolean")
+		case tool.Name == "write_files":
+			arguments.Additional = nil
+		case len(arguments.Required) == 0:
+			arguments.Types, bare = append(arguments.Types, "null"), append(bare, tool.Name)
+		}
+		steps2 = append(steps2, ownKeys(closedObject(step, tool.Name)))
+	}
+	include := described("A file that is a list of steps, relative to this one.", defined("text"))
+	defs["step1"] = &schema{AnyOf: append(steps1, &schema{Enum: bare})}
+	defs["step2"] = &schema{AnyOf: append(steps2,
+		ownKeys(closedObject(map[string]*schema{"include": include, "name": name}, "include")), &schema{Enum: append(slices.Clone(bare), "launch_tui")})}
+}
+
+// fileSchemas has one for each version, and one for an included file.
+func fileSchemas() []*schema {
+	name := described("Default the file's name.", defined("text"))
+	sizes := described("Run once at each of these sizes, such as [80x24, 40x10].", oneOrMany(&schema{Types: []string{"string"}, Pattern: `^[0-9]+ *[xX×] *[0-9]+$`}))
+	version := func(number int) *schema { return &schema{Description: "The version of the format.", Const: number} }
+	const inOrder = "Taken in order until one fails."
+	first := closedObject(map[string]*schema{"version": version(1), "name": name, "sizes": sizes, "steps": described(inOrder, listOf("step1"))}, "version", "steps")
+
+	tags, steps := described("For --tag and --skip-tag.", oneOrMany(defined("text"))), described(inOrder, listOf("step2"))
+	matrix := described("Run once with each combination of these values, which ${{ matrix.NAME }} stands for.", ofType("object"))
+	matrix.Patterned, matrix.Additional = map[string]*schema{"^[A-Za-z0-9_-]+$": oneOrMany(defined("text"))}, new(false)
+	test := ownKeys(closedObject(map[string]*schema{"name": defined("text"), "tags": tags, "matrix": matrix, "steps": steps}, "name", "steps"))
+	second := ownKeys(closedObject(map[string]*schema{
+		"version": version(2), "name": name, "sizes": sizes, "tags": tags, "matrix": matrix, "steps": steps,
+		"isolate":  described("Give each test a fresh working folder and HOME, and TZ=UTC.", defined("boolean")),
+		"env":      described("Variables for every launch_tui and run. null unsets one.", ofType("object")),
+		"launch":   described("Defaults for every launch_tui.", defined("launch")),
+		"setup":    described("Taken before each test.", listOf("step2")),
+		"teardown": described("Taken after each test, also after a failure.", listOf("step2")),
+		"tests":    {Description: "In place of steps.", Types: []string{"array"}, MinItems: 1, Items: test},
+	}, "version"))
+	second.OneOf = []*schema{{Required: []string{"steps"}}, {Required: []string{"tests"}}}
+	return []*schema{second, first, described("A file for include.", listOf("step2"))}
+}
+
 // scenarioSchema is for editors. It takes what the parser takes, which is more than a tool's own schema does: YAML
 // gives 123 and no other types than text, and a reference may stand for a number.
 func scenarioSchema() *schema {
-	var steps []*schema
-	var withoutArguments []string
-	for _, tool := range tools.Full().Tools {
-		arguments := fieldsSchema(tool.Arguments, false)
-		if arguments.Description = tool.Description; len(arguments.Required) == 0 {
-			arguments.Types, withoutArguments = append(arguments.Types, "null"), append(withoutArguments, tool.Name)
-		}
-		want := fieldsSchema(tool.Results, true)
-		want.Description = "Result fields to expect. A list for one value gives alternatives."
-		steps = append(steps, closedObject(map[string]*schema{tool.Name: arguments, "want": want}, tool.Name))
-	}
-	root := closedObject(map[string]*schema{
-		"version": {Description: "The version of the format.", Const: scenariofile.Version},
-		"name":    {Description: "Default the file's name.", Ref: defined("text").Ref},
-		"sizes":   oneOrMany(&schema{Types: []string{"string"}, Pattern: `^[0-9]+ *[xX×] *[0-9]+$`}),
-		"steps": {
-			Description: "Tool calls, taken in order until one fails.", Types: []string{"array"}, MinItems: 1,
-			Items: &schema{AnyOf: append(steps, &schema{Enum: withoutArguments})},
-		},
-	}, "version", "steps")
-	root.Properties["sizes"].Description = "Run once at each of these sizes, such as [80x24, 40x10]."
+	root := &schema{AnyOf: fileSchemas()}
 	root.Dialect, root.Title = "https://json-schema.org/draft/2020-12/schema", "mcp-tui-test scenario"
 	reference := &schema{Types: []string{"string"}, Pattern: `\$\{\{.*\}\}`}
 	root.Defs = map[string]*schema{
@@ -78,6 +138,7 @@ func scenarioSchema() *schema {
 	for _, name := range []string{"text", "integer", "number", "boolean"} {
 		root.Defs[name+wantedSuffix] = wantedAs(defined(name))
 	}
+	defineSteps(root.Defs)
 	return root
 }
 

@@ -3,6 +3,7 @@
 package scenariofile
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -15,8 +16,8 @@ import (
 )
 
 const (
-	// Version is the format that is written.
-	Version = 1
+	// Version is the newest format.
+	Version = 2
 	// MaxBytes bounds a file.
 	MaxBytes = 4 << 20
 	// ReferenceStart and ReferenceEnd stand around a variable's name. Neither a shell nor a regex has a use for the start.
@@ -31,6 +32,8 @@ func Literal(text string) string { return strings.ReplaceAll(text, ReferenceStar
 
 // File is a scenario to write.
 type File struct {
+	// Version is the newest if 0.
+	Version       int
 	Comment, Name string
 	Steps         []Step
 }
@@ -47,7 +50,7 @@ func (s Step) String() string { return s.Tool + ": " + Flow(s.Arguments.Raw()) }
 // Bytes is the file's content.
 func (f File) Bytes() []byte {
 	text := appendComment(nil, "", f.Comment)
-	text = fmt.Appendf(text, "version: %d\nname: %s\nsteps:\n", Version, scalar(f.Name))
+	text = fmt.Appendf(text, "version: %d\nname: %s\nsteps:\n", cmp.Or(f.Version, Version), scalar(f.Name))
 	for _, step := range f.Steps {
 		text = fmt.Appendf(appendComment(text, "  ", step.Comment), "  - %s\n", step)
 		if len(step.Want) > 0 {

@@ -1,0 +1,180 @@
+package scenario
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+const (
+	commandTimeout = 60 * time.Second
+	maxOutputBytes = 1 << 20
+	// guarded runs a command beside a watcher, which ends their process group when descriptor 3 closes: also if the
+	// runner is killed. While the watcher lives, the group's ID cannot pass to a stranger.
+	guarded = `( (trap '' HUP INT TERM; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$1" sh 3<&-`
+)
+
+func commandStep() *ownStep {
+	return &ownStep{
+		Tool: tools.Tool{
+			Name: runStep, Description: "Run a shell command, without a terminal. The command alone will do for the arguments.",
+			Arguments: []tools.Field{
+				{Name: "command", Type: tools.String, Syntax: tools.Command, Required: true, Description: "A command line for sh."},
+				{Name: "cwd", Type: tools.String, Description: "Default the test's working folder."},
+				{Name: "env", Type: tools.Object, Description: "Variables to add."},
+				{Name: "unset_env", Type: tools.Array, Description: "Variables not to inherit."},
+				{Name: "retry", Type: tools.Boolean, Description: "Run it again until the step holds, as an assertion does."},
+				{Name: "timeout", Type: tools.Number, Description: "Default 60. With retry, how long to try again: default the session's."},
+			},
+			Results: ownResults(
+				tools.Field{Name: "exit_code", Type: tools.Integer, Description: "Null if a signal ended it."},
+				tools.Field{Name: "signal", Type: tools.String, Description: "The signal that ended it, such as SIGSEGV."},
+				tools.Field{Name: "stdout", Type: tools.String, Description: "Its last 1 MiB."},
+				tools.Field{Name: "stderr", Type: tools.String, Description: "Its last 1 MiB."},
+			),
+		},
+		check: func(arguments rawjson.Object) error {
+			return errors.Join(requireText(arguments, "command"), checkTimeout(arguments))
+		},
+		take: (*run).runCommand,
+	}
+}
+
+func (r *run) runCommand(ctx context.Context, s *step, arguments rawjson.Object) (result rawjson.Object, err error) {
+	timeout, _ := timeoutOf(arguments, commandTimeout)
+	if !rawjson.Get[bool](arguments, "retry") {
+		return r.execute(ctx, arguments, timeout)
+	}
+	r.retry(ctx, arguments, true, func() bool {
+		result, err = r.execute(ctx, arguments, max(timeout, commandTimeout))
+		return err != nil || commandLapse(s, result) == "" && s.judge(ownResult(result, nil), r.vars) == ""
+	})
+	return result, err
+}
+
+// execute returns when the command's shell has ended. What that left in the background lasts as long as the test.
+func (r *run) execute(ctx context.Context, arguments rawjson.Object, timeout time.Duration) (rawjson.Object, error) {
+	command := exec.Command("/bin/sh", "-c", guarded, "sh", arguments.Text("command"))
+	command.Dir = r.locate(arguments.Text("cwd"))
+	if !host.CanEnter(command.Dir) {
+		return nil, fmt.Errorf("cwd %q is not a folder that can be reached; create it, or give another", command.Dir)
+	}
+	command.Env = append(without(r.environment, rawjson.Get[[]string](arguments, "unset_env")...), "PWD="+command.Dir)
+	for name, value := range rawjson.Get[map[string]string](arguments, "env") {
+		command.Env = append(command.Env, name+"="+value)
+	}
+	// With pipes for its output, a process in the background would keep the step from ending.
+	var outputs [2]*os.File
+	for i := range outputs {
+		file, err := os.CreateTemp("", "tui-run-")
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		_ = os.Remove(file.Name())
+		outputs[i] = file
+	}
+	command.Stdout, command.Stderr = outputs[0], outputs[1]
+	end, err := startGuarded(command)
+	if err != nil {
+		return nil, err
+	}
+	if rawjson.Get[bool](arguments, "retry") {
+		defer end()
+	} else {
+		r.cleanUps = append(r.cleanUps, end)
+	}
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	stop := context.AfterFunc(limited, func() { host.SignalGroup(command.Process, syscall.SIGKILL) })
+	_ = command.Wait()
+	result := rawjson.Object{rawjson.NewMember("stdout", readEnd(outputs[0])), rawjson.NewMember("stderr", readEnd(outputs[1]))}
+	if !stop() {
+		return result, fmt.Errorf("the command did not finish within %v; raise timeout, or end it with & to leave it running%s", timeout, describeOutput(result))
+	}
+	return append(endingFields(pty.Exit{Code: command.ProcessState.ExitCode(), Signal: host.EndingSignal(command.ProcessState)}), result...), nil
+}
+
+// startGuarded gives what ends the command's process group.
+func startGuarded(command *exec.Cmd) (end func(), err error) {
+	watched, held, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer watched.Close()
+	command.ExtraFiles = []*os.File{watched}
+	host.Detach(command)
+	if err := command.Start(); err != nil {
+		return nil, errors.Join(err, held.Close())
+	}
+	return func() {
+		// The write succeeds only while the watcher is there to keep the group's ID.
+		if _, err := held.WriteString(" "); err == nil {
+			host.SignalGroup(command.Process, syscall.SIGKILL)
+		}
+		_ = held.Close()
+	}, nil
+}
+
+func without(environment []string, names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(environment), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(names, name)
+	})
+}
+
+func readEnd(file *os.File) string {
+	info, err := file.Stat()
+	if err != nil {
+		return ""
+	}
+	data, _ := io.ReadAll(io.NewSectionReader(file, max(info.Size()-maxOutputBytes, 0), maxOutputBytes))
+	return string(data)
+}
+
+func endingFields(exit pty.Exit) rawjson.Object {
+	if exit.Signal != 0 {
+		return rawjson.Object{rawjson.NewMember("signal", session.SignalName(exit.Signal))}
+	}
+	return rawjson.Object{rawjson.NewMember("exit_code", exit.Code)}
+}
+
+// commandLapse describes an ending that is not a success, unless the step's want speaks of it.
+func commandLapse(s *step, result rawjson.Object) string {
+	switch code := rawjson.Get[int](result, "exit_code"); {
+	case result.Has("signal") && !s.wants("signal"):
+		return "the command was ended by " + result.Text("signal")
+	case code != 0 && !s.wants("exit_code"):
+		return fmt.Sprintf("the command exited with status %d", code)
+	}
+	return ""
+}
+
+// describeOutput gives the last lines of a command's output, to follow a message.
+func describeOutput(result rawjson.Object) (text string) {
+	const maxLines, maxLineBytes = 15, 300
+	for _, name := range [...]string{"stdout", "stderr"} {
+		if output := strings.TrimRight(result.Text(name), "\n"); output != "" {
+			lines := strings.Split(output, "\n")
+			text += "\n" + name + ":"
+			for _, line := range lines[max(len(lines)-maxLines, 0):] {
+				text += "\n  " + plain.Text(plain.Clip(line, maxLineBytes))
+			}
+		}
+	}
+	return text
+}

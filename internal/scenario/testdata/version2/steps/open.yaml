@@ -1,0 +1,4 @@
+- launch_tui
+- expect_text: {pattern: ready unset UTC}
+- assert_snapshot: {path: open.snap}
+- assert_file: {path: "${{ dir }}/open.yaml"}
