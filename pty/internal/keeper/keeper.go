@@ -1,3 +1,5 @@
+//go:build unix
+
 // Package keeper is the small process that stands between the server and each launched program. It adopts the
 // program's orphans, so that they stay findable, and ends them all when its link to the server closes, even if the
 // server was killed.
