@@ -193,14 +193,14 @@ type course struct {
 // next gives the time to run to. The length counts from when the program has read the input that came before.
 func (c *course) next(rest clock.Rest, length time.Duration, unreadInput bool) time.Duration {
 	if !c.begun {
-		*c = course{begun: true, awaitingRead: true, start: rest.At, goal: clock.After(rest.At, length)}
+		*c = course{begun: true, awaitingRead: true, start: rest.At, goal: clock.Goal(rest.At, length)}
 	}
 	if c.awaitingRead && unreadInput && rest.NextTimer <= c.start+readingPatience {
 		// At real speed the timer may be due already.
 		return max(rest.NextTimer, rest.At+1)
 	}
 	if c.awaitingRead && !unreadInput {
-		c.goal = clock.After(rest.At, length)
+		c.goal = clock.Goal(rest.At, length)
 	}
 	c.awaitingRead = false
 	return c.goal

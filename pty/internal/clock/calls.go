@@ -118,6 +118,8 @@ func knownCalls() map[uint64]call {
 
 		// Unlocking a new terminal, through which bytes can be on their way while every thread sleeps.
 		syscall.SYS_IOCTL: {handle: (*s).noteInnerTerminal, when: when(oneOf(1, all, syscall.TIOCSPTLCK))},
+		// Being a Go program.
+		syscall.SYS_SCHED_GETAFFINITY: {handle: (*s).noteGoRuntime, when: when(oneOf(1, all, goAffinitySize))},
 		// A process that made itself undumpable would read the virtual clock, and have timeouts that nobody may read.
 		syscall.SYS_PRCTL: {pretended: true, when: when(oneOf(0, all, syscall.PR_SET_DUMPABLE), oneOf(1, all, 0))},
 	}

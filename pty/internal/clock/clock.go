@@ -14,8 +14,26 @@ import (
 // Never is later than every timer.
 const Never = time.Duration(math.MaxInt64)
 
-// After adds a length to a time, and stops at Never.
-func After(start, length time.Duration) time.Duration { return start + min(length, Never-start) }
+// Timers fire on whole milliseconds. That bounds the number of steps, and hides the microseconds that spinning adds.
+const grain = time.Millisecond
+
+func roundUp(t time.Duration) time.Duration {
+	if t > Never-grain {
+		return Never
+	}
+	return (t + grain - 1) / grain * grain
+}
+
+// after adds a length to a time, and stops at Never.
+func after(start, length time.Duration) time.Duration { return start + min(length, Never-start) }
+
+// Goal is where an advance ends: on a whole millisecond, like the timers that are due by then.
+func Goal(start, length time.Duration) time.Duration {
+	if length <= 0 {
+		return start
+	}
+	return roundUp(after(start, length))
+}
 
 // Rest is a moment at which every thread was asleep, and the terminal held no output.
 type Rest struct {

@@ -108,7 +108,7 @@ func (s *Supervisor) handleExec(leader *thread) {
 	}
 	s.deletePOSIXTimers(p)
 	t := s.addThread(p.pid, p)
-	p.hasRing, p.foreign = false, s.prepareProgram(t, nil) != nil
+	p.hasRing, p.goRuntime, p.foreign = false, nil, s.prepareProgram(t, nil) != nil
 	t.proceed()
 }
 

@@ -4,7 +4,6 @@ package clock
 
 import (
 	"slices"
-	"strconv"
 	"syscall"
 	"time"
 	"unsafe"
@@ -15,14 +14,16 @@ const quietWindow = 10 * time.Millisecond
 
 // threadView holds a thread's files in /proc open, which makes reading them several times faster. 0 means not open.
 type threadView struct {
-	stat, syscall int
+	stat, syscall, schedstat int
+	// runs changes whenever the thread has been on a processor.
+	runs string
 	// kernelTimed holds for as long as the process has spent no more than checkedAt.
 	checkedAt   time.Duration
 	kernelTimed bool
 }
 
 func (v *threadView) close() {
-	for _, fd := range []int{v.stat, v.syscall} {
+	for _, fd := range []int{v.stat, v.syscall, v.schedstat} {
 		if fd != 0 {
 			closeFile(fd)
 		}
@@ -110,24 +111,40 @@ func (s *Supervisor) observeSleep(t *thread, seen *observation) bool {
 		return t.mayBeAsleep(state)
 	}
 	// A thread has that state while it is still on its way to sleep, or only tries whether it must. Only this file tells.
-	var buffer [48]byte
-	number, rest := firstWord(t.readView(&t.view.syscall, "syscall", buffer[:]))
-	if string(number) == "running" {
+	var buffer [80]byte
+	text := t.readView(&t.view.syscall, "syscall", buffer[:])
+	if hasPrefix(string(text), "running") {
 		return false
 	}
-	seen.blind = seen.blind || len(number) == 0
+	call, known := parseCall(text)
+	if seen.blind = seen.blind || len(text) == 0; !known || t.process.foreign {
+		return true
+	}
+	if g := t.process.goRuntime; g != nil {
+		g.noteSleep(t, call)
+	}
 	if t.view.checkedAt != t.process.spent {
-		t.view.checkedAt, t.view.kernelTimed = t.process.spent, false
-		if number, err := strconv.ParseUint(string(number), 10, 64); err == nil && !t.process.foreign {
-			if kernelTimed := s.calls[number].kernelTimed; kernelTimed != nil {
-				word, _ := firstWord(rest)
-				fd, _ := strconv.ParseUint(string(word), 0, 64)
-				t.view.kernelTimed = kernelTimed(s, t, int(int32(fd)))
-			}
-		}
+		kernelTimed := s.calls[call.number].kernelTimed
+		t.view.checkedAt, t.view.kernelTimed = t.process.spent, kernelTimed != nil && kernelTimed(s, t, int(int32(call.args[0])))
 	}
 	seen.kernelTimed = seen.kernelTimed || t.view.kernelTimed
 	return true
+}
+
+// blockedCall is the start of the call that a thread sleeps in.
+type blockedCall struct {
+	number uint64
+	args   [3]uint64
+}
+
+func parseCall(text []byte) (call blockedCall, known bool) {
+	word, text := firstWord(text)
+	call.number, known = parseNumber(word, 10)
+	for i := range call.args {
+		word, text = firstWord(text)
+		call.args[i], _ = parseNumber(word, 0)
+	}
+	return call, known
 }
 
 // measureWork adds up the processor time that the tree has used, and says whether there was any since the last call.

@@ -8,24 +8,22 @@ import (
 	"time"
 )
 
-// Timers fire on whole milliseconds. Go's monitor thread alone would otherwise wake every 20 microseconds.
-const grain = time.Millisecond
-
-func roundUp(t time.Duration) time.Duration {
-	if t > Never-grain {
-		return Never
-	}
-	return (t + grain - 1) / grain * grain
-}
-
 // timer is anything that happens at a virtual time.
 type timer struct {
 	due, interval time.Duration
 	// rank orders timers that are due together.
-	rank  uint64
-	armed bool
+	rank uint64
+	// exact means that it does not wait for a whole millisecond.
+	exact, armed bool
 	// fire is told how many intervals have ended.
 	fire func(expirations uint64)
+}
+
+func (t *timer) firesAt() time.Duration {
+	if t.exact {
+		return t.due
+	}
+	return roundUp(t.due)
 }
 
 // schedule holds the armed timers, earliest first.
@@ -35,7 +33,7 @@ func (s *schedule) arm(t *timer, due time.Duration) {
 	s.disarm(t)
 	t.due, t.armed = due, true
 	at, _ := slices.BinarySearchFunc(*s, t, func(other, t *timer) int {
-		return cmp.Or(cmp.Compare(other.due, t.due), cmp.Compare(other.rank, t.rank), -1)
+		return cmp.Or(cmp.Compare(other.firesAt(), t.firesAt()), cmp.Compare(other.due, t.due), cmp.Compare(other.rank, t.rank), -1)
 	})
 	*s = slices.Insert(*s, at, t)
 }
@@ -53,7 +51,7 @@ func (s schedule) next() time.Duration {
 	if len(s) == 0 {
 		return Never
 	}
-	return roundUp(s[0].due)
+	return s[0].firesAt()
 }
 
 // fireFirst fires a timer that is due.
@@ -62,7 +60,7 @@ func (s *schedule) fireFirst(now time.Duration) {
 	s.disarm(t)
 	if t.interval > 0 {
 		expirations += (now - t.due) / t.interval
-		s.arm(t, After(t.due+(expirations-1)*t.interval, t.interval))
+		s.arm(t, after(t.due+(expirations-1)*t.interval, t.interval))
 	}
 	t.fire(uint64(expirations))
 }
@@ -76,7 +74,7 @@ func (s *schedule) set(t *timer, to setting, origin time.Duration) {
 	if origin < 0 {
 		s.arm(t, max(origin+to.value, 0))
 	} else {
-		s.arm(t, After(origin, to.value))
+		s.arm(t, after(origin, to.value))
 	}
 }
 

@@ -122,13 +122,19 @@ func (s *Supervisor) Run() {
 // step does what can be done now, and returns how long to wait before the next.
 func (s *Supervisor) step() time.Duration {
 	flowing := s.keepPace()
+	if flowing || s.busy.isLong() || s.page.readsLeft.Load() < 0 {
+		s.freeMonitors()
+	}
 	// A timer that is due at this very moment has its turn at a rest, so that no two race.
 	for now := s.page.Now(); s.schedule.next() < now; {
 		s.schedule.fireFirst(now)
 	}
 	var pause time.Duration
 	serial := s.page.serial.Load()
-	if until := time.Duration(s.page.until.Load()); until >= 0 && serial != s.answered && !s.programReaped && !s.hungUp {
+	if s.suspect != nil && s.suspect.wait != nil && s.suspect.wait.expired {
+		// It is about to stop, which rings the bell.
+		pause = longestPause
+	} else if until := time.Duration(s.page.until.Load()); until >= 0 && serial != s.answered && !s.programReaped && !s.hungUp {
 		pause = s.pursue(serial, until)
 	} else {
 		pause = s.idle()
@@ -188,6 +194,7 @@ func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
 	}
 	s.busy, s.yields = busyStretch{}, 0
 	s.review(seen)
+	s.alertMonitors()
 	flowing := s.keepPace()
 
 	switch now, next := s.page.Now(), s.schedule.next(); {
@@ -205,7 +212,7 @@ func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
 	default:
 		s.schedule.fireFirst(next)
 	}
-	return shortestPause
+	return 0
 }
 
 func (b busyStretch) isLong() bool { return b.spent >= freeWork || b.length >= freeBusyTime }

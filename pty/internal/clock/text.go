@@ -11,8 +11,13 @@ import (
 func field(text []byte, label string, base int) uint64 {
 	value, _ := cutAfter(text, "\n"+label)
 	word, _ := firstWord(value)
-	number, _ := strconv.ParseUint(string(word), base, 64)
+	number, _ := parseNumber(word, base)
 	return number
+}
+
+func parseNumber(word []byte, base int) (uint64, bool) {
+	number, err := strconv.ParseUint(string(word), base, 64)
+	return number, err == nil
 }
 
 func cutAfter(text []byte, part string) (rest []byte, found bool) {

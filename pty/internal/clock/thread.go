@@ -25,6 +25,9 @@ type process struct {
 	// hasRing means that it may have io_uring's threads, which cannot be traced.
 	hasRing bool
 
+	// goRuntime is nil for a program in another language.
+	goRuntime *goRuntime
+
 	alarm       timer
 	posixTimers map[int32]*posixTimer
 

@@ -84,7 +84,7 @@ func (s *Supervisor) leaveTimerToKernel(t *thread, clock int32, to setting) {
 	origin, _ := s.page.origin(clock)
 	s.page.setFlowing(true)
 	left := max(to.value-origin-s.page.Now(), 0)
-	t.writeSetting(t.arg(2), inTimespec, setting{to.interval, After(kernelTime(clock), left)})
+	t.writeSetting(t.arg(2), inTimespec, setting{to.interval, after(kernelTime(clock), left)})
 	t.follow(func() {
 		if t.arg(2) != t.arg(3) {
 			t.writeSetting(t.arg(2), inTimespec, to)

@@ -119,7 +119,8 @@ func (s *Supervisor) beginWait(t *thread, limit timeout) {
 		t.proceed()
 		return
 	}
-	due := After(s.page.Now(), length)
+	now := s.page.Now()
+	due := after(now, length)
 	if limit.absolute {
 		origin, _ := s.page.origin(limit.clock)
 		due = max(length-origin, 0)
@@ -130,9 +131,12 @@ func (s *Supervisor) beginWait(t *thread, limit timeout) {
 	}
 	w := &wait{timeout: limit, regs: t.regs}
 	w.timer = timer{due: due, rank: t.birth, fire: func(uint64) {
-		w.expired = true
+		w.expired, s.suspect = true, t
 		_ = t.ptrace(ptraceInterrupt, 0)
 	}}
+	if g := t.process.goRuntime; g != nil {
+		g.adjust(t, w, now, length)
+	}
 	s.enterWait(t, w)
 }
 
