@@ -3,6 +3,7 @@ package pty
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -19,10 +20,11 @@ type clockControl interface {
 	// inputs counts the writes, resizes and signals that have begun.
 	inputs() uint64
 	setRealSpeed(on bool)
+	// delivered must follow each read that gave output.
+	delivered(hasReply bool)
 
-	// order asks for the next rest that is at or after until, or that follows more output than has been seen. It replaces
-	// the last order, whose answer may still come.
-	order(until time.Duration, outputsSeen uint64) (serial uint32)
+	// give replaces the last order, whose answer may still come.
+	give(order clock.Order) (serial uint32)
 	stand() (serial uint32)
 	// onAnswer sets who is told that an order has been carried out. Until the next, rest tells what was found.
 	onAnswer(func(serial uint32))
@@ -50,16 +52,23 @@ type virtualClock struct {
 
 // advancer is one call of Advance.
 type advancer struct {
-	until       time.Duration
-	outputsSeen uint64
-	waiting     bool
-	rests       chan clock.Rest
+	order   clock.Order
+	waiting bool
+	rests   chan clock.Rest
 }
 
 func newVirtualClock(control clockControl) *virtualClock {
 	c := &virtualClock{control: control}
 	control.onAnswer(c.shareRest)
 	return c
+}
+
+// noting wraps the receiver of output, so that the clock knows when that is done.
+func (c *virtualClock) noting(deliver func([]byte) []byte) func([]byte) []byte {
+	return func(output []byte) (reply []byte) {
+		defer func() { c.control.delivered(len(reply) > 0) }()
+		return deliver(output)
+	}
 }
 
 func (c *virtualClock) join() *advancer {
@@ -77,20 +86,21 @@ func (c *virtualClock) leave(a *advancer) {
 	c.steer()
 }
 
-func (c *virtualClock) request(a *advancer, until time.Duration, outputsSeen uint64) {
+func (c *virtualClock) request(a *advancer, order clock.Order) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	a.until, a.outputsSeen, a.waiting = until, outputsSeen, true
+	a.order, a.waiting = order, true
 	c.steer()
 }
 
 func (c *virtualClock) steer() {
-	until, outputsSeen, allWaiting := clock.Never, ^uint64(0), len(c.advancers) > 0
+	order, allWaiting := clock.Order{Until: clock.Never, OutputsSeen: math.MaxUint64}, len(c.advancers) > 0
 	for _, a := range c.advancers {
-		until, outputsSeen, allWaiting = min(until, a.until), min(outputsSeen, a.outputsSeen), allWaiting && a.waiting
+		order.Until, order.OutputsSeen = min(order.Until, a.order.Until), min(order.OutputsSeen, a.order.OutputsSeen)
+		order.Watching, allWaiting = order.Watching || a.order.Watching, allWaiting && a.waiting
 	}
 	if allWaiting {
-		c.serial = c.control.order(until, outputsSeen)
+		c.serial = c.control.give(order)
 	} else if c.running {
 		c.serial = c.control.stand()
 	}
@@ -147,8 +157,8 @@ func (p *Process) Advance(ctx context.Context, length time.Duration, stop func()
 	defer p.clock.leave(a)
 
 	var course course
-	for until, outputsSeen := time.Duration(0), uint64(0); ; {
-		p.clock.request(a, until, outputsSeen)
+	for order := (clock.Order{Watching: stop != nil}); ; {
+		p.clock.request(a, order)
 		var rest clock.Rest
 		select {
 		case rest = <-a.rests:
@@ -163,13 +173,13 @@ func (p *Process) Advance(ctx context.Context, length time.Duration, stop func()
 			return false
 		}
 		unread, holds := p.confirm(rest)
-		if until = 0; !holds {
+		if order.Until = 0; !holds {
 			continue
 		}
-		if stop != nil && (!course.begun || rest.Outputs != outputsSeen) && stop() {
+		if stop != nil && (!course.begun || rest.Outputs != order.OutputsSeen) && stop() {
 			return true
 		}
-		if until, outputsSeen = course.next(rest, length, unread), rest.Outputs; until <= rest.At {
+		if order.Until, order.OutputsSeen = course.next(rest, length, unread), rest.Outputs; order.Until <= rest.At {
 			return !unread
 		}
 	}

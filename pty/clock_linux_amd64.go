@@ -47,8 +47,15 @@ func (b *clockBackend) read(buffer []byte) (int, error) {
 	defer runtime.KeepAlive(b)
 	b.page.BeginRead()
 	n, err := b.unixBackend.read(buffer)
-	b.page.EndRead(n > 0)
+	if n == 0 {
+		b.page.EndEmptyRead()
+	}
 	return n, err
+}
+
+func (b *clockBackend) delivered(hasReply bool) {
+	defer runtime.KeepAlive(b)
+	b.page.EndRead(hasReply)
 }
 
 func (b *clockBackend) write(ctx context.Context, input []byte) (int, error) {
@@ -94,8 +101,8 @@ func (b *clockBackend) setRealSpeed(on bool) {
 	b.keeper.ring()
 }
 
-func (b *clockBackend) order(until time.Duration, outputsSeen uint64) uint32 {
-	serial := b.page.Order(until, outputsSeen)
+func (b *clockBackend) give(order clock.Order) uint32 {
+	serial := b.page.Give(order)
 	b.keeper.ring()
 	return serial
 }

@@ -101,6 +101,7 @@ func (p *Process) launch(config Config) (err error) {
 	var control clockControl
 	if p.backend, control, err = startOnVirtualClock(config); err == nil {
 		p.clock = newVirtualClock(control)
+		p.reader.deliver = p.clock.noting(config.Output)
 	}
 	return err
 }

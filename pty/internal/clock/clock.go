@@ -35,6 +35,14 @@ func Goal(start, length time.Duration) time.Duration {
 	return roundUp(after(start, length))
 }
 
+// Order asks for the next rest that is at or after Until, or that follows output which has not been seen. Unless the
+// server is Watching, that is only output to which the terminal replied.
+type Order struct {
+	Until       time.Duration
+	OutputsSeen uint64
+	Watching    bool
+}
+
 // Rest is a moment at which every thread was asleep, and the terminal held no output.
 type Rest struct {
 	At, NextTimer time.Duration

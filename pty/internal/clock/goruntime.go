@@ -25,7 +25,7 @@ const (
 	goRetakeDelay = 10 * time.Millisecond
 	looksPerBlock = 3
 	// With nothing blocked and no time passing in work, it has only chores that can wait.
-	idleNap = time.Second
+	idleNap = 10 * time.Second
 )
 
 // goRuntime is what is known of a Go program.

@@ -47,14 +47,16 @@ type Page struct {
 	origins [clockIDs]time.Duration
 
 	// The server's order. Until is negative while there is none.
-	until       atomic.Int64
-	outputsSeen atomic.Uint64
-	serial      atomic.Uint32
-	realSpeed   atomic.Bool
+	until               atomic.Int64
+	outputsSeen         atomic.Uint64
+	serial              atomic.Uint32
+	watching, realSpeed atomic.Bool
 
 	// What the server does to the terminal.
 	inputsBegun, inputsDone, outputs atomic.Uint64
 	reading                          atomic.Bool
+	// repliedAt is the count of outputs at the last that had a reply.
+	repliedAt atomic.Uint64
 
 	// The supervisor's side.
 	moving atomic.Bool
@@ -114,18 +116,18 @@ func (p *Page) Now() time.Duration {
 	return time.Duration(p.now.Load())
 }
 
-// Order asks for the next rest that is at or after until, or that follows more output than has been seen. It replaces
-// the last order, and returns the serial number with which the supervisor will answer.
-func (p *Page) Order(until time.Duration, outputsSeen uint64) uint32 {
-	p.until.Store(int64(until))
-	p.outputsSeen.Store(outputsSeen)
+// Give replaces the last order, and returns the serial number with which the supervisor will answer.
+func (p *Page) Give(order Order) uint32 {
+	p.until.Store(int64(order.Until))
+	p.outputsSeen.Store(order.OutputsSeen)
+	p.watching.Store(order.Watching)
 	serial := p.serial.Add(1)
 	p.awaitMove()
 	return serial
 }
 
 // Stand withdraws the order.
-func (p *Page) Stand() uint32 { return p.Order(-1, 0) }
+func (p *Page) Stand() uint32 { return p.Give(Order{Until: -1}) }
 
 // Rest is the answer to the last order, once the supervisor has announced it.
 func (p *Page) Rest() Rest { return p.rest }
@@ -145,15 +147,26 @@ func (p *Page) EndInput() { p.inputsDone.Add(1) }
 // Inputs counts the calls of BeginInput.
 func (p *Page) Inputs() uint64 { return p.inputsBegun.Load() }
 
-// BeginRead comes before each read of output, which may empty the terminal before EndRead has counted it.
+// BeginRead comes before each read of output. The clock stays until that has been delivered.
 func (p *Page) BeginRead() { p.reading.Store(true) }
 
-// EndRead follows BeginRead.
-func (p *Page) EndRead(gotOutput bool) {
-	if gotOutput {
-		p.outputs.Add(1)
+// EndEmptyRead follows BeginRead if there was no output.
+func (p *Page) EndEmptyRead() { p.reading.Store(false) }
+
+// EndRead follows BeginRead once the output has been delivered.
+func (p *Page) EndRead(hasReply bool) {
+	if count := p.outputs.Add(1); hasReply {
+		p.repliedAt.Store(count)
 	}
 	p.reading.Store(false)
+}
+
+// hasNews says whether the order asks for a report after that many outputs.
+func (p *Page) hasNews(outputs uint64) bool {
+	if !p.watching.Load() {
+		outputs = p.repliedAt.Load()
+	}
+	return outputs > p.outputsSeen.Load()
 }
 
 // awaitMove outwaits a move that was decided on before the caller's change. The supervisor may have died in it.

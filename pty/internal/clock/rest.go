@@ -76,7 +76,7 @@ type observation struct {
 // observeRest says whether every thread is asleep, with nothing on its way to wake one. The threads are seen one after
 // another, but if none of them used the processor meanwhile, what was seen held all at once.
 func (s *Supervisor) observeRest() (seen observation, atRest bool) {
-	if s.suspect != nil && !s.suspect.mayBeAsleep(s.suspect.state()) {
+	if s.page.reading.Load() || s.suspect != nil && !s.suspect.mayBeAsleep(s.suspect.state()) {
 		return seen, false
 	}
 	s.measureWork()

@@ -16,7 +16,7 @@ const (
 	freeBusyTime = 6 * time.Second
 
 	// The kernel does not announce a rest, so it is looked for: soon at first, and less often as the wait grows.
-	shortestPause = 10 * time.Microsecond
+	shortestPause = 20 * time.Microsecond
 	longestPause  = time.Millisecond
 
 	// reviewPause spaces the checks of whether the clock must run at real speed.
@@ -200,7 +200,7 @@ func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
 	switch now, next := s.page.Now(), s.schedule.next(); {
 	case next <= now:
 		s.schedule.fireFirst(now)
-	case now >= until || seen.outputs != s.page.outputsSeen.Load():
+	case now >= until || s.page.hasNews(seen.outputs):
 		s.page.rest = Rest{At: now, NextTimer: next, Inputs: seen.inputs, Outputs: seen.outputs}
 		s.answered = serial
 		s.owner.Rested(serial)
