@@ -179,3 +179,11 @@ func TestAConnectionWithinTheTreeLeavesTheClockAlone(t *testing.T) {
 		c.wantElapsed(50 * time.Second)
 	}
 }
+
+func TestBytesThatTCPHoldsBackAreNotTimedOut(t *testing.T) {
+	c := startProbe(t, "chat")
+	c.advance(day)
+	c.want("done\n")
+	needsBorrowing(t)
+	c.wantElapsed(0)
+}

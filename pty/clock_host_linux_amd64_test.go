@@ -148,6 +148,9 @@ func TestWithoutBorrowedFilesNothingHangs(t *testing.T) {
 		wantKernelTimeout(t, name)
 	}
 	startProbe(t, "nest", probe, "read-late", "0").neverStale(2)
+	c := startProbe(t, "chat")
+	c.advance(day)
+	c.want("done\n")
 }
 
 func TestAChildThatCannotMapThePageStillHasTheClock(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 const day = 24 * time.Hour
@@ -449,4 +451,85 @@ func TestHandOversBetweenProcessesAreNeverTakenForARest(t *testing.T) {
 	}
 	c.advance(time.Millisecond)
 	c.want("100\n")
+}
+
+func TestGoTimersWithinOneMillisecondFireInOrder(t *testing.T) {
+	c := startProbe(t, "close-timers")
+	c.advance(10 * time.Second)
+	c.want(strings.Repeat("ab", 100))
+}
+
+func TestGoroutinesThatWaitForAProcessorRunBeforeARest(t *testing.T) {
+	c := startProbe(t, "one-processor")
+	c.advance(time.Second)
+	for count := 1; count <= 3; count++ {
+		c.send("a")
+		c.advance(0)
+		c.wantEnding(fmt.Sprintf("n=%d.", count))
+	}
+}
+
+func TestAnAnimationIsTheSameInEveryRunWithEveryCoreBusy(t *testing.T) {
+	program := built(t, "../tests/programs/teacounter", runtime.GOARCH)
+	for range min(runtime.NumCPU(), 4) {
+		startConfig(t, Config{Path: "/bin/sh", Args: []string{"sh", "-c", "while :; do :; done"}, Width: 1, Height: 1}, nil)
+	}
+	screens := map[string]bool{}
+	for range 8 {
+		terminal, _ := screen.New(screen.Builtin, 80, 24)
+		c := startConfig(t, virtualConfig(func(output []byte) []byte {
+			terminal.Feed(output)
+			return terminal.TakeReplies()
+		}, program, "animated"), &transcript{})
+		c.advance(time.Second / 2)
+		for range 3 {
+			c.send("a")
+			c.advance(time.Second / 10)
+		}
+		text := terminal.Snapshot().Text()
+		if c.wantElapsed(800 * time.Millisecond); !strings.HasPrefix(text, "n=3.") {
+			t.Fatalf("the screen is %q", text)
+		}
+		screens[text] = true
+		c.Close()
+	}
+	if len(screens) != 1 {
+		t.Errorf("the screens are %v", screens)
+	}
+}
+
+func BenchmarkAKeyAndATenthOfASecondInBubbleTea(b *testing.B) {
+	for _, manner := range []string{"plain", "animated"} {
+		b.Run(manner, func(b *testing.B) {
+			c := startClocked(b, built(b, "../tests/programs/teacounter", runtime.GOARCH), manner)
+			c.advance(time.Second / 2)
+			for b.Loop() {
+				c.send("a")
+				c.advance(time.Second / 10)
+			}
+		})
+	}
+}
+
+func BenchmarkAnHourOfTicks(b *testing.B) {
+	c := startProbe(b, "tick", "1s")
+	for b.Loop() {
+		c.advance(time.Hour)
+	}
+}
+
+func BenchmarkAMillionLines(b *testing.B) {
+	for name, start := range map[string]time.Time{"real": {}, "virtual": morning} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				config := virtualConfig(func([]byte) []byte { return nil }, "/bin/sh", "-c", "seq 1000000")
+				config.VirtualTime = start
+				c := startConfig(b, config, &transcript{})
+				if c.onVirtualClock() {
+					c.advance(0)
+				}
+				<-c.Ended()
+			}
+		})
+	}
 }

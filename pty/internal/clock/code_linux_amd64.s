@@ -2,13 +2,13 @@
 #include "textflag.h"
 
 #define SYS_write 1
-#define SYS_open 2
 #define SYS_close 3
 #define SYS_mmap 9
 #define SYS_rt_sigreturn 15
 #define SYS_prctl 157
 #define SYS_time 201
 #define SYS_clock_gettime 228
+#define SYS_openat 257
 #define SYS_seccomp 317
 
 // The first two routines are copied into the vDSO of each traced program, so they refer to no symbol.
@@ -113,9 +113,10 @@ kernel:
 // prepare runs before a new program's first instruction. It maps the page whose path is at R12, leaving the result in
 // R12, and installs the filter at R13 if there is one. Its last call stops in the filter, and never returns.
 TEXT prepare<>(SB), NOSPLIT|NOFRAME, $0
-	MOVQ	R12, DI
-	MOVL	$2, SI // O_RDWR
-	MOVL	$SYS_open, AX
+	MOVQ	$-100, DI // AT_FDCWD
+	MOVQ	R12, SI
+	MOVL	$2, DX // O_RDWR
+	MOVL	$SYS_openat, AX
 	SYSCALL
 	MOVQ	AX, R8
 	XORL	DI, DI
@@ -145,7 +146,9 @@ TEXT prepare<>(SB), NOSPLIT|NOFRAME, $0
 	SYSCALL
 report:
 	XORL	DI, DI
-	MOVL	$SYS_time, AX
+	XORL	SI, SI
+	XORL	DX, DX
+	MOVL	$SYS_clock_gettime, AX
 	SYSCALL
 	UD2
 	QUAD	$const_endOfCode

@@ -90,6 +90,11 @@ func (t *thread) handleReturn() {
 }
 
 func (s *Supervisor) handleSignal(t *thread, signal syscall.Signal) {
+	if t.entry != nil && signal == syscall.SIGILL && t.loadRegs() {
+		// A filter of the program's own has refused the last call of the code that prepared it.
+		s.enterProgram(t)
+		return
+	}
 	if !t.process.foreign && t.loadRegs() && t.result() == failure(syscall.EINTR) && s.calls[t.regs.Orig_rax].fragile {
 		// If the signal has a handler, the kernel makes this EINTR again.
 		t.setResult(failure(errRestartNoHand))

@@ -29,6 +29,10 @@ func (s *Supervisor) openFiles(yield func(openFile) bool) {
 	}
 }
 
+func (s *Supervisor) isStillOpen(f openFile) bool {
+	return s.processes[f.holder.pid] == f.holder && linkTarget(f.path()) == f.name
+}
+
 // linkTarget is cut short, since only the names of special files matter.
 func linkTarget(path string) string {
 	var buffer [32]byte

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Go's runtime has two habits that would make runs differ, and slow. This file knows them from its source: sysmon and
+// Go's runtime has habits that would make runs differ, and slow. This file knows them from its source: sysmon and
 // retake in proc.go, and netpoll in netpoll_epoll.go. A runtime that is not recognised still runs correctly.
 
 const (
@@ -26,6 +26,9 @@ const (
 	looksPerBlock = 3
 	// With nothing blocked and no time passing in work, it has only chores that can wait.
 	idleNap = 10 * time.Second
+
+	// The garbage collector spins on the clock while it waits for a thread, which on a busy machine can take long.
+	goFreeReads = 3_000_000
 )
 
 // goRuntime is what is known of a Go program.
@@ -38,11 +41,24 @@ type goRuntime struct {
 	looksOwed    int
 }
 
-func (*Supervisor) noteGoRuntime(t *thread) {
+func (s *Supervisor) noteGoRuntime(t *thread) {
 	if t.process.goRuntime == nil {
 		t.process.goRuntime = &goRuntime{}
+		if left := s.page.readsLeft.Load(); left >= 0 {
+			s.page.readsLeft.CompareAndSwap(left, goFreeReads)
+		}
 	}
 	t.proceed()
+}
+
+// readAllowance is how often the tree may read the clock after a rest without moving it.
+func (s *Supervisor) readAllowance() int64 {
+	for _, p := range s.processes {
+		if p.goRuntime != nil {
+			return goFreeReads
+		}
+	}
+	return freeReads
 }
 
 // adjust may move the end of a wait that the runtime itself has begun.

@@ -16,6 +16,8 @@ type peers struct {
 	// changed means that there may be a new connection.
 	changed bool
 	outside bool
+	// innerTCP lists the connections of the tree to itself. It is complete unless there is one to the outside.
+	innerTCP []openFile
 }
 
 func (s *Supervisor) connect(t *thread) {
@@ -54,6 +56,7 @@ func (s *Supervisor) hasOutsidePeer() bool {
 		}
 	}
 	maps.DeleteFunc(s.peers.joined, func(inode uint64, _ bool) bool { return ours[inode].holder == nil })
+	s.peers.innerTCP = nil
 	tables := map[string][]inetSocket{}
 	for inode := range s.peers.joined {
 		var name [32]byte
@@ -73,6 +76,9 @@ func (s *Supervisor) hasOutsidePeer() bool {
 			}
 			if leadsOutside(inode, tables[table], hasPrefix(protocol, "UDP")) {
 				return true
+			}
+			if !hasPrefix(protocol, "UDP") {
+				s.peers.innerTCP = append(s.peers.innerTCP, ours[inode])
 			}
 		}
 	}

@@ -12,6 +12,9 @@ import (
 // Where the kernel cannot be asked, the tree is at rest once it has used no processor time for this long.
 const quietWindow = 10 * time.Millisecond
 
+// A program with very many threads must not use up the descriptors.
+const maxOpenViews = 900
+
 // threadView holds a thread's files in /proc open, which makes reading them several times faster. 0 means not open.
 type threadView struct {
 	stat, syscall, schedstat int
@@ -37,7 +40,9 @@ func (t *thread) readView(fd *int, name string, buffer []byte) []byte {
 		if err != nil {
 			return nil
 		}
-		*fd = opened
+		if *fd = opened; opened > maxOpenViews {
+			defer func() { closeFile(opened); *fd = 0 }()
+		}
 	}
 	n, _, errno := syscall.RawSyscall6(syscall.SYS_PREAD64, uintptr(*fd), uintptr(unsafe.Pointer(&buffer[0])), uintptr(len(buffer)), 0, 0, 0)
 	if errno != 0 {
@@ -69,7 +74,7 @@ type observation struct {
 	inputs, outputs uint64
 	// blind means that something could not be seen into.
 	blind bool
-	// kernelTimed means that a thread waits on a timeout in real time.
+	// kernelTimed means that something waits on one of the kernel's own timers.
 	kernelTimed bool
 }
 
@@ -87,7 +92,7 @@ func (s *Supervisor) observeRest() (seen observation, atRest bool) {
 	if unread := flush(s.files.Terminal); inputsDone != seen.inputs && !unread {
 		return seen, false
 	}
-	seen.blind = !s.flushInnerTerminals()
+	seen.blind, seen.kernelTimed = !s.flushInnerTerminals(), !s.flushInnerTCP()
 	if flush(s.files.Master) {
 		return seen, false
 	}

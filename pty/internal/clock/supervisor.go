@@ -156,14 +156,16 @@ func (s *Supervisor) keepPace() bool {
 	return needed
 }
 
-// review finds out, at a rest, what needs real speed.
-func (s *Supervisor) review(seen observation) {
+// review finds out, at a rest, what needs real speed. It is false if that rest missed a connection within the tree.
+func (s *Supervisor) review(seen observation) (restHolds bool) {
 	s.kernelTimed, s.unreviewed = seen.kernelTimed, false
 	if s.peers.outside && realNow() < s.reviewedAt+reviewPause {
 		s.unreviewed = true
 	} else if s.peers.outside || s.peers.changed {
 		s.peers.outside, s.peers.changed, s.reviewedAt = s.hasOutsidePeer(), false, realNow()
+		return s.peers.outside || len(s.peers.innerTCP) == 0
 	}
+	return true
 }
 
 // idle is the step without an order. A connection may still come or go.
@@ -188,12 +190,14 @@ func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
 	if !atRest {
 		return s.accompanyWork(serial)
 	}
-	if s.page.readsLeft.Swap(freeReads) < 0 || s.busy.isLong() {
+	if s.page.readsLeft.Swap(s.readAllowance()) < 0 || s.busy.isLong() {
 		// How far work has moved the clock varies a little from run to run.
 		s.page.move(roundUp(s.page.Now()), serial, seen.inputs)
 	}
 	s.busy, s.yields = busyStretch{}, 0
-	s.review(seen)
+	if !s.review(seen) {
+		return 0
+	}
 	s.alertMonitors()
 	flowing := s.keepPace()
 

@@ -177,3 +177,50 @@ func init() {
 		time.Sleep(time.Hour)
 	}
 }
+
+// Nagle's algorithm holds back each second write until the kernel's own timer acknowledges the first.
+func init() {
+	probes["chat"] = func() {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		must(err)
+		client, err := net.Dial("tcp", listener.Addr().String())
+		must(err)
+		server, err := listener.Accept()
+		must(err)
+		must(client.(*net.TCPConn).SetNoDelay(false))
+		go func() {
+			for {
+				_, _ = io.ReadFull(server, make([]byte, 2))
+				_, _ = server.Write([]byte("!"))
+			}
+		}()
+		must(client.SetDeadline(time.Now().Add(time.Minute)))
+		for range 5 {
+			_, _ = client.Write([]byte("a"))
+			_, _ = client.Write([]byte("b"))
+			_, err := client.Read(make([]byte, 1))
+			must(err)
+		}
+		fmt.Println("done")
+	}
+}
+
+func init() {
+	probes["close-timers"] = func() {
+		for round := range time.Duration(100) {
+			due := (round + 1) * 100 * time.Millisecond
+			time.AfterFunc(due-4*time.Nanosecond, func() { fmt.Print("a") })
+			time.AfterFunc(due, func() { fmt.Print("b") })
+		}
+		idle()
+	}
+	// The reader takes the only processor with it into each read.
+	probes["one-processor"] = func() {
+		runtime.GOMAXPROCS(1)
+		counts := make(chan int, 1)
+		go eachKey(func(count int) { counts <- count })
+		for count := range counts {
+			fmt.Printf("n=%d.", count)
+		}
+	}
+}

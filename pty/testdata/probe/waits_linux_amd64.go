@@ -186,9 +186,16 @@ func runWaits() {
 		"handled": func() { must(unix.Tgkill(os.Getpid(), tid, syscall.SIGUSR1)) },
 		"ignored": func() { must(unix.Tgkill(os.Getpid(), tid, syscall.SIGUSR2)) },
 	}[os.Args[2]]
+	// Some calls lift this for as long as they wait.
+	blocked := new(uint64(1 << (syscall.SIGWINCH - 1)))
+	made(unix.SYS_RT_SIGPROCMASK, unix.SIG_SETMASK, address(blocked), 0, 8)
 	for _, w := range waitsFor(read) {
 		begun, disturbance := time.Now(), time.AfterFunc(30*unit, disturb)
 		result := w.wait()
+		var mask uint64
+		if made(unix.SYS_RT_SIGPROCMASK, unix.SIG_BLOCK, 0, address(&mask), 8); mask != *blocked {
+			result += " with another mask"
+		}
 		fmt.Printf("%s: %s after %v\n", w.name, result, units(time.Since(begun)))
 		disturbance.Stop()
 		_, _ = unix.Read(int(read), make([]byte, 1))
