@@ -48,6 +48,7 @@ func tuiStatus() *Tool {
 type tuiScreenIn struct {
 	inSession
 	captureOptions
+	Format string `json:"format" enum:"plain ansi" doc:"ansi is include_ansi."`
 }
 
 func tuiScreen() *Tool {
@@ -57,15 +58,32 @@ func tuiScreen() *Tool {
 			Description: "Return what the person sees, as text. To see which item is highlighted, set styles.",
 		},
 		run: func(c *call, in *tuiScreenIn, out *captureOut) error {
+			in.IncludeANSI = in.IncludeANSI || in.Format == "ansi"
 			in.capture(c, session.Buffer, out)
 			return nil
 		},
 	})
 }
 
+// pausing is embedded in the arguments of a tool that types.
+type pausing struct {
+	DelayMS int `json:"delay_ms" range:"0 600000" doc:"Least pause between keys."`
+}
+
+// send types with the pause, and gives what to record.
+func (in pausing) send(c *call, typing sendKeysIn, out *sendKeysOut) (rawjson.Object, error) {
+	typing.Interval = milliseconds(in.DelayMS)
+	typed, err := runSendKeys(c, &typing, out)
+	if in.DelayMS > 0 {
+		typed.Set("interval", rawjson.Encode(typing.Interval))
+	}
+	return typed, err
+}
+
 type tuiSendKeysIn struct {
 	inSession
 	Keys []string `json:"keys" syntax:"key_name" secret:"true" required:"true" doc:"Key names: enter, esc, tab, backspace, up, pgdown, f1, ctrl+c, a character; down*3 repeats."`
+	pausing
 	capturing
 
 	pieces []input.Piece
@@ -89,7 +107,7 @@ func tuiSendKeys() *Tool {
 		},
 		runRecording: func(c *call, in *tuiSendKeysIn, out *sendKeysOut) (rawjson.Object, error) {
 			typing := sendKeysIn{Press: in.Keys, pieces: in.pieces, capturing: in.capturing}
-			return runSendKeys(c, &typing, out)
+			return in.send(c, typing, out)
 		},
 	})
 }
@@ -97,6 +115,7 @@ func tuiSendKeys() *Tool {
 type tuiSendTextIn struct {
 	inSession
 	Text string `json:"text" secret:"true" required:"true" doc:"Typed as it is. A newline is Enter."`
+	pausing
 	capturing
 }
 
@@ -121,15 +140,9 @@ func tuiSendText() *Tool {
 			if err := typing.readKeysAndPress(); err != nil {
 				return nil, err
 			}
-			return runSendKeys(c, &typing, out)
+			return in.send(c, typing, out)
 		},
 	})
-}
-
-func tuiWaitFor() *Tool {
-	tool := waitFor()
-	tool.Name, tool.standsFor = "tui_wait_for", tool.Name
-	return tool
 }
 
 type tuiResizeIn struct {

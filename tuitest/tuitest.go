@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
@@ -101,7 +102,7 @@ func (term *Terminal) call(method, tool string, arguments ...rawjson.Member) raw
 func (term *Terminal) fail(method, message string) {
 	term.t.Helper()
 	term.shown = true
-	term.t.Fatalf("%s: %s%s", method, message, term.picture())
+	term.t.Fatalf("%s: %s%s", method, plain.Text(message), term.picture())
 }
 
 func (term *Terminal) picture() string {

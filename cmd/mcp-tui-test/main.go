@@ -7,4 +7,4 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/cli"
 )
 
-func main() { os.Exit(cli.Run()) }
+func main() { os.Exit(cli.Run(os.Args[1:])) }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
@@ -72,9 +72,9 @@ func commandLine(args []string) string {
 	return shell.Command(args[0], args[1:]...)
 }
 
-// oneLine keeps a caller's text from breaking a listing, or from reaching the terminal as a command.
+// oneLine keeps a caller's text from breaking a listing.
 func oneLine(text string) string {
-	if strings.ContainsFunc(text, unicode.IsControl) {
+	if plain.Line(text) != text {
 		return strconv.Quote(text)
 	}
 	return text

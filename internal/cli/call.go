@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -70,7 +69,7 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 		case err != nil:
 			return err
 		case result.PNG == nil:
-			return r.report(result, func(wire.Fields) { printFields(r.out, result.JSON, "success", "error", "error_code") })
+			return r.report(result, func(wire.Fields) { r.println(describeFields(result.JSON, "success", "error", "error_code")) })
 		case *imagePath == "":
 			_, err = os.Stdout.Write(result.PNG)
 			return err
@@ -83,8 +82,9 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 	return command
 }
 
-// printFields shows a JSON object for a person, in its own order and without what is null.
-func printFields(out io.Writer, object json.RawMessage, omit ...string) {
+// describeFields shows a JSON object for a person, in its own order and without what is null.
+func describeFields(object json.RawMessage, omit ...string) string {
+	out := new(strings.Builder)
 	for _, field := range rawjson.ObjectOf(object) {
 		name, text := field.Name, string(field.Value)
 		if text == "null" || slices.Contains(omit, name) {
@@ -96,4 +96,5 @@ func printFields(out io.Writer, object json.RawMessage, omit ...string) {
 			fmt.Fprintf(out, "%s: %s\n", name, text)
 		}
 	}
+	return strings.TrimSuffix(out.String(), "\n")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
@@ -95,11 +96,11 @@ func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
 	r.out = bufio.NewWriter(r.command.OutOrStdout())
 	switch {
 	case r.json:
-		r.println(string(result.JSON))
+		fmt.Fprintln(r.out, plain.JSON(string(result.JSON)))
 	case result.ErrorCode != "":
 		complain(r.command, result.Error)
 		if seen := fields.ScreenExcerpt + fields.Screen; seen != "" {
-			fmt.Fprintf(r.command.ErrOrStderr(), "--- screen ---\n%s\n", seen)
+			fmt.Fprintf(r.command.ErrOrStderr(), "--- screen ---\n%s\n", plain.Text(seen))
 		}
 	case show != nil:
 		show(fields)
@@ -116,4 +117,13 @@ func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
 	return exitTrouble
 }
 
-func (r *remote) println(text string) { fmt.Fprintln(r.out, text) }
+// println prints a program's text. Only escape sequences that the caller asked for reach the terminal.
+func (r *remote) println(text string) {
+	wanted := func(flag string) bool {
+		return r.command.Flags().Changed(flag) && r.command.Flag(flag).Value.String() != "false"
+	}
+	if !wanted("ansi") && !wanted("include-ansi") {
+		text = plain.Text(text)
+	}
+	fmt.Fprintln(r.out, text)
+}

@@ -7,7 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
 )
 
 const sharedGroup = "shared"
@@ -52,20 +54,29 @@ func requireShell(root *cobra.Command) {
 	}
 }
 
-// Run executes the command that the process's arguments name, and returns the exit status.
-func Run() int {
+// Run executes the command that args name, and returns the exit status.
+func Run(args []string) int {
 	root := Root()
-	err := root.Execute()
-	if err == nil {
-		return 0
-	}
-	if status, ok := errors.AsType[exitStatus](err); ok {
+	root.SetArgs(args)
+	command, err := root.ExecuteC()
+	if status, said := errors.AsType[exitStatus](err); said || err == nil {
 		return int(status)
 	}
-	complain(root, err.Error())
+	if _, inFile := errors.AsType[*scenario.Mistake](err); inFile {
+		// Editors link only lines that start with the file and the line.
+		fmt.Fprintln(root.ErrOrStderr(), plain.Text(err.Error()))
+	} else {
+		complain(root, err.Error())
+	}
+	if wantsJSON(command, args) {
+		fmt.Fprintln(root.OutOrStdout(), asJSON(err))
+	}
+	if other, ok := errors.AsType[*failure](err); ok {
+		return int(other.status)
+	}
 	return int(exitTrouble)
 }
 
 func complain(command *cobra.Command, message string) {
-	fmt.Fprintf(command.ErrOrStderr(), "%s: %s\n", version.Name, message)
+	fmt.Fprintf(command.ErrOrStderr(), "%s: %s\n", version.Name, plain.Text(message))
 }

@@ -6,11 +6,13 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
 )
 
 func sendCommand() *cobra.Command {
@@ -37,6 +39,9 @@ func sendCommand() *cobra.Command {
 		} else if len(words) == 0 {
 			return fmt.Errorf("there is nothing to send; usage: %s", command.UseLine())
 		}
+		if !*literal {
+			hintAtKeys(command, words)
+		}
 		keys := wire.KeysFor(words, *literal)
 		if keys.Timeout = timeout; flags.Changed("expect") {
 			keys.Expect = expect
@@ -44,6 +49,22 @@ func sendCommand() *cobra.Command {
 		return r.run(wire.NewCall("send_keys", args[0], keys), nil)
 	}
 	return command
+}
+
+// hintAtKeys speaks up for a word that is typed, though it names a key.
+func hintAtKeys(command *cobra.Command, words []string) {
+	for _, word := range words {
+		key, err := input.ParseKey(word)
+		// Such as "x", "a-z" and "^a" are seldom meant as keys.
+		if err != nil || input.IsKeyName(word) || utf8.RuneCountInString(word) == 1 || strings.ContainsAny(word, "-^ <") {
+			continue
+		}
+		press := "write " + key.Word()
+		if !input.IsKeyName(key.Word()) {
+			press = "use call send_keys --press"
+		}
+		complain(command, fmt.Sprintf("%q is typed as text; to press the key, %s, and to type it without this hint, add --literal", word, press))
+	}
 }
 
 // takeFlags sets the command's own long flags among words, and returns the rest. So text such as -la needs no --.

@@ -6,10 +6,12 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/client"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
@@ -28,12 +30,24 @@ func createCommand() *cobra.Command {
 	command.Flags().StringVar(&launch.Dimensions, "size", "", "the terminal's `WIDTHxHEIGHT` (default 80x24)")
 	command.Flags().StringVar(&launch.Clock, "clock", "", "the program's `clock`: real, virtual, or auto for virtual where that works (default real)")
 	command.Flags().StringVar(&launch.Time, "time", "", "the `time` at which a virtual clock starts, such as 2030-01-31T09:00:00Z (default now)")
+	command.Flags().StringVar(&launch.SessionID, "name", "", "the session's `ID`, which replaces any session that has it (default a UUID)")
+	command.Flags().Var(secondsFlag{&launch.TTL}, "ttl", "close it after this long without a call; 0 is never (default the daemon's, 900)")
+	variables := command.Flags().StringArray("env", nil, "set `NAME=VALUE` for the program; may be repeated")
 	_ = command.MarkFlagDirname("cwd")
 	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; put -- before a program that has flags of its own, or see %s --help", err, command.CommandPath())
 	})
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		launch.Command = commandLine(args)
+		launch.Command, launch.Env = commandLine(args), map[string]string{}
+		if command.Flags().Changed("name") && launch.SessionID == "" {
+			return errEmptyID
+		}
+		for _, entry := range *variables {
+			name, value, ok := strings.Cut(entry, "=")
+			if launch.Env[name] = value; !ok {
+				return fmt.Errorf("--env is %q, but must be NAME=VALUE", entry)
+			}
+		}
 		return r.run(launch.Call(), func(fields wire.Fields) {
 			if r.println(fields.SessionID); fields.ClockReason != "" {
 				complain(command, "the clock is real: "+fields.ClockReason)
@@ -44,12 +58,12 @@ func createCommand() *cobra.Command {
 }
 
 func outputCommand() *cobra.Command {
-	command := &cobra.Command{Use: "output ID", Short: "Print a session's screen", Args: takesID(1, 1), ValidArgsFunction: completeID}
+	command := &cobra.Command{Use: "output [ID]", Short: "Print a session's screen", Args: takesID(0, 1), ValidArgsFunction: completeID}
 	r, capture := newRemote(command), wire.Capture{UseBuffer: true}
 	command.Flags().BoolVar(&capture.IncludeANSI, "ansi", false, "keep colours as escape sequences")
 	command.Flags().IntVar(&capture.Scrollback, "scrollback", 0, "include this many `lines` from above the screen")
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		return r.run(wire.NewCall("capture_screen", args[0], capture), func(fields wire.Fields) { r.println(fields.Screen) })
+		return r.run(wire.NewCall("capture_screen", optionalID(args), capture), func(fields wire.Fields) { r.println(fields.Screen) })
 	}
 	return command
 }
@@ -137,8 +151,7 @@ func showDaemon(command *cobra.Command, asJSON bool) error {
 	}
 	running, err := client.FindAnyVersion(command.Context(), home)
 	if client.IsAbsent(err) {
-		complain(command, err.Error())
-		return exitFailed
+		return &failure{err, exitFailed}
 	} else if err != nil {
 		return err
 	}
@@ -146,7 +159,7 @@ func showDaemon(command *cobra.Command, asJSON bool) error {
 	if status := rawjson.Encode(daemonStatus{running.Status, running.URL(), home.ControlFile()}); asJSON {
 		fmt.Fprintf(out, "%s\n", status)
 	} else {
-		printFields(out, status)
+		fmt.Fprintln(out, plain.Text(describeFields(status)))
 	}
 	return out.Flush()
 }
@@ -168,17 +181,6 @@ func listCommand() *cobra.Command {
 				complain(command, id+" was reaped because "+fields.Reaped[id])
 			}
 		})
-	}
-	return command
-}
-
-func closeCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use: "close ID", Short: "End a session's program and all its child processes", Args: takesID(1, 1), ValidArgsFunction: completeID,
-	}
-	r := newRemote(command)
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		return r.run(wire.Call{Tool: "close_session", Session: args[0]}, nil)
 	}
 	return command
 }

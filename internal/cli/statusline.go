@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 )
 
 const redrawInterval = 50 * time.Millisecond
@@ -32,11 +34,19 @@ func newStatusLine(out io.Writer) *statusLine {
 	return w
 }
 
-// Colour says whether output may be coloured.
-func (w *statusLine) Colour() bool { return w.width > 0 && os.Getenv("NO_COLOR") == "" }
+// Print writes whole lines in place of the status, and then the new status, which may be empty. The lines may hold
+// anybody's text.
+func (w *statusLine) Print(lines, status string) { w.write(plain.Text(lines), status) }
 
-// Print writes whole lines in place of the status, and then the new status, which may be empty.
-func (w *statusLine) Print(lines, status string) {
+// PrintLabelled is Print with a label in front, in an SGR colour where colours are wanted.
+func (w *statusLine) PrintLabelled(label string, colour int, lines, status string) {
+	if w.width > 0 && os.Getenv("NO_COLOR") == "" {
+		label = fmt.Sprintf("\x1b[1;%dm%s\x1b[m", colour, label)
+	}
+	w.write(label+" "+plain.Text(lines), status)
+}
+
+func (w *statusLine) write(lines, status string) {
 	if w.width > 0 {
 		// A status that wraps could not be erased.
 		lines, w.drawn = fmt.Sprintf("\r\x1b[K%s%.*s", lines, w.width-1, status), time.Now()

@@ -67,11 +67,9 @@ func (f *testFlags) execute(command *cobra.Command, paths []string) error {
 	host.SurviveBrokenPipe()
 	cases, err := f.choose(paths)
 	if _, ok := errors.AsType[*scenario.Mistake](err); ok {
-		// Editors link only lines that start with the place.
-		fmt.Fprintln(command.ErrOrStderr(), err)
 		annotations.Mistakes(err)
-		return exitTrouble
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	ctx, stop := host.UntilSignal(command.Context())
@@ -103,7 +101,12 @@ func (f *testFlags) execute(command *cobra.Command, paths []string) error {
 	case err == nil && runErr == nil && scenario.CountVerdicts(tallies)[scenario.Failed] > 0:
 		return exitFailed
 	}
-	return cmp.Or(err, runErr)
+	if err = cmp.Or(err, runErr); err != nil && f.json {
+		// The report is the one JSON document.
+		complain(command, err.Error())
+		return exitTrouble
+	}
+	return err
 }
 
 // choose reads and checks everything before anything is launched.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
 )
 
@@ -37,22 +38,19 @@ func (c *console) progress(t *scenario.Tally) {
 		return
 	}
 	c.failures += min(t.Failures, 1)
-	c.out.Print(c.describe(t), c.status())
+	c.describe(t, c.status())
 }
 
-func (c *console) describe(t *scenario.Tally) string {
+func (c *console) describe(t *scenario.Tally, status string) {
 	const green, red = 32, 31
 	label, colour, runs := "ok  ", green, ""
 	if t.Failures > 0 {
 		label, colour = "FAIL", red
 	}
-	if c.out.Colour() {
-		label = fmt.Sprintf("\x1b[1;%dm%s\x1b[m", colour, label)
-	}
 	if runs = t.DescribeRuns(); runs != "" {
 		runs += ", "
 	}
-	text := fmt.Sprintf("%s %s (%s, %s%.2f s)\n", label, t.Title(), t.Path, runs, t.Elapsed.Seconds())
+	text := fmt.Sprintf("%s (%s, %s%.2f s)\n", t.Title(), plain.Line(t.Path), runs, t.Elapsed.Seconds())
 	for _, path := range t.Updated {
 		text += "     updated " + path + "\n"
 	}
@@ -62,18 +60,17 @@ func (c *console) describe(t *scenario.Tally) string {
 	if t.Failure != nil {
 		text += t.Explanation() + "\n"
 	}
-	return text
+	c.out.PrintLabelled(label, colour, text, status)
 }
 
 func (c *console) finish(tallies []*scenario.Tally, elapsed time.Duration) {
-	var text string
 	for _, t := range tallies {
 		if t.Failures > 0 && t.Runs < t.Planned {
-			text += c.describe(t)
+			c.describe(t, "")
 		}
 	}
 	counts := scenario.CountVerdicts(tallies)
-	text += fmt.Sprintf("%d passed, %d failed", counts[scenario.Passed], counts[scenario.Failed])
+	text := fmt.Sprintf("%d passed, %d failed", counts[scenario.Passed], counts[scenario.Failed])
 	if counts[scenario.Skipped] > 0 {
 		text += fmt.Sprintf(", %d not finished", counts[scenario.Skipped])
 	}

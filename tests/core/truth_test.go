@@ -224,3 +224,19 @@ func TestASessionCanHaveItsOwnTimeToLive(t *testing.T) {
 	harness.Eventually(t, "the session is reaped", func() bool { return len(s.OK("list_sessions", nil).Objects("sessions")) == 1 })
 	s.Fails("no_session", "get_status", args{"session_id": "brief"}, "0.05 s")
 }
+
+func TestTheDebugLogCountsInputAndNamesChanges(t *testing.T) {
+	s := start(t, "--log-level", "debug")
+	s.Script(`read line; printf '\033]1337;SetUserVar=view=%s\007\033[?1049h' "$(printf $line | base64)"; read`)
+	s.Type(`unlogged\n`)
+	logged := func(text string) {
+		t.Helper()
+		harness.Eventually(t, "the log has "+text, func() bool { return strings.Contains(s.Stderr(), text) })
+	}
+	logged("from=caller bytes=9")
+	logged("name=view")
+	logged("modes=[alt_screen]")
+	s.Press("enter")
+	logged("exited with status 0")
+	equal(t, strings.Contains(s.Stderr(), "unlogged"), false)
+}

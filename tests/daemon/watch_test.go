@@ -3,6 +3,7 @@ package daemon_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -317,4 +318,31 @@ func TestAttachGivesTheSizeBack(t *testing.T) {
 	isWide(100)
 	second.Press("ctrl+]")
 	isWide(80)
+}
+
+func TestControlInsistsOnItsPort(t *testing.T) {
+	r := newRig(t)
+	r.serve()
+	port := r.record().Port
+	r.sit(fmt.Sprintf("control --port %d -- cat", port^1)).Sees("a daemon is already running at")
+	r.sit(fmt.Sprintf("control --port %d -- echo it ran", port)).Sees("it ran")
+}
+
+func TestTheControlToolsTakePlainTextAndMilliseconds(t *testing.T) {
+	r := newRig(t)
+	r.sit("control -- sh -c " + harness.Quote(`printf '\033[1mTools (12) [a\033[m\n'; cat`)).Sees("Tools")
+	agent := r.stdio("--toolset", "control", "--stdio")
+	for _, text := range []string{"Tools (12)", "[a", `Tools .\d+`} {
+		agent.Fails("timeout", "tui_wait_for", args{"absent": text, "timeout_ms": 10}, "after 0.01 s")
+		agent.OK("tui_wait_for", args{"text": text})
+	}
+	agent.OK("tui_wait_for", args{"contains": "(12)"})
+	agent.Fails("timeout", "tui_wait_for", args{"contains": "T.ols", "timeout_ms": 0})
+	agent.Fails("invalid_argument", "tui_wait_for", args{"contains": "a", "text": "b"}, "exclude")
+	mentions(t, agent.OK("tui_screen", args{"format": "ansi"}).String("screen"), "\x1b[1mTools")
+	agent.OK("tui_send_keys", args{"keys": []string{"a", "b"}, "delay_ms": 20})
+	path := filepath.Join(t.TempDir(), "a.yaml")
+	r.ok("call", "export_session", "--path", path)
+	exported, _ := os.ReadFile(path)
+	mentions(t, string(exported), `wait_for: {text: '\(12\)'}`, "interval: 0.02")
 }

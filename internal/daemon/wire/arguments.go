@@ -12,11 +12,14 @@ import (
 
 // Launch is the arguments of launch_tui that the command line and GraphQL give.
 type Launch struct {
-	Command    string `json:"command"`
-	Cwd        string `json:"cwd,omitempty"`
-	Dimensions string `json:"dimensions,omitempty"`
-	Clock      string `json:"clock,omitempty"`
-	Time       string `json:"time,omitempty"`
+	SessionID  string            `json:"session_id,omitempty"`
+	Env        map[string]string `json:"env,omitempty"`
+	TTL        *float64          `json:"ttl,omitempty"`
+	Command    string            `json:"command"`
+	Cwd        string            `json:"cwd,omitempty"`
+	Dimensions string            `json:"dimensions,omitempty"`
+	Clock      string            `json:"clock,omitempty"`
+	Time       string            `json:"time,omitempty"`
 }
 
 // Call launches the program.
