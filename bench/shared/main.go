@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 )
 
 const (
@@ -40,6 +41,7 @@ func main() {
 
 // bench has a daemon and a tmux server of its own. After the first failure its commands do nothing.
 type bench struct {
+	ctx         context.Context
 	dir, binary string
 	err         error
 }
@@ -53,13 +55,17 @@ func run(binary string, rounds int, phase time.Duration) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	b := &bench{dir: dir, binary: binary}
+	// Ending early must still stop the daemon, which would go on with its flood.
+	host.SurviveBrokenPipe()
+	ctx, stop := host.UntilSignal(context.Background())
+	defer stop()
+	b := &bench{ctx: ctx, dir: dir, binary: binary}
 	if binary == "" {
 		b.binary = filepath.Join(dir, "mcp-tui-test")
 		b.execute("go", "build", "-o", b.binary, "github.com/mcp-tui-test/mcp-tui-test/cmd/mcp-tui-test")
 	}
 	defer func() {
-		b.err = nil
+		b.ctx, b.err = context.Background(), nil
 		b.ours("stop")
 		b.err = nil
 		b.tmux("kill-server")
@@ -74,7 +80,7 @@ func (b *bench) execute(program string, args ...string) string {
 	if b.err != nil {
 		return ""
 	}
-	command := exec.Command(program, args...)
+	command := exec.CommandContext(b.ctx, program, args...)
 	command.Env, command.Stderr = append(os.Environ(), discovery.Variable+"="+b.dir, "CGO_ENABLED=0"), os.Stderr
 	output, err := command.Output()
 	if err != nil {
@@ -128,7 +134,10 @@ func (b *bench) flood(phase time.Duration) error {
 		return err
 	}
 	resident := func() float64 {
-		time.Sleep(phase)
+		select {
+		case <-time.After(phase):
+		case <-b.ctx.Done():
+		}
 		kibibytes, _ := strconv.ParseFloat(b.execute("ps", "-o", "rss=", "-p", strconv.Itoa(record.PID)), 64)
 		return kibibytes / 1024
 	}
