@@ -1,8 +1,10 @@
 package discovery
 
 import (
+	"errors"
 	"io/fs"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -57,5 +59,13 @@ func TestRestorerLeavesAFolderThatIsNoLongerItsOwn(t *testing.T) {
 	restore()
 	if record, err := home.Read(); err == nil {
 		t.Errorf("it published %v", record)
+	}
+}
+
+func TestARecordNeedsEachOfItsParts(t *testing.T) {
+	for _, content := range []string{`{"port":1,"token":"t"}`, `{"pid":-1,"port":1,"token":"t"}`, `{"pid":1,"token":"t"}`, `{"pid":1,"port":1}`} {
+		if _, err := decode(strings.NewReader(content)); !errors.Is(err, ErrDamaged) {
+			t.Errorf("%s gives %v", content, err)
+		}
 	}
 }

@@ -72,6 +72,18 @@ func TestConcurrentSavesAreAllKept(t *testing.T) {
 	}
 }
 
+func TestOneServerWithTwoTokensIsTwoConnections(t *testing.T) {
+	isolate(t)
+	for _, token := range []string{"a", "b", "a"} {
+		if err := Save(client.Target{URL: "https://example.invalid/mcp", Headers: []string{"Authorization: Bearer " + token}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if saved, err := Saved(); err != nil || len(saved) != 2 {
+		t.Errorf("got %+v, %v", saved, err)
+	}
+}
+
 func TestDiscovery(t *testing.T) {
 	home, workspace := isolate(t), t.TempDir()
 	user, _ := os.UserConfigDir()
