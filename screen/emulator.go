@@ -2,7 +2,10 @@
 // queries come out. It does no I/O and has no clocks or goroutines.
 package screen
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Kind names an emulator.
 type Kind string
@@ -45,18 +48,38 @@ type Emulator interface {
 	sealed()
 }
 
+// Options is what a terminal starts with, and returns to when it is reset.
+type Options struct {
+	Theme Theme
+	// Graphemes turns on mode 2027, in which a whole grapheme cluster is one cell. VT10x does not have it.
+	Graphemes bool
+}
+
 // New returns a blank terminal.
 func New(kind Kind, width, height int) (Emulator, error) {
-	if width < 1 || width > MaxWidth || height < 1 || height > MaxHeight {
+	return NewWith(kind, width, height, Options{})
+}
+
+// NewWith is New with options.
+func NewWith(kind Kind, width, height int, options Options) (Emulator, error) {
+	palette := themes[cmp.Or(options.Theme, "xterm")]
+	switch {
+	case width < 1 || width > MaxWidth || height < 1 || height > MaxHeight:
 		return nil, fmt.Errorf("a screen of %dx%d is outside 1x1 to %dx%d", width, height, MaxWidth, MaxHeight)
+	case palette == nil:
+		return nil, fmt.Errorf("unknown theme %q: use xterm, dark or light", options.Theme)
+	case kind != Builtin && kind != VT10x:
+		return nil, fmt.Errorf("unknown emulator %q: use %s or %s", kind, Builtin, VT10x)
+	case kind == VT10x && options.Graphemes:
+		return nil, fmt.Errorf("graphemes needs the emulator %s: %s gives every character a cell", Builtin, VT10x)
 	}
-	switch kind {
-	case Builtin:
-		return newTerminal(width, height), nil
-	case VT10x:
-		return newVT10x(width, height), nil
+	modes := defaultModes
+	modes.set(modeGraphemes, options.Graphemes)
+	t := newTerminal(width, height, palette(), modes)
+	if kind == VT10x {
+		return newVT10x(t), nil
 	}
-	return nil, fmt.Errorf("unknown emulator %q: use %s or %s", kind, Builtin, VT10x)
+	return t, nil
 }
 
 func clamp(value, low, high int) int { return max(low, min(value, high)) }

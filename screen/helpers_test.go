@@ -111,7 +111,7 @@ func dump(e Emulator) string {
 	}
 	serial, open := e.OpenFrame()
 	fmt.Fprintln(&out, s.Cursor, s.Modes, e.Modes(), s.Title, s.Bells, s.Vars, s.HistoryEnd, serial, open)
-	if s.Palette != defaultPalette() {
+	if s.Palette != themes["xterm"]() {
 		fmt.Fprintln(&out, *s.Palette)
 	}
 	return out.String()

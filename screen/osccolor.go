@@ -29,11 +29,11 @@ func (p *Palette) slot(slot int) *RGB {
 	return nil
 }
 
-func defaultColor(slot int) RGB {
-	if color := defaultPalette().slot(slot); color != nil {
+func (t *terminal) defaultColor(slot int) RGB {
+	if color := t.theme.slot(slot); color != nil {
 		return *color
 	}
-	return defaultPalette().Foreground
+	return t.theme.Foreground
 }
 
 func (t *terminal) color(slot int) RGB {
@@ -43,7 +43,7 @@ func (t *terminal) color(slot int) RGB {
 	if color, ok := t.extra[slot]; ok {
 		return color
 	}
-	return defaultColor(slot)
+	return t.defaultColor(slot)
 }
 
 func (t *terminal) setColor(slot int, color RGB) {
@@ -60,7 +60,7 @@ func (t *terminal) setColor(slot int, color RGB) {
 }
 
 func (t *terminal) resetIndexedColors() {
-	if defaults := &defaultPalette().Indexed; t.palette.Indexed != *defaults {
+	if defaults := &t.theme.Indexed; t.palette.Indexed != *defaults {
 		palette := *t.palette
 		palette.Indexed, t.palette = *defaults, &palette
 	}
@@ -91,7 +91,7 @@ func (t *terminal) colorCommand(command int, argument []byte, terminator string)
 		}
 	case command == resetOffset+4 || command == resetOffset+5:
 		for _, slot, ok := nextSlot(); ok; _, slot, ok = nextSlot() {
-			t.setColor(slot, defaultColor(slot))
+			t.setColor(slot, t.defaultColor(slot))
 		}
 	case command >= firstDynamicColor && command <= lastDynamicColor:
 		for ; command <= lastDynamicColor && len(argument) > 0; command++ {
@@ -99,7 +99,7 @@ func (t *terminal) colorCommand(command int, argument []byte, terminator string)
 		}
 	case command >= resetOffset+firstDynamicColor && command <= resetOffset+lastDynamicColor:
 		slot := firstDynamicSlot + command - resetOffset - firstDynamicColor
-		t.setColor(slot, defaultColor(slot))
+		t.setColor(slot, t.defaultColor(slot))
 	}
 }
 

@@ -26,6 +26,7 @@ const (
 	modeBracketedPaste
 	modeGraphemes
 	modeCursorBlinks
+	modeSchemeReports // the theme never changes under a program, so there is never one to send
 
 	// These are about hardware that is not here. They are kept for DECRQM and have no effect.
 	modeKeyboardLocked
@@ -100,6 +101,7 @@ var privateModes = [...]privateMode{
 	{number: 1045, flag: modeReverseWrapAll},
 	{number: 2004, flag: modeBracketedPaste},
 	{number: 2027, flag: modeGraphemes},
+	{number: 2031, flag: modeSchemeReports},
 }
 
 func findPrivateMode(number int) privateMode {

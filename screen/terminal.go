@@ -18,6 +18,8 @@ type terminal struct {
 	lastID        uint64
 	links         linkTable
 	packer        packer
+	theme         *Palette // what a reset returns to, with firstModes
+	firstModes    modeSet
 
 	cursor
 	lastCol    int  // the cell that was just written, where combining marks go; -1 once the cursor has moved
@@ -79,10 +81,10 @@ type frame struct {
 	before *Snapshot
 }
 
-func newTerminal(width, height int) *terminal {
-	t := &terminal{width: width, height: height}
+func newTerminal(width, height int, theme *Palette, modes modeSet) *terminal {
+	t := &terminal{width: width, height: height, theme: theme, firstModes: modes}
 	t.packer.links, t.capture, t.active = &t.links, t.newSnapshot, &t.main
-	t.palette = defaultPalette()
+	t.palette = theme
 	t.main.setRows(t.blankRows(nil))
 	t.resetState()
 	return t
@@ -234,7 +236,7 @@ func (t *terminal) hardReset() {
 }
 
 func (t *terminal) resetState() {
-	t.settings = settings{modes: defaultModes, level: maxLevel}
+	t.settings = settings{modes: t.firstModes, level: maxLevel}
 	t.main.kitty = nil
 	t.softReset()
 	t.moveTo(0, 0)

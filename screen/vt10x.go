@@ -16,8 +16,8 @@ type legacy struct {
 	hidden  buffer // vt's main screen while its alternate screen shows
 }
 
-func newVT10x(width, height int) *legacy {
-	l := &legacy{terminal: newTerminal(width, height), vt: vt10x.New(vt10x.WithSize(width, height))}
+func newVT10x(t *terminal) *legacy {
+	l := &legacy{terminal: t, vt: vt10x.New(vt10x.WithSize(t.width, t.height))}
 	l.capture = l.newSnapshot
 	return l
 }

@@ -53,6 +53,7 @@ type Cells struct{ Row, Col, Width int }
 type Recording struct {
 	SessionID, Command string
 	Emulator           screen.Kind
+	Terminal           screen.Options
 	Started            time.Time
 	// Width and Height are the size at the first event that is kept.
 	Width, Height int

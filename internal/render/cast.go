@@ -3,17 +3,19 @@ package render
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 // Cast writes the recording as asciicast v2.
 func Cast(rec *record.Recording) []byte {
-	out := fmt.Appendf(nil, `{"version":2,"width":%d,"height":%d,"timestamp":%d,"command":%s,"env":{"TERM":"xterm-256color"}}`+"\n",
-		rec.Width, rec.Height, rec.Started.Unix(), rawjson.Encode(rec.Command))
+	out := fmt.Appendf(nil, `{"version":2,"width":%d,"height":%d,"timestamp":%d,"command":%s,"env":{"TERM":"xterm-256color"}%s}`+"\n",
+		rec.Width, rec.Height, rec.Started.Unix(), rawjson.Encode(rec.Command), castTheme(rec.Terminal.Theme))
 	start, at := rec.PlaysFrom(), time.Duration(0)
 	write := func(code byte, text []byte) {
 		if len(text) > 0 {
@@ -35,6 +37,21 @@ func Cast(rec *record.Recording) []byte {
 	write('o', output.unfinished)
 	write('i', input.unfinished)
 	return out
+}
+
+// castTheme is the header's member for a theme. Without one, a player uses its own colours.
+func castTheme(theme screen.Theme) string {
+	blank, err := screen.NewWith(screen.Builtin, 1, 1, screen.Options{Theme: theme})
+	if err != nil || theme == "" || theme == "xterm" {
+		return ""
+	}
+	palette := blank.Snapshot().Palette
+	var basic []string
+	for _, color := range palette.Indexed[:16] {
+		basic = append(basic, screen.RGBColor(color).String())
+	}
+	return fmt.Sprintf(`,"theme":{"fg":"%s","bg":"%s","palette":"%s"}`,
+		screen.RGBColor(palette.Foreground), screen.RGBColor(palette.Background), strings.Join(basic, ":"))
 }
 
 // textStream cuts chunks between characters, since JSON cannot hold part of one.

@@ -36,7 +36,7 @@ func schedule(events []record.Event) []time.Duration {
 
 // replay plays a recording through its emulator, and shows at most maxFrames screens, each with how long it lasts.
 func replay(ctx context.Context, rec *record.Recording, maxFrames int, show func(*screen.Snapshot, time.Duration) error) error {
-	terminal, err := screen.New(rec.Emulator, rec.Width, rec.Height)
+	terminal, err := screen.NewWith(rec.Emulator, rec.Width, rec.Height, rec.Terminal)
 	if err != nil {
 		return err
 	}
