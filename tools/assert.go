@@ -3,13 +3,12 @@ package tools
 import (
 	"math"
 	"strings"
+	"time"
 
 	"github.com/clipperhouse/displaywidth"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/snapfile"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -21,42 +20,63 @@ type assertOut struct {
 	excerpted
 }
 
+// retrying is embedded in the arguments of an assertion.
+type retrying struct {
+	Timeout seconds `json:"timeout" doc:"Try until it passes, for this long. Default 0."`
+}
+
+// retry judges each new screen until one passes, the time is up or the program has ended. It gives the last.
+func (in *retrying) retry(c *call, passes func(*screen.Snapshot) (bool, error)) (*screen.Snapshot, error) {
+	last, _, err := c.await(session.Wait{Timeout: in.Timeout.duration()}, func(seen session.Observation) (bool, time.Duration, error) {
+		passed, err := passes(seen.Screen)
+		return passed, 0, err
+	})
+	return last.Screen, err
+}
+
 type assertContainsIn struct {
 	inSession
 	Text string `json:"text" required:"true" doc:"Plain text."`
-	viewing
+	choosingMode
 	Scrollback bool `json:"scrollback" doc:"Also look above the screen."`
 	Absent     bool `json:"absent" doc:"Pass if it is not there."`
+	retrying
 }
 
 func assertContains() *Tool {
 	return define(definition[assertContainsIn, assertOut]{
 		Tool: Tool{
 			Name: "assert_contains", Title: "Assert text", ReadOnly: true,
-			Description: "Check once, without waiting, that text is on the screen. Read passed in the result.",
+			Description: "Check that text is on the screen. Read passed in the result.",
 		},
 		begin: func(in *assertContainsIn, out *assertOut) { out.Expected = in.Text },
 		run: func(c *call, in *assertContainsIn, out *assertOut) error {
-			var text []byte
-			mode, rows := c.view(in.UseBuffer), 0
-			if in.Scrollback && mode == session.Buffer {
-				rows = math.MaxInt32
+			mode := c.mode(in.UseBuffer)
+			last, err := in.retry(c, func(snapshot *screen.Snapshot) (bool, error) {
+				text := in.searched(c, mode, snapshot)
+				start, end, found := match.Index(text, in.Text)
+				if out.Found, out.Passed = nil, found != in.Absent; found {
+					out.Found = new(string(text[start:end]))
+				}
+				return out.Passed, nil
+			})
+			if out.Passed = out.Passed && err == nil; err == nil && !out.Passed {
+				out.ScreenExcerpt = c.excerpt(mode, last)
 			}
-			history, snapshot, _ := c.session.Scrollback(rows)
-			if mode == session.Buffer {
-				text = match.TextOf(history, snapshot).Bytes
-			} else {
-				text, _ = c.session.StreamText(math.MaxInt32)
-			}
-			if start, end, found := match.Index(text, in.Text); found {
-				out.Found = new(string(text[start:end]))
-			}
-			if out.Passed = (out.Found == nil) == in.Absent; !out.Passed {
-				out.ScreenExcerpt = c.excerpt(mode, snapshot)
-			}
-			return nil
+			return err
 		},
 	})
+}
+
+func (in *assertContainsIn) searched(c *call, mode session.Mode, snapshot *screen.Snapshot) []byte {
+	var history []screen.Line
+	if mode == session.Stream {
+		text, _ := c.session.StreamText(math.MaxInt32)
+		return text
+	} else if in.Scrollback {
+		history, snapshot, _ = c.session.Scrollback(math.MaxInt32)
+	}
+	return match.TextOf(history, snapshot).Bytes
 }
 
 type assertAtIn struct {
@@ -64,27 +84,32 @@ type assertAtIn struct {
 	Text string `json:"text" required:"true"`
 	Row  int    `json:"row" required:"true"`
 	Col  int    `json:"col" required:"true"`
+	retrying
 }
 
 func assertAtPosition() *Tool {
 	return define(definition[assertAtIn, assertOut]{
 		Tool: Tool{
 			Name: "assert_at_position", Title: "Assert text at a position", ReadOnly: true,
-			Description: "Check once that text starts at a row and column of the screen.",
+			Description: "Check that text starts at a row and column of the screen.",
 		},
 		begin: func(in *assertAtIn, out *assertOut) { out.Expected = in.Text },
 		run: func(c *call, in *assertAtIn, out *assertOut) error {
-			snapshot := c.session.Screen()
-			if err := checkPosition(snapshot, "", in.Row, in.Col); err != nil {
-				return err
-			}
-			found, passed := standsAt(snapshot, in.Row, in.Col, in.Text)
-			if out.Found, out.Passed = &found, passed; !passed {
+			last, err := in.retry(c, func(snapshot *screen.Snapshot) (bool, error) {
+				if err := checkPosition(snapshot, "", in.Row, in.Col); err != nil {
+					return false, err
+				}
+				if found, stands := standsAt(snapshot, in.Row, in.Col, in.Text); stands {
+					out.Found, out.Passed = &found, true
+				}
+				return out.Passed, nil
+			})
+			if out.Passed = out.Passed && err == nil; err == nil && !out.Passed {
 				width := max(displaywidth.String(in.Text), 1)
-				out.Found = new(readFrom(snapshot, in.Row, in.Col, func(_ string, cells int) bool { return cells >= width }))
-				out.ScreenExcerpt = c.excerpt(session.Buffer, snapshot)
+				out.Found = new(readFrom(last, in.Row, in.Col, func(_ string, cells int) bool { return cells >= width }))
+				out.ScreenExcerpt = c.excerpt(session.Buffer, last)
 			}
-			return nil
+			return err
 		},
 	})
 }
@@ -121,51 +146,4 @@ func readFrom(snapshot *screen.Snapshot, row, col int, enough func(read string, 
 		}
 	}
 	return read.String()
-}
-
-type assertSnapshotIn struct {
-	inSession
-	Path   string   `json:"path" syntax:"path" required:"true" doc:"The snapshot file."`
-	Update bool     `json:"update" doc:"Write the file from the screen."`
-	Styles bool     `json:"styles" doc:"Compare colours and attributes too."`
-	Mask   []string `json:"mask" syntax:"pattern" doc:"Regexes of text to ignore, such as clocks."`
-
-	masks []*match.Pattern
-}
-
-func (in *assertSnapshotIn) check() error {
-	for _, source := range in.Mask {
-		mask, err := match.Compile("mask", source, match.Options{})
-		if err != nil {
-			return err
-		}
-		in.masks = append(in.masks, mask)
-	}
-	return checkPath(in.Path)
-}
-
-type assertSnapshotOut struct {
-	sessionStatus
-	verdict
-	Updated bool    `json:"updated" doc:"The file was written."`
-	Diff    *string `json:"diff" doc:"The rows that differ. Null on a pass."`
-}
-
-func assertSnapshot() *Tool {
-	return define(definition[assertSnapshotIn, assertSnapshotOut]{
-		Tool: Tool{
-			Name: "assert_snapshot", Title: "Assert a snapshot", Destructive: true, Idempotent: true,
-			Description: "Compare the whole screen with a saved snapshot file, and get a diff by row. Create it with update.",
-		},
-		run: func(c *call, in *assertSnapshotIn, out *assertSnapshotOut) error {
-			outcome, err := snapfile.Check(in.Path, c.session.Screen(), snapfile.Options{Styles: in.Styles, Masks: in.masks, Update: in.Update})
-			if err != nil {
-				return fault.IOError.Errorf("%w", err)
-			}
-			if out.Passed, out.Updated = outcome.Passed, outcome.Updated; !out.Passed {
-				out.Diff = &outcome.Diff
-			}
-			return nil
-		},
-	})
 }

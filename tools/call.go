@@ -187,6 +187,7 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 		ran = true
 		c.resolvePaths()
 		recorded, err = run()
+		c.addView(out)
 		return err
 	})
 	result := c.encode(out, err)
@@ -251,6 +252,9 @@ func (c *call) encode(out interface{ common() *status }, err error) Result {
 	} else {
 		result.JSON = rawjson.Encode(out)
 	}
+	if c.tool.set.bounded {
+		result.JSON = withinLimit(result.JSON)
+	}
 	return result
 }
 
@@ -288,8 +292,8 @@ func (c *call) resolvePaths() {
 	}
 }
 
-// view picks the buffer or the stream.
-func (c *call) view(useBuffer *bool) session.Mode {
+// mode picks the buffer or the stream.
+func (c *call) mode(useBuffer *bool) session.Mode {
 	switch {
 	case useBuffer == nil:
 		return c.session.Spec.Mode

@@ -14,7 +14,7 @@ var control = sync.OnceValue(func() *Toolset {
 	set := &Toolset{
 		Name: "control",
 		Instructions: "Drives the terminal program that a person is running and watching; they see every key land, and may type too. " +
-			"Begin with tui_status. Input returns once the program has reacted, so never sleep or poll: read with tui_screen, " +
+			"Begin with tui_status. Input returns once the program has reacted, so never sleep or poll: pass view=changes to see the result, " +
 			"and wait for slower work with tui_wait_for. Check success in every result. Times are seconds.",
 		Tools: []*Tool{tuiStatus(), tuiScreen(), tuiSendKeys(), tuiSendText(), tuiWaitFor(), tuiResize()},
 	}
@@ -55,7 +55,7 @@ func tuiScreen() *Tool {
 	return define(definition[tuiScreenIn, captureOut]{
 		Tool: Tool{
 			Name: "tui_screen", standsFor: "capture_screen", Title: "Read the screen", ReadOnly: true,
-			Description: "Return what the person sees, as text. To see which item is highlighted, set styles.",
+			Description: "Return what the person sees, as text. To see which item is highlighted, set view.",
 		},
 		run: func(c *call, in *tuiScreenIn, out *captureOut) error {
 			in.IncludeANSI = in.IncludeANSI || in.Format == "ansi"

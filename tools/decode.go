@@ -85,6 +85,9 @@ func (d *decoder) value(into reflect.Value, field *Field, value json.RawMessage,
 	case Integer, Number:
 		ok = d.number(into, field, inner, path)
 	case Array:
+		if len(field.Fields) > 0 {
+			return d.objects(into, field, inner, path)
+		}
 		var list []string
 		if ok = json.Unmarshal(inner, &list) == nil && list != nil; !ok && quoted {
 			list, ok = []string{text}, true
@@ -100,6 +103,21 @@ func (d *decoder) value(into reflect.Value, field *Field, value json.RawMessage,
 	}
 	if !ok {
 		return &ArgumentError{path, fmt.Sprintf("argument %q must be %s, not %s", path, field.expectation(), fault.Brief(string(value)))}
+	}
+	return nil
+}
+
+// objects fills a list, and takes one object for a list of one.
+func (d *decoder) objects(into reflect.Value, field *Field, value json.RawMessage, path string) error {
+	var items []json.RawMessage
+	if json.Unmarshal(value, &items) != nil {
+		items = []json.RawMessage{value}
+	}
+	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	for i, item := range items {
+		if err := d.value(into.Index(i), &Field{Type: Object, Fields: field.Fields}, item, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -122,7 +140,7 @@ func (d *decoder) number(into reflect.Value, field *Field, text []byte, path str
 		return false
 	}
 	least, most, unit := field.least, field.most, ""
-	if field.Type == Number {
+	if field.Type == Number && field.Syntax != Ratio {
 		unit = " seconds"
 	} else if least == most {
 		least, most = math.MinInt32, math.MaxInt32
@@ -160,6 +178,8 @@ func (d *decoder) refuse(format string, args ...any) {
 
 func (f *Field) expectation() string {
 	switch {
+	case f.Type == Array && len(f.Fields) > 0:
+		return "a list of objects"
 	case f.Type == Array:
 		return "a list of strings"
 	case f.Type == Object && len(f.Fields) == 0:

@@ -11,8 +11,8 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
-// viewing is embedded in the arguments of a tool that reads either view.
-type viewing struct {
+// choosingMode is embedded in the arguments of a tool that reads the buffer or the stream.
+type choosingMode struct {
 	UseBuffer *bool `json:"use_buffer" doc:"True: the screen. False: the output stream. Default by the session's mode."`
 }
 
@@ -23,6 +23,7 @@ type expectIn struct {
 	Literal    bool     `json:"literal" doc:"The pattern is plain text."`
 	IgnoreCase bool     `json:"ignore_case"`
 	NewOnly    bool     `json:"new_only" doc:"Ignore text from before the last input."`
+	choosingMode
 	viewing
 
 	pattern *match.Pattern
@@ -51,6 +52,7 @@ type expectOut struct {
 	Groups    []string `json:"groups" doc:"The capture groups, from the first."`
 	Truncated bool     `json:"truncated" doc:"Only the last 64 KiB of match, or of all groups together, are given."`
 	excerpted
+	viewed
 }
 
 func (out *expectOut) setMatch(match *session.Match) {
@@ -78,7 +80,7 @@ func expectText() *Tool {
 		},
 		begin: func(in *expectIn, out *expectOut) { out.Pattern, out.Outcome = in.Pattern, string(session.Aborted) },
 		run: func(c *call, in *expectIn, out *expectOut) error {
-			query := session.Query{Pattern: in.pattern, Mode: c.view(in.UseBuffer), NewOnly: in.NewOnly}
+			query := session.Query{Pattern: in.pattern, Mode: c.mode(in.UseBuffer), NewOnly: in.NewOnly}
 			timeout := in.Timeout.or(c.session.Spec.Timeout)
 			waited := beginTextWait(c, session.Wait{Search: c.session.NewSearch(query), Timeout: timeout})()
 			if out.Outcome = string(waited.outcome); waited.outcome == session.Found {

@@ -19,7 +19,11 @@ func screenshot() *Tool {
 			Description: "Return the screen as a PNG image, to judge layout and colour by eye. Text tools are cheaper and exact.",
 		},
 		run: func(c *call, _ *inSession, _ *sessionStatus) (err error) {
-			c.png, err = render.PNG(c.session.Screen())
+			if c.tool.set.bounded {
+				c.png, err = render.PNGWithin(c.session.Screen(), maxPictureSide)
+			} else {
+				c.png, err = render.PNG(c.session.Screen())
+			}
 			return err
 		},
 	})

@@ -27,7 +27,7 @@ type Syntax string
 
 // The syntaxes.
 const (
-	// Pattern is RE2, unless the tool has an argument literal and that is set.
+	// Pattern is RE2, unless literal is set beside it, or beside an object that holds it.
 	Pattern Syntax = "pattern"
 	// Path starts at the caller's folder.
 	Path Syntax = "path"
@@ -39,6 +39,8 @@ const (
 	KeyName Syntax = "key_name"
 	// Words is text, unless it is a key's capitalised name. The text is Escaped if the argument escapes is set.
 	Words Syntax = "words"
+	// Ratio is a Number that is not seconds.
+	Ratio Syntax = "ratio"
 )
 
 // Field is an argument, a result field, or a part of one.
@@ -83,8 +85,8 @@ func (s *seconds) optional() *time.Duration {
 	return new(s.duration())
 }
 
-// fieldsOf reads a struct's tags: json (the name), doc, required, secret, syntax, enum (separated by spaces) and
-// range ("1 500").
+// fieldsOf reads a struct's tags: json (the name), doc, required, secret, syntax, enum (separated by spaces),
+// range ("1 500") and brief, which leaves out the descriptions of parts that another argument describes.
 // A pointer is an argument that can be told from its zero value when omitted, or a result that can be null.
 func fieldsOf(structType reflect.Type) []Field {
 	var fields []Field
@@ -103,9 +105,19 @@ func fieldsOf(structType reflect.Type) []Field {
 			field.least, _ = strconv.ParseFloat(least, 64)
 			field.most, _ = strconv.ParseFloat(most, 64)
 		}
+		if member.Tag.Get("brief") != "" {
+			dropDescriptions(field.Fields)
+		}
 		fields = append(fields, field)
 	}
 	return fields
+}
+
+func dropDescriptions(fields []Field) {
+	for i := range fields {
+		fields[i].Description = ""
+		dropDescriptions(fields[i].Fields)
+	}
 }
 
 func (f *Field) setType(goType reflect.Type) {

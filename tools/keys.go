@@ -39,6 +39,7 @@ type sendKeysOut struct {
 	BytesSent int     `json:"bytes_sent"`
 	Outcome   *string `json:"outcome" enum:"found timeout eof error" doc:"Of the wait for expect; null without it."`
 	Screen    *string `json:"screen" doc:"The screen's text, if capture was set or the wait failed."`
+	viewed
 }
 
 func sendKeys() *Tool {
@@ -127,6 +128,7 @@ func (e *expectation) finish(timeout time.Duration) textWait {
 type sendCtrlIn struct {
 	inSession
 	Key string `json:"key" required:"true" doc:"Such as c, d or z."`
+	viewing
 
 	key input.Key
 }
@@ -141,6 +143,7 @@ func (in *sendCtrlIn) check() (err error) {
 type settledOut struct {
 	sessionStatus
 	settling
+	viewed
 }
 
 func sendCtrl() *Tool {

@@ -26,6 +26,8 @@ type launchIn struct {
 	SettleTime *seconds          `json:"settle_time" range:"0 10" doc:"How long a timer set off by input is waited for. Default 0.35, or 0.5 on a virtual clock."`
 	TTL        *seconds          `json:"ttl" range:"0 31536000" doc:"Close it after this long without a call; 0 is never."`
 	Emulator   string            `json:"emulator" enum:"builtin vt10x" doc:"Default builtin."`
+	Theme      string            `json:"theme" enum:"xterm dark light" doc:"The terminal's colours. Default xterm."`
+	Graphemes  bool              `json:"graphemes" doc:"Measure emoji as current terminals do (mode 2027)."`
 	capturing
 
 	width, height int
@@ -61,6 +63,7 @@ func (in *launchIn) checkTime() (err error) {
 // capturing is embedded in the arguments of a tool that can return the screen.
 type capturing struct {
 	Capture bool `json:"capture" doc:"Return the screen too."`
+	viewing
 }
 
 // settling is embedded in the result of a tool that lets the program react.
@@ -71,6 +74,7 @@ type settling struct {
 // captured is embedded in the result of a tool that can return the screen.
 type captured struct {
 	Screen *string `json:"screen" doc:"The screen's text, if capture was set."`
+	viewed
 }
 
 func (out *captured) fill(c *call, wanted bool) {
@@ -107,6 +111,7 @@ func launchTUI() *Tool {
 			spec.Mode = session.Mode(cmp.Or(in.Mode, c.tool.ownMode, string(spec.Mode)))
 			spec.UnsetEnv, spec.SettleTime, spec.TTL = in.UnsetEnv, in.SettleTime.optional(), in.TTL.optional()
 			spec.Clock, spec.Time = session.Clock(in.Clock), in.time
+			spec.Terminal = screen.Options{Theme: screen.Theme(in.Theme), Graphemes: in.Graphemes}
 			if c.Env != nil {
 				spec.BaseEnv = c.Env
 			}

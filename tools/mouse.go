@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -19,6 +21,8 @@ type sendMouseIn struct {
 	Row       *int     `json:"row"`
 	Col       *int     `json:"col"`
 	Text      *string  `json:"text" doc:"Instead of row and col: plain text that is on the screen once."`
+	Find      *locator `json:"find" brief:"true" doc:"Or a locator, as in find_text. Waits for exactly one match."`
+	Timeout   *seconds `json:"timeout" doc:"For find."`
 	ToRow     *int     `json:"to_row" doc:"Where a drag ends."`
 	ToCol     *int     `json:"to_col"`
 	Button    string   `json:"button" enum:"left middle right"`
@@ -26,44 +30,73 @@ type sendMouseIn struct {
 	Count     int      `json:"count" range:"1 1000" doc:"Repeats."`
 	capturing
 
-	text *match.Pattern
+	// target is what text or find says.
+	target match.Locator
 }
 
 func (in *sendMouseIn) check() (err error) {
 	hasEnd := in.ToRow != nil || in.ToCol != nil
+	hasCell := in.Row != nil && in.Col != nil
 	switch drag := input.MouseAction(in.Action) == input.Drag; {
-	case in.Text == nil && (in.Row == nil || in.Col == nil), in.Text != nil && (in.Row != nil || in.Col != nil):
-		return fault.InvalidArgument.Errorf("give the place either as row and col, or as text")
+	case in.Text != nil && in.Find != nil, (in.Text != nil || in.Find != nil) == hasCell, (in.Row != nil) != (in.Col != nil):
+		return fault.InvalidArgument.Errorf("give the place either as row and col, or as text, or as find")
+	case in.Timeout != nil && in.Find == nil:
+		return fault.InvalidArgument.Errorf("timeout is only for find, which waits")
 	case drag && !hasEnd:
 		return fault.InvalidArgument.Errorf("a drag needs to_row, to_col or both")
 	case hasEnd && !drag:
 		return fault.InvalidArgument.Errorf("to_row and to_col are only for the action drag")
 	case in.Text != nil:
-		in.text, err = match.Compile("text", *in.Text, match.Options{Literal: true})
+		in.target.Pattern, err = match.Compile("text", *in.Text, match.Options{Literal: true})
+	case in.Find != nil:
+		in.target, err = in.Find.compile("find.")
 	}
 	return err
 }
 
+// awaitTarget gives the screen to aim at.
+func (in *sendMouseIn) awaitTarget(c *call) (*screen.Snapshot, error) {
+	if in.Find == nil {
+		return c.session.Screen(), nil
+	}
+	timeout := in.Timeout.or(c.session.Spec.Timeout)
+	last, outcome, err := c.await(session.Wait{Timeout: timeout}, func(seen session.Observation) (bool, time.Duration, error) {
+		found, err := hasCount(in.target, seen.Screen, new(1))
+		return found, 0, err
+	})
+	if outcome == session.Found || err != nil {
+		return last.Screen, err
+	}
+	err = waitError(last, timeout, "find did not hold: "+describeCount(in.target, last.Screen, new(1)))
+	if several, _ := hasCount(in.target, last.Screen, nil); several {
+		err = fault.Advise(err, fault.Try("pick one with nth or area in %s", fault.Argument("find")))
+	}
+	return nil, err
+}
+
 // place returns the cell that is aimed at: for text, its middle.
 func (in *sendMouseIn) place(snapshot *screen.Snapshot) (row, col int, err error) {
-	if in.text == nil {
+	if in.Row != nil {
 		return *in.Row, *in.Col, checkPosition(snapshot, "", *in.Row, *in.Col)
 	}
 	const maxListed = 20
-	matches := matchingSpans(snapshot, in.text, nil, maxListed)
-	switch len(matches.found) {
+	all, err := in.target.All(snapshot)
+	if err != nil {
+		return 0, 0, err
+	}
+	matches := match.First(all, maxListed+1)
+	switch len(matches) {
 	case 0:
 		return 0, 0, fault.Advise(fault.InvalidArgument.Errorf("text %q is not on the screen", fault.Brief(*in.Text)),
 			fault.Try("wait for it with %s", fault.Tool("expect_text")), fault.Try("give %s and %s", fault.Argument("row"), fault.Argument("col")))
 	case 1:
-		match := matches.found[0]
-		return match.Row, match.Col + (min(match.Width, snapshot.Width-match.Col)-1)/2, nil
+		return matches[0].Row, matches[0].Col + (matches[0].WidthInRow-1)/2, nil
 	}
 	var places []string
-	for _, match := range matches.found {
-		places = append(places, fmt.Sprintf("row %d col %d", match.Row, match.Col))
+	for _, found := range matches[:min(len(matches), maxListed)] {
+		places = append(places, fmt.Sprintf("row %d col %d", found.Row, found.Col))
 	}
-	if matches.truncated {
+	if len(matches) > maxListed {
 		places = append(places, "and more")
 	}
 	return 0, 0, fault.InvalidArgument.Errorf("text %q is on the screen more than once (%s); give longer text, or row and col",
@@ -90,7 +123,10 @@ func runSendMouse(c *call, in *sendMouseIn, out *sendMouseOut) error {
 	if err := c.session.AcceptsInput(); err != nil {
 		return err
 	}
-	snapshot := c.session.Screen()
+	snapshot, err := in.awaitTarget(c)
+	if err != nil {
+		return err
+	}
 	row, col, err := in.place(snapshot)
 	if err != nil {
 		return err

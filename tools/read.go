@@ -47,18 +47,10 @@ func lastBytes(text string, limit int) string {
 }
 
 func checkPosition(snapshot *screen.Snapshot, prefix string, row, col int) error {
-	if err := checkRange(prefix+"row", row, 0, snapshot.Height-1, snapshot); err != nil {
+	if err := match.CheckRange(prefix+"row", row, 0, snapshot.Height-1, snapshot); err != nil {
 		return err
 	}
-	return checkRange(prefix+"col", col, 0, snapshot.Width-1, snapshot)
-}
-
-func checkRange(name string, value, least, most int, snapshot *screen.Snapshot) error {
-	if value < least || value > most {
-		return fault.InvalidArgument.Errorf("%s is %d, but must be from %d to %d on this screen of %dx%d",
-			name, value, least, most, snapshot.Width, snapshot.Height)
-	}
-	return nil
+	return match.CheckRange(prefix+"col", col, 0, snapshot.Width-1, snapshot)
 }
 
 // captureOptions says how capture_screen shows the buffer.
@@ -66,7 +58,8 @@ type captureOptions struct {
 	IncludeANSI bool `json:"include_ansi" doc:"Keep colours as escape sequences."`
 	Scrollback  int  `json:"scrollback" doc:"Lines from above the screen to include."`
 	Numbered    bool `json:"numbered" doc:"Put row numbers in front."`
-	Styles      bool `json:"styles" doc:"Also return spans: every styled run, which shows selection and colour."`
+	Styles      bool `json:"styles" doc:"Also return spans: every styled run, with its colours."`
+	viewing
 }
 
 func (in *captureOptions) check() error {
@@ -78,26 +71,30 @@ func (in *captureOptions) check() error {
 
 type captureIn struct {
 	inSession
-	viewing
+	choosingMode
 	captureOptions
 }
 
 type captureOut struct {
 	sessionStatus
-	Mode      *string `json:"mode" enum:"buffer stream" doc:"The view that was read."`
+	Mode      *string `json:"mode" enum:"buffer stream" doc:"Which of the two was read."`
 	Screen    *string `json:"screen"`
 	Truncated bool    `json:"truncated" doc:"Some of what was asked for is past a limit."`
 	Spans     []span  `json:"spans"`
+	viewed
 }
 
 func captureScreen() *Tool {
 	return define(definition[captureIn, captureOut]{
 		Tool: Tool{
 			Name: "capture_screen", Title: "Read the screen", ReadOnly: true,
-			Description: "Return the screen as text. To see which item is highlighted, set styles.",
+			Description: "Return the screen as text. To see which item is highlighted, set view.",
 		},
 		run: func(c *call, in *captureIn, out *captureOut) error {
-			in.capture(c, c.view(in.UseBuffer), out)
+			// A model that gets the view would otherwise pay for the screen twice.
+			if c.tool.ownView == "" || in.viewKind(c) == noView || in.Scrollback > 0 {
+				in.capture(c, c.mode(in.UseBuffer), out)
+			}
 			return nil
 		},
 	})
@@ -196,10 +193,10 @@ func getScreenRegion() *Tool {
 				colEnd = *in.ColEnd
 			}
 			if err := cmp.Or(
-				checkRange("row_start", in.RowStart, 0, snapshot.Height-1, snapshot),
-				checkRange("row_end", in.RowEnd, in.RowStart, snapshot.Height, snapshot),
-				checkRange("col_start", in.ColStart, 0, snapshot.Width-1, snapshot),
-				checkRange("col_end", colEnd, in.ColStart, snapshot.Width, snapshot),
+				match.CheckRange("row_start", in.RowStart, 0, snapshot.Height-1, snapshot),
+				match.CheckRange("row_end", in.RowEnd, in.RowStart, snapshot.Height, snapshot),
+				match.CheckRange("col_start", in.ColStart, 0, snapshot.Width-1, snapshot),
+				match.CheckRange("col_end", colEnd, in.ColStart, snapshot.Width, snapshot),
 			); err != nil {
 				return err
 			}

@@ -49,14 +49,14 @@ type styleFilter struct {
 	fg, bg *screen.Color
 }
 
-func (f *styleFilter) parseColors() (err error) {
+func (f *styleFilter) parseColors(argument string) (err error) {
 	parse := func(name string, text *string) *screen.Color {
 		if text == nil {
 			return nil
 		}
 		color, parseErr := screen.ParseColor(*text)
 		if parseErr != nil {
-			err = fault.InvalidArgument.Errorf("style.%s: %w", name, parseErr)
+			err = fault.InvalidArgument.Errorf("%s.%s: %w", argument, name, parseErr)
 		}
 		return &color
 	}
@@ -66,7 +66,7 @@ func (f *styleFilter) parseColors() (err error) {
 
 func (f *styleFilter) takes(s screen.Style) bool {
 	has := func(want *bool, attr screen.Attrs) bool { return agrees(want, s.Attrs&attr != 0) }
-	return f == nil || agrees(f.fg, s.FG) && agrees(f.bg, s.BG) && agrees(f.Link, s.Link) &&
+	return agrees(f.fg, s.FG) && agrees(f.bg, s.BG) && agrees(f.Link, s.Link) &&
 		agrees(f.Underline, s.Underline != screen.NoUnderline) &&
 		has(f.Bold, screen.Bold) && has(f.Dim, screen.Dim) && has(f.Italic, screen.Italic) && has(f.Blink, screen.Blink) &&
 		has(f.Reverse, screen.Reverse) && has(f.Hidden, screen.Hidden) && has(f.Strike, screen.Strike)

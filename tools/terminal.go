@@ -46,6 +46,7 @@ func runResize(c *call, in *resizeIn, out *resizeOut) (err error) {
 type sendSignalIn struct {
 	inSession
 	Signal string `json:"signal" required:"true" doc:"Such as SIGTERM, SIGINT or SIGKILL."`
+	viewing
 
 	signal syscall.Signal
 }

@@ -27,6 +27,8 @@ type Tool struct {
 	target target
 	// ownID is the session that an omitted session_id means, and ownMode an omitted mode.
 	ownID, ownMode string
+	// ownView is what an omitted view means.
+	ownView string
 	// standsFor is the tool of the full toolset as which a call is recorded, if not this one.
 	standsFor string
 	// trimmed says that Results lists fewer fields than the handler fills.
@@ -105,7 +107,9 @@ func (t *Tool) vocabulary() fault.Vocabulary {
 	for _, name := range names(t.Arguments) {
 		v.Arguments[name] = name
 	}
-	if results := names(t.Results); !slices.Contains(results, "screen") && !slices.Contains(results, "screen_excerpt") {
+	if t.ownView != "" {
+		v.Screen = "the view"
+	} else if results := names(t.Results); !slices.Contains(results, "screen") && !slices.Contains(results, "screen_excerpt") {
 		v.Screen = "what " + v.Tools["capture_screen"] + " shows"
 	}
 	return v

@@ -15,6 +15,9 @@ type Toolset struct {
 	// Instructions tell a model how the tools work together.
 	Instructions string
 	Tools        []*Tool
+
+	// bounded says that results and pictures are cut to what a model can take.
+	bounded bool
 }
 
 // Tool returns the tool of that name, or nil.
@@ -26,13 +29,15 @@ func (t *Toolset) Tool(name string) *Tool {
 }
 
 // ToolsetNames lists the toolsets, the default first.
-func ToolsetNames() []string { return []string{"full", "classic", "control"} }
+func ToolsetNames() []string { return []string{"full", "agent", "classic", "control"} }
 
 // Lookup returns the toolset of that name.
 func Lookup(name string) (*Toolset, error) {
 	switch strings.ToLower(name) {
 	case "full":
 		return Full(), nil
+	case "agent":
+		return agent(), nil
 	case "classic":
 		return classic(), nil
 	case "control":
@@ -49,10 +54,11 @@ var full = sync.OnceValue(func() *Toolset {
 		Name: "full",
 		Instructions: "Runs terminal programs in a real pseudo-terminal and shows what a person would see. " +
 			"Start with launch_tui, type with send_keys, end with close_session. Those that start or type return once the program has " +
-			"reacted, so never sleep or poll: pass capture=true to get the screen in the same call. " +
+			"reacted, so never sleep or poll: pass view=changes to get the changed rows in the same call, with «» around what is highlighted. " +
 			"For slower work (network, long timers) wait for its outcome, with expect on send_keys, expect_text, or wait_for " +
-			"(text gone, exit, screen stable). Selection and colour are not in plain text: use find_text with a style, " +
-			"capture_screen with styles=true, or screenshot. Check success in every result, and passed in assertions. " +
+			"(text gone, exit, screen stable). A locator (the arguments of find_text; find in wait_for and send_mouse) picks text by " +
+			"highlight, style, panel or number. To test timers, launch with clock=auto and use advance_clock. " +
+			"Check success in every result, and passed in assertions. " +
 			"Rows and columns count from 0; times are seconds.",
 		Tools: append(coreTools(),
 			waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), advanceClock(), findText(), assertSnapshot(), screenshot(), exportSession()),
@@ -95,6 +101,7 @@ var classic = sync.OnceValue(func() *Toolset {
 			continue
 		}
 		view := tool.keepingResults(strings.Fields("success session_id error " + extraFields[tool.Name])...)
+		view.Arguments = slices.DeleteFunc(view.Arguments, func(f Field) bool { return f.Name == "view" })
 		view.ownID, view.ownMode = "default", string(session.Stream)
 		for i, argument := range view.Arguments {
 			if description, differs := descriptions[argument.Name]; differs {

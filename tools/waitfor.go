@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,28 +9,44 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
 // conditions is what wait_for can wait for.
 type conditions struct {
-	Text    *string           `json:"text" syntax:"pattern" doc:"Regex that must appear."`
-	Absent  *string           `json:"absent" syntax:"pattern" doc:"Regex that must not be on the screen."`
-	Title   *string           `json:"title" syntax:"pattern" doc:"Regex for the window title."`
-	Literal bool              `json:"literal" doc:"The patterns are plain text."`
-	Stable  *seconds          `json:"stable" doc:"Seconds for which the screen must not change."`
+	Text    *string  `json:"text" syntax:"pattern" doc:"Regex that must appear."`
+	Absent  *string  `json:"absent" syntax:"pattern" doc:"Regex that must not be on the screen."`
+	Title   *string  `json:"title" syntax:"pattern" doc:"Regex for the window title."`
+	Find    *locator `json:"find" brief:"true" doc:"A locator, as in find_text, that must match."`
+	Count   *int     `json:"count" range:"0 500000" doc:"Exact number of matches of find. Default at least one."`
+	Literal bool     `json:"literal" doc:"The patterns are plain text."`
+	Stable  *seconds `json:"stable" doc:"Seconds for which the screen must not change; mask, area and hide narrow that."`
+	scoping
 	Exit    bool              `json:"exit" doc:"The program must have ended."`
 	State   map[string]string `json:"state" doc:"Values that the program must have published with OSC 1337 SetUserVar."`
 	Timeout *seconds          `json:"timeout"`
+	viewing
 
 	text, absent, title *match.Pattern
+	find                match.Locator
 }
 
 func (in *conditions) check() (err error) {
-	if in.Text == nil && in.Absent == nil && in.Title == nil && in.Stable == nil && !in.Exit && len(in.State) == 0 {
-		return fault.InvalidArgument.Errorf("nothing to wait for; give text, absent, title, stable, exit or state")
+	switch {
+	case in.Text == nil && in.Absent == nil && in.Find == nil && in.Title == nil && in.Stable == nil && !in.Exit && len(in.State) == 0:
+		return fault.InvalidArgument.Errorf("nothing to wait for; give text, absent, find, title, stable, exit or state")
+	case in.Count != nil && in.Find == nil:
+		return fault.InvalidArgument.Errorf("count is only for find")
+	case in.Stable == nil && (in.Area != nil || len(in.Mask)+len(in.Hide) > 0):
+		return fault.InvalidArgument.Errorf("area, mask and hide are only for stable; to look for text in an area, give find with its own area")
+	case in.Find != nil:
+		find := *in.Find
+		find.Literal = find.Literal || in.Literal
+		if in.find, err = find.compile("find."); err != nil {
+			return err
+		}
 	}
+	err = in.compileScope(match.Options{Literal: in.Literal})
 	compile := func(name string, source *string) (compiled *match.Pattern) {
 		if source != nil && err == nil {
 			compiled, err = match.Compile(name, *source, match.Options{Literal: in.Literal})
@@ -42,7 +57,7 @@ func (in *conditions) check() (err error) {
 	return err
 }
 
-// unmet describes the conditions that do not hold, other than text and stable.
+// unmet describes the conditions that do not hold, other than text, find and stable.
 func (in *conditions) unmet(seen session.Observation) []string {
 	var unmet []string
 	if in.absent != nil && in.absent.Matches(match.TextOf(nil, seen.Screen).Bytes) {
@@ -64,27 +79,6 @@ func (in *conditions) unmet(seen session.Observation) []string {
 	return unmet
 }
 
-// stillness measures how long the screen has looked the same. Drawing the same again is no change.
-type stillness struct {
-	picture, scratch []byte
-	historyEnd       uint64
-	since            time.Duration
-}
-
-func (s *stillness) observe(seen session.Observation) time.Duration {
-	snapshot := seen.Screen
-	picture := s.scratch[:0]
-	for _, row := range snapshot.Rows {
-		picture = append(render.AppendANSI(picture, row), '\n')
-	}
-	// A flood of equal lines looks the same, but is scrolling.
-	if !bytes.Equal(picture, s.picture) || snapshot.HistoryEnd != s.historyEnd {
-		s.since, s.historyEnd = seen.At, snapshot.HistoryEnd
-	}
-	s.picture, s.scratch = picture, s.picture
-	return seen.At - s.since
-}
-
 type waitForIn struct {
 	inSession
 	conditions
@@ -95,13 +89,14 @@ type waitForOut struct {
 	waiting
 	ending
 	excerpted
+	viewed
 }
 
 func waitFor() *Tool {
 	return define(definition[waitForIn, waitForOut]{
 		Tool: Tool{
 			Name: "wait_for", Title: "Wait for conditions", ReadOnly: true,
-			Description: "Wait until all given conditions hold at once: text present or gone, title, a stable screen, exit, published state. " +
+			Description: "Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, exit, published state. " +
 				"A failure says which did not hold.",
 		},
 		begin: func(_ *waitForIn, out *waitForOut) { out.Outcome = string(session.Aborted) },
@@ -116,18 +111,24 @@ func (in *conditions) await(c *call, out *waitForOut) error {
 		wait.Search = c.session.NewSearch(session.Query{Pattern: in.text, Mode: session.Buffer})
 		defer wait.Search.Close()
 	}
-	var still stillness
+	still := stillness{scope: in.scope, length: in.Stable.or(0)}
 	var stillNeeded time.Duration
-	wait.Holds = func(seen session.Observation) (bool, time.Duration) {
+	last, outcome, err := c.await(wait, func(seen session.Observation) (bool, time.Duration, error) {
 		if in.Stable != nil {
-			stillNeeded = max(in.Stable.duration()-still.observe(seen), 0)
+			if stillNeeded = still.observe(seen); still.problem != nil {
+				return false, 0, still.problem
+			}
+		}
+		if in.Find != nil {
+			if found, err := hasCount(in.find, seen.Screen, in.Count); !found {
+				return false, 0, err
+			}
 		}
 		if in.text != nil && seen.Match == nil || len(in.unmet(seen)) > 0 {
-			return false, 0
+			return false, 0, nil
 		}
-		return stillNeeded == 0, stillNeeded
-	}
-	last, outcome, err := c.session.Await(c, wait)
+		return stillNeeded == 0, stillNeeded, nil
+	})
 	out.Outcome, out.ending = string(outcome), endingOf(last.Exit, last.Ended)
 	if outcome == session.Found {
 		return nil
@@ -136,10 +137,17 @@ func (in *conditions) await(c *call, out *waitForOut) error {
 		return err
 	}
 	unmet := in.unmet(last)
-	if stillNeeded > 0 && outcome == session.TimedOut {
-		unmet = append(unmet, fmt.Sprintf("stable: the screen was unchanged for only %.2f s", (in.Stable.duration()-stillNeeded).Seconds()))
-	}
 	var remedy fault.Remedy
+	if stillNeeded > 0 && outcome == session.TimedOut || still.problem != nil {
+		var cause string
+		cause, remedy = still.explain()
+		unmet = append(unmet, "stable: "+cause)
+	}
+	if in.Find != nil {
+		if found, _ := hasCount(in.find, last.Screen, in.Count); !found {
+			unmet = append(unmet, "find: "+describeCount(in.find, last.Screen, in.Count))
+		}
+	}
 	if in.text != nil && last.Match == nil {
 		var miss string
 		miss, remedy = describeMiss(c, wait.Search.Query, last)
@@ -150,4 +158,21 @@ func (in *conditions) await(c *call, out *waitForOut) error {
 	}
 	last.Ended = outcome == session.EOF
 	return fault.Advise(waitError(last, timeout, "these did not hold: "+strings.Join(unmet, ". ")), remedy...)
+}
+
+// await is Session.Await for a judge that can fail. Its error ends the wait, unless it is a panel that may yet be drawn.
+func (c *call) await(wait session.Wait, judge func(session.Observation) (holds bool, lookAgainIn time.Duration, err error)) (session.Observation, session.Outcome, error) {
+	var failure error
+	wait.Holds = func(seen session.Observation) (bool, time.Duration) {
+		holds, lookAgainIn, err := judge(seen)
+		if err != nil && !isAwaited(err) {
+			failure = err
+		}
+		return holds && err == nil || failure != nil, lookAgainIn
+	}
+	last, outcome, err := c.session.Await(c, wait)
+	if failure != nil {
+		return last, session.Aborted, failure
+	}
+	return last, outcome, err
 }

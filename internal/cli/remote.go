@@ -2,10 +2,13 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,6 +45,24 @@ func vocabulary(command *cobra.Command) fault.Vocabulary {
 	return v
 }
 
+// viewer names the caller whose last view counts. Each command is a new process, so that is the shell that runs them.
+func viewer() string {
+	if name := os.Getenv("MCP_TUI_VIEWER"); name != "" {
+		return "named " + name
+	}
+	// An orphan's parent is that of every other.
+	if parent := os.Getppid(); parent > 1 {
+		return "parent " + strconv.Itoa(parent)
+	}
+	return ""
+}
+
+// addViewFlag adds the argument view.
+func addViewFlag(command *cobra.Command, view *string, usage string) {
+	command.Flags().StringVar(view, "view", "", usage)
+	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions([]string{"changes", "screen"}, cobra.ShellCompDirectiveNoFileComp))
+}
+
 // ask is client.Ask in the folder that the environment names.
 func ask[Answer any](ctx context.Context, find client.Finder, request func(*client.Client) (Answer, error)) (answer Answer, err error) {
 	home, err := discovery.FindHome()
@@ -67,7 +88,7 @@ func newRemote(command *cobra.Command) *remote {
 
 // call gives a result even without a daemon. The error is a call that does not fit the tool.
 func (r *remote) call(call wire.Call) (result tools.Result, err error) {
-	call.Vocabulary = new(vocabulary(r.command))
+	call.Vocabulary, call.Viewer = new(vocabulary(r.command)), viewer()
 	ctx := fault.WithVocabulary(r.command.Context(), *call.Vocabulary)
 	find := client.Find
 	// The other tools need a session, which a new daemon would not have.
@@ -99,7 +120,7 @@ func (r *remote) report(result tools.Result, show func(wire.Fields)) error {
 		fmt.Fprintln(r.out, plain.JSON(string(result.JSON)))
 	case result.ErrorCode != "":
 		complain(r.command, result.Error)
-		if seen := fields.ScreenExcerpt + fields.Screen; seen != "" {
+		if seen := cmp.Or(fields.View, fields.ScreenExcerpt+fields.Screen); seen != "" {
 			fmt.Fprintf(r.command.ErrOrStderr(), "--- screen ---\n%s\n", plain.Text(seen))
 		}
 	case show != nil:

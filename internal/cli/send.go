@@ -20,9 +20,9 @@ func sendCommand() *cobra.Command {
 		Use: "send ID ARG...", Short: "Type text and press keys", Args: takesID(2, -1), ValidArgsFunction: completeID,
 		Long: "Press each ARG that is a capitalised key name or has a modifier (Enter, Escape, F5, Down*3, C-c, ctrl+c), and type\n" +
 			"every other exactly, with nothing between them. It returns once the program has reacted, so no sleep is needed.\n" +
-			"After the ID, only the long flags below are flags, and after -- nothing is.",
+			"After the ID, only the long flags below are flags, apart from --view, and after -- nothing is.",
 		Example: "  mcp-tui-test send $id 'echo hello' Enter\n  mcp-tui-test send $id --literal Enter\n" +
-			"  mcp-tui-test send $id make Enter --expect '^Done' --timeout 60",
+			"  mcp-tui-test send $id make Enter --expect '^Done' --timeout 60\n  mcp-tui-test send --view changes $id Down",
 	}
 	r := newRemote(command)
 	var timeout *float64
@@ -31,6 +31,8 @@ func sendCommand() *cobra.Command {
 	literal := flags.Bool("literal", false, "type every ARG, key names too")
 	expect := flags.String("expect", "", "then wait for this `pattern` in new output")
 	flags.Var(secondsFlag{&timeout}, "timeout", "how long the input and the wait may take (default 10 s without progress)")
+	var view string
+	addViewFlag(command, &view, "then print the view, which marks highlights: `changes` or screen; it goes before the ID")
 
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		words, err := takeFlags(flags, args[1:])
@@ -43,10 +45,14 @@ func sendCommand() *cobra.Command {
 			hintAtKeys(command, words)
 		}
 		keys := wire.KeysFor(words, *literal)
-		if keys.Timeout = timeout; flags.Changed("expect") {
+		if keys.Timeout, keys.View = timeout, view; flags.Changed("expect") {
 			keys.Expect = expect
 		}
-		return r.run(wire.NewCall("send_keys", args[0], keys), nil)
+		return r.run(wire.NewCall("send_keys", args[0], keys), func(fields wire.Fields) {
+			if fields.View != "" {
+				r.println(fields.View)
+			}
+		})
 	}
 	return command
 }
@@ -68,6 +74,7 @@ func hintAtKeys(command *cobra.Command, words []string) {
 }
 
 // takeFlags sets the command's own long flags among words, and returns the rest. So text such as -la needs no --.
+// A flag that is newer than the command is not taken, since scripts may type that word.
 func takeFlags(flags *pflag.FlagSet, words []string) (rest []string, err error) {
 	if flags.ArgsLenAtDash() >= 0 {
 		return words, nil
@@ -80,7 +87,7 @@ func takeFlags(flags *pflag.FlagSet, words []string) (rest []string, err error) 
 		name, value, hasValue := strings.Cut(option, "=")
 		flag := flags.Lookup(name)
 		switch {
-		case !long || flag == nil || name == "help":
+		case !long || flag == nil || name == "help" || name == "view":
 			rest = append(rest, words[i])
 			continue
 		case hasValue:

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -62,8 +63,11 @@ func outputCommand() *cobra.Command {
 	r, capture := newRemote(command), wire.Capture{UseBuffer: true}
 	command.Flags().BoolVar(&capture.IncludeANSI, "ansi", false, "keep colours as escape sequences")
 	command.Flags().IntVar(&capture.Scrollback, "scrollback", 0, "include this many `lines` from above the screen")
+	addViewFlag(command, &capture.View, "print the view, which marks highlights: `screen` or changes")
+	command.MarkFlagsMutuallyExclusive("view", "ansi")
+	command.MarkFlagsMutuallyExclusive("view", "scrollback")
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		return r.run(wire.NewCall("capture_screen", optionalID(args), capture), func(fields wire.Fields) { r.println(fields.Screen) })
+		return r.run(wire.NewCall("capture_screen", optionalID(args), capture), func(fields wire.Fields) { r.println(cmp.Or(fields.View, fields.Screen)) })
 	}
 	return command
 }

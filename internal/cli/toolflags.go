@@ -79,6 +79,12 @@ func (f *toolFlag) usage() string {
 func (f *toolFlag) String() string { return "" }
 
 func (f *toolFlag) Type() string {
+	if f.field.Syntax == tools.Ratio {
+		return "ratio"
+	}
+	if len(f.field.Fields) > 0 {
+		return "NAME=VALUE"
+	}
 	switch f.field.Type {
 	case tools.Boolean:
 		return "bool"
@@ -104,13 +110,30 @@ func (f *toolFlag) encode() (json.RawMessage, error) {
 	// As other commands' flags do, this takes .5, which JSON does not.
 	case f.field.Type == tools.Number && secondsFlag{&seconds}.Set(last) == nil:
 		return rawjson.Encode(seconds), nil
+	case f.field.Type == tools.Array && len(f.field.Fields) > 0 && !strings.HasPrefix(strings.TrimSpace(last), "["):
+		// Each use of the flag is one object.
+		items := make([]json.RawMessage, len(f.values))
+		for i := range items {
+			var err error
+			if items[i], err = f.encodeObject(f.values[i : i+1]); err != nil {
+				return nil, err
+			}
+		}
+		return rawjson.Encode(items), nil
 	case f.field.Type == tools.Array && len(f.values) > 1:
 		return rawjson.Encode(f.values), nil
-	case f.field.Type != tools.Object || len(f.values) == 1 && strings.HasPrefix(strings.TrimSpace(last), "{"):
+	case f.field.Type != tools.Object:
 		return rawjson.Encode(last), nil
 	}
+	return f.encodeObject(f.values)
+}
+
+func (f *toolFlag) encodeObject(entries []string) (json.RawMessage, error) {
+	if len(entries) == 1 && strings.HasPrefix(strings.TrimSpace(entries[0]), "{") {
+		return rawjson.Encode(entries[0]), nil
+	}
 	members := map[string]string{}
-	for _, entry := range f.values {
+	for _, entry := range entries {
 		name, value, ok := strings.Cut(entry, "=")
 		if !ok {
 			return nil, fmt.Errorf("--%s is %q, but must be NAME=VALUE or a JSON object", flagName(f.field.Name), entry)

@@ -27,6 +27,7 @@ func (d *daemon) call(ctx context.Context, call wire.Call) (tools.Result, error)
 	if call.Vocabulary != nil {
 		ctx = fault.WithVocabulary(ctx, *call.Vocabulary)
 	}
+	ctx = session.WithViewer(ctx, call.Viewer)
 	request := call.Request()
 	if call.Session != "" {
 		id, err := d.resolve(call.Session)

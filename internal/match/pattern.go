@@ -30,6 +30,8 @@ type Pattern struct {
 	regexp *regexp.Regexp
 	// shifted matches any one character, and then the pattern as its first group.
 	shifted func() *regexp.Regexp
+	// overRows is the pattern in which a space also matches a row break with its padding.
+	overRows func() *Pattern
 	// Every match holds one of required, if there are any. Looking for them is far faster than running the regexp.
 	required   [][]byte
 	spansLines bool
@@ -64,20 +66,28 @@ func Compile(argument, source string, options Options) (*Pattern, error) {
 	if err != nil {
 		return nil, fault.Advise(fault.InvalidArgument.Errorf("%s is not a valid RE2 pattern (%w)", argument, err), AsPlainText()...)
 	}
-	states := countStates(tree)
-	if states > maxStates || depth(tree) > maxDepth {
+	if countStates(tree) > maxStates || depth(tree) > maxDepth {
 		return nil, fault.InvalidArgument.Errorf("%s is too complex: the limits are %d states, with each {n} written out, and %d levels of nesting; "+
 			"use * or + for long repeats", argument, maxStates, maxDepth)
 	}
 	if foldTree(tree) {
 		flags, expression = "", tree.String()
 	}
-	// Only parsing can fail.
-	return &Pattern{
-		Source: source, Options: options, regexp: regexp.MustCompile(flags + expression),
-		required: requiredLiterals(tree), spansLines: spansLines(tree), states: states,
+	return fromTree(source, options, tree, flags+expression), nil
+}
+
+// fromTree takes an expression that parses, since only parsing can fail.
+func fromTree(source string, options Options, tree *syntax.Regexp, expression string) *Pattern {
+	p := &Pattern{
+		Source: source, Options: options, regexp: regexp.MustCompile(expression),
+		required: requiredLiterals(tree), spansLines: spansLines(tree), states: countStates(tree),
 		shifted: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s:.)(` + tree.String() + `)`) }),
-	}, nil
+	}
+	p.overRows = sync.OnceValue(func() *Pattern {
+		loose := spacesBreakRows(tree)
+		return fromTree(source, options, loose, loose.String())
+	})
+	return p
 }
 
 // AsPlainText is the remedy for text that was read as a pattern.

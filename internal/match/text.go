@@ -17,6 +17,9 @@ type Text struct {
 	rows    []screen.Line
 	// starts holds where each row begins in Bytes, history first.
 	starts []int32
+	// In the text of an area, top is the first row's number, and skipped holds the bytes of each row left of the area.
+	top     int
+	skipped []int
 
 	index, earlierIndex cellIndex
 	// earlier is the screen that earlierLines holds the lines of, by ID.
@@ -34,6 +37,7 @@ func TextOf(history []screen.Line, snapshot *screen.Snapshot) *Text {
 // Build replaces the text.
 func (t *Text) Build(history []screen.Line, snapshot *screen.Snapshot) {
 	t.Bytes, t.starts, t.history, t.rows = t.Bytes[:0], t.starts[:0], history, snapshot.Rows
+	t.top, t.skipped = 0, nil
 	for i := range history {
 		t.startRow(history[i])
 		// The line that history ends in goes on in the main screen, not the alternate one.
@@ -42,7 +46,7 @@ func (t *Text) Build(history []screen.Line, snapshot *screen.Snapshot) {
 		}
 	}
 	last, keep := len(snapshot.Rows)-1, 0
-	for last > snapshot.Cursor.Row && snapshot.Rows[last].Text() == "" {
+	for last > max(snapshot.Cursor.Row, 0) && snapshot.Rows[last].Text() == "" {
 		last--
 	}
 	for row, line := range snapshot.Rows[:last+1] {
@@ -53,6 +57,36 @@ func (t *Text) Build(history []screen.Line, snapshot *screen.Snapshot) {
 		if !line.Wrapped() || row == last {
 			t.endLine(keep)
 		}
+	}
+	t.Bytes = t.Bytes[:len(t.Bytes)-1]
+}
+
+// buildWithin replaces the text by that of an area. Rows are joined only where it has the screen's whole width.
+func (t *Text) buildWithin(snapshot *screen.Snapshot, area Rect) {
+	part := *snapshot
+	part.Rows, part.Cursor.Row = snapshot.Rows[area.Top:area.Bottom], snapshot.Cursor.Row-area.Top
+	if area.Width() == snapshot.Width {
+		t.Build(nil, &part)
+		t.top = area.Top
+		return
+	}
+	*t = Text{Bytes: t.Bytes[:0], rows: part.Rows, top: area.Top, skipped: make([]int, area.Height())}
+	for row, line := range t.rows {
+		t.starts = append(t.starts, int32(len(t.Bytes)))
+		keep := 0
+		for cell := range padded(line.Cells(), 0, area.Right) {
+			if cell.Col >= area.Right {
+				break
+			}
+			if cell.Col < area.Left {
+				t.skipped[row] += len(cell.Text)
+				continue
+			}
+			if t.Bytes = append(t.Bytes, cell.Text...); row == part.Cursor.Row && cell.Col < part.Cursor.Col && part.Cursor.Col < area.Right {
+				keep = len(t.Bytes)
+			}
+		}
+		t.endLine(keep)
 	}
 	t.Bytes = t.Bytes[:len(t.Bytes)-1]
 }
@@ -113,6 +147,9 @@ func (t *Text) Segments(from, to int) iter.Seq[Segment] {
 				segment.Line = t.rows[segment.Row]
 			}
 			low, high := max(from, rowStart)-rowStart, min(to, rowEnd)-rowStart
+			if segment.Row += t.top; t.skipped != nil {
+				low, high = low+t.skipped[i], high+t.skipped[i]
+			}
 			if segment.Start, segment.End = t.index.columns(segment.Line, low, high); low >= high {
 				segment.End = segment.Start
 			}

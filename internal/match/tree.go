@@ -79,3 +79,28 @@ func spansLines(node *syntax.Regexp) bool {
 	}
 	return slices.ContainsFunc(node.Sub, spansLines)
 }
+
+// spacesBreakRows returns a copy in which each run of spaces has a row break with its padding as an alternative.
+func spacesBreakRows(node *syntax.Regexp) *syntax.Regexp {
+	changed := *node
+	if changed.Sub = nil; node.Op != syntax.OpLiteral || !slices.Contains(node.Rune, ' ') {
+		for _, part := range node.Sub {
+			changed.Sub = append(changed.Sub, spacesBreakRows(part))
+		}
+		return &changed
+	}
+	rowBreak, _ := syntax.Parse(` *\n *`, syntax.Perl)
+	parts := &syntax.Regexp{Op: syntax.OpConcat}
+	for rest := node.Rune; len(rest) > 0; {
+		spaces, length := rest[0] == ' ', 1
+		for length < len(rest) && (rest[length] == ' ') == spaces {
+			length++
+		}
+		part := &syntax.Regexp{Op: syntax.OpLiteral, Flags: node.Flags, Rune: rest[:length]}
+		if rest = rest[length:]; spaces {
+			part = &syntax.Regexp{Op: syntax.OpAlternate, Sub: []*syntax.Regexp{part, rowBreak}}
+		}
+		parts.Sub = append(parts.Sub, part)
+	}
+	return parts
+}

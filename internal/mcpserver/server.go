@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -88,6 +89,10 @@ func Describe(tool *tools.Tool) *mcp.Tool {
 func handler(tool *tools.Tool, backend Backend) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		defer reportProgress(ctx, request)()
+		// Over HTTP the server has many callers, and only those of a protocol with sessions can be told apart.
+		if request.Extra != nil && request.Extra.Header != nil {
+			ctx = session.WithViewer(ctx, request.Extra.Header.Get("Mcp-Session-Id"))
+		}
 		begun := time.Now()
 		result, err := backend.Call(ctx, tool, request.Params.Arguments)
 		slog.Debug("call", "tool", tool.Name, "session", result.SessionID, "refused", err != nil,

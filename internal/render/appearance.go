@@ -4,19 +4,23 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 // metrics is the size of a cell in pixels, from which all else in a picture follows.
 type metrics struct{ width, height int }
 
-const fullCellWidth = 10
+const (
+	fullCellWidth = 10
+	// Model providers refuse longer images.
+	longestSide = 8000
+)
 
 func cellOfWidth(width int) metrics { return metrics{width, 2 * width} }
 
 // fitCells shrinks cells, down to leastWidth, until a picture has maxPixels or fewer.
-func fitCells(cols, rows, maxPixels, leastWidth int) metrics {
-	const maxSide = 8000 // model providers refuse longer images
+func fitCells(cols, rows, maxPixels, maxSide, leastWidth int) metrics {
 	for m := cellOfWidth(fullCellWidth); ; m = cellOfWidth(m.width - 1) {
 		width, height := m.pictureSize(cols, rows)
 		if m.width == leastWidth || width*height <= maxPixels && max(width, height) <= maxSide {
@@ -53,10 +57,7 @@ type drawnCell struct {
 
 // defaultColors gives the colours of a cell without a style.
 func defaultColors(snap *screen.Snapshot) (fg, bg screen.RGB) {
-	if snap.Modes.ReverseVideo {
-		return snap.Palette.Background, snap.Palette.Foreground
-	}
-	return snap.Palette.Foreground, snap.Palette.Background
+	return match.Colors(snap, screen.Style{})
 }
 
 // drawnCells yields a row from column 0 through its last cell that shows anything, which may be the cursor's.
@@ -88,33 +89,12 @@ func drawnCells(snap *screen.Snapshot, row int) iter.Seq[drawnCell] {
 }
 
 func resolve(snap *screen.Snapshot, style screen.Style) appearance {
-	value := func(color screen.Color, otherwise screen.RGB) screen.RGB {
-		if index, ok := color.Index(); ok {
-			return snap.Palette.Indexed[index]
-		}
-		if rgb, ok := color.RGB(); ok {
-			return rgb
-		}
-		return otherwise
-	}
-	// As in xterm. Programs count on it: htop's grey is bold black.
-	if index, ok := style.FG.Index(); ok && index < 8 && style.Attrs&screen.Bold != 0 {
-		style.FG = screen.IndexedColor(index + 8)
-	}
-	fg, bg := defaultColors(snap)
-	fg, bg = value(style.FG, fg), value(style.BG, bg)
-	if style.Attrs&screen.Reverse != 0 {
-		fg, bg = bg, fg
-	}
+	fg, bg := match.Colors(snap, style)
 	if style.Attrs&screen.Hidden != 0 {
 		return appearance{fg: fg, bg: bg}
 	}
-	if style.Attrs&screen.Dim != 0 {
-		const dimOpacity = 150
-		fg = screen.RGB{R: mix(bg.R, fg.R, dimOpacity), G: mix(bg.G, fg.G, dimOpacity), B: mix(bg.B, fg.B, dimOpacity)}
-	}
 	return appearance{
-		fg: fg, bg: bg, underlineColor: value(style.UnderlineColor, fg),
+		fg: fg, bg: bg, underlineColor: match.ValueOf(snap, style.UnderlineColor, fg),
 		attrs: style.Attrs, underline: style.Underline, link: style.Link,
 	}
 }

@@ -33,7 +33,7 @@ func GIF(ctx context.Context, rec *record.Recording) ([]byte, error) {
 			cols, rows = max(cols, event.Width), max(rows, event.Height)
 		}
 	}
-	a := animation{canvas: newCanvas(cols, rows, fitCells(cols, rows, maxGIFPixels, leastGIFCellWidth), machineFonts())}
+	a := animation{canvas: newCanvas(cols, rows, fitCells(cols, rows, maxGIFPixels, longestSide, leastGIFCellWidth), machineFonts())}
 	size := a.image.Rect.Size()
 	a.indices = make([]uint8, size.X*size.Y)
 	if err := replay(ctx, rec, min(maxGIFFrames, maxGIFTotalPixels/len(a.indices)), a.show); err != nil {

@@ -17,11 +17,18 @@ const (
 )
 
 // PNG draws the screen as a terminal shows it.
-//
-// It writes the file itself, a row of cells at a time. The png package wants the whole picture in memory, and takes
-// twice as long, because it tries five filters on every line.
 func PNG(snap *screen.Snapshot) ([]byte, error) {
-	m := fitCells(snap.Width, snap.Height, maxPNGPixels, leastPNGCellWidth)
+	return encodePNG(snap, fitCells(snap.Width, snap.Height, maxPNGPixels, longestSide, leastPNGCellWidth))
+}
+
+// PNGWithin is PNG with at most maxSide pixels a side, however small that makes the text.
+func PNGWithin(snap *screen.Snapshot, maxSide int) ([]byte, error) {
+	return encodePNG(snap, fitCells(snap.Width, snap.Height, maxPNGPixels, maxSide, 1))
+}
+
+// encodePNG writes the file itself, a row of cells at a time. The png package wants the whole picture in memory, and
+// takes twice as long, because it tries five filters on every line.
+func encodePNG(snap *screen.Snapshot, m metrics) ([]byte, error) {
 	width, height := m.pictureSize(snap.Width, snap.Height)
 	var data bytes.Buffer
 	compressor, err := zlib.NewWriterLevel(&data, zlib.BestSpeed)

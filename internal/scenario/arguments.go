@@ -21,7 +21,7 @@ func (c Case) argumentsOf(s *step, vars *variables) (rawjson.Object, error) {
 	for i := range s.arguments.items {
 		argument := &s.arguments.items[i]
 		encoded := argument.encode(func(text *value) string {
-			expanded, problem := s.expand(argument.name, text.template, vars.valuesOf(text.template))
+			expanded, problem := s.expand(text.syntax, text.template, vars.valuesOf(text.template))
 			if problem != nil {
 				err = text.place().mistake("%v", problem)
 			}
@@ -56,9 +56,9 @@ func (c Case) snapshotPath(path string, references []reference) string {
 func isSize(r reference) bool { return r == "width" || r == "height" }
 
 // expand escapes values for the language of an argument, so that they stay text.
-func (s *step) expand(argument string, t template, values []string) (string, error) {
+func (s *step) expand(syntax tools.Syntax, t template, values []string) (string, error) {
 	texts := t.texts
-	switch syntax := s.declared(argument).Syntax; {
+	switch {
 	case len(values) == 0:
 	case syntax == tools.Command:
 		return expandCommand(t, values)
@@ -66,7 +66,7 @@ func (s *step) expand(argument string, t template, values []string) (string, err
 		return "", fmt.Errorf("the value of %s would be pressed as a key here; type it with keys", t.references[0])
 	case syntax == tools.Escaped && !s.arguments.isSet("raw") && !s.arguments.isSet("paste"), syntax == tools.Words && s.arguments.isSet("escapes"):
 		texts, values = mapped(texts, closeEscapes), mapped(values, input.EscapeText)
-	case syntax == tools.Pattern && !s.arguments.isSet("literal"):
+	case syntax == tools.Pattern:
 		values = mapped(values, regexp.QuoteMeta)
 	}
 	return interleave(texts, values), nil

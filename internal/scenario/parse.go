@@ -36,7 +36,7 @@ var (
 
 // readValue goes by the field's type and not by YAML's, so that 1.10 and no are text where text is expected.
 func (r *reader) readValue(node *yaml.Node, field tools.Field, as use) (v value, err error) {
-	v = value{at: positionOf(node), name: field.Name}
+	v = value{at: positionOf(node), name: field.Name, syntax: field.Syntax}
 	switch {
 	case as.wanted && isNull(node) && field.Type != tools.Object && field.Type != tools.Array:
 		v.json = "null"
@@ -44,7 +44,7 @@ func (r *reader) readValue(node *yaml.Node, field tools.Field, as use) (v value,
 		v.kind = object
 		v.items, err = r.readMembers(node, field, as)
 	case field.Type == tools.Array:
-		item := tools.Field{Name: field.Name, Type: tools.String, Fields: field.Fields}
+		item := tools.Field{Name: field.Name, Type: tools.String, Fields: field.Fields, Syntax: field.Syntax}
 		if len(field.Fields) > 0 {
 			item.Type = tools.Object
 		}
@@ -88,6 +88,9 @@ func (r *reader) readMembers(node *yaml.Node, field tools.Field, as use) ([]valu
 			return nil, r.unknown(entries[i], as.member, fieldNames(field.Fields))
 		}
 		members[i], err = r.readValue(entries[i].node, member, as)
+	}
+	if whole := (value{items: members}); whole.isSet("literal") {
+		whole.takePatternsAsText()
 	}
 	return members, err
 }
@@ -134,6 +137,8 @@ func (r *reader) readScalar(v *value, node *yaml.Node, field tools.Field, as use
 			expected := "a number of seconds, such as 0.5"
 			if whole {
 				expected = "a whole number"
+			} else if field.Syntax == tools.Ratio {
+				expected = "a ratio, such as 4.5"
 			}
 			return r.mistake(v.at, "%s must be %s, not %q", field.Name, expected, fault.Brief(written))
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
 type kind uint8
@@ -23,8 +24,10 @@ const (
 type value struct {
 	at position
 	// name is set for an object's member.
-	name     string
-	kind     kind
+	name string
+	kind kind
+	// syntax is how the tool reads a text, given the step's other arguments.
+	syntax   tools.Syntax
 	json     string
 	template template
 	items    []value
@@ -54,6 +57,16 @@ func (v *value) member(name string) *value {
 func (v *value) isSet(name string) bool {
 	member := v.member(name)
 	return member != nil && member.json == "true"
+}
+
+// takePatternsAsText follows literal, which reaches the patterns beside it and within those.
+func (v *value) takePatternsAsText() {
+	if v.syntax == tools.Pattern {
+		v.syntax = ""
+	}
+	for i := range v.items {
+		v.items[i].takePatternsAsText()
+	}
 }
 
 // references lists the variables that the value and its parts use.

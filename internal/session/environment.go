@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 // These describe the terminal that the server was started in, and would mislead a program about ours.
@@ -39,6 +40,9 @@ func newEnvironment(spec Spec) (environment, error) {
 		if runtime.GOOS == "darwin" {
 			env["LANG"] = "en_US.UTF-8"
 		}
+	}
+	if colors, known := map[screen.Theme]string{"dark": "15;0", "light": "0;15"}[spec.Terminal.Theme]; known {
+		env["COLORFGBG"] = colors
 	}
 	for _, name := range spec.UnsetEnv {
 		if name == "" || strings.Contains(name, "=") {

@@ -72,7 +72,7 @@ func (s *Session) RecordCall(call record.Call) {
 func (s *Session) Recording() *record.Recording {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	recording := &record.Recording{SessionID: s.Spec.ID, Command: s.Spec.Command, Emulator: s.Spec.Emulator, Started: s.started}
+	recording := &record.Recording{SessionID: s.Spec.ID, Command: s.Spec.Command, Emulator: s.Spec.Emulator, Terminal: s.Spec.Terminal, Started: s.started}
 	s.events.CopyTo(recording)
 	s.calls.CopyTo(recording)
 	return recording

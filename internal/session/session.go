@@ -43,6 +43,7 @@ type Spec struct {
 	Env               map[string]string
 	Width, Height     int
 	Emulator          screen.Kind
+	Terminal          screen.Options
 	// Mode and Timeout are the defaults for calls on the session.
 	Mode    Mode
 	Timeout time.Duration
@@ -85,6 +86,8 @@ type Session struct {
 	lineLength int
 	// escapeAt is when the last input went out, if it ended in a lone Escape.
 	escapeAt atomic.Pointer[time.Duration]
+	views    viewers
+
 	// mutex guards the rest. No I/O is done under it.
 	mutex        sync.Mutex
 	emulator     screen.Emulator
@@ -123,7 +126,7 @@ func start(spec Spec, config Config, onPanic func(*Session, error)) (*Session, e
 	if err != nil {
 		return nil, err
 	}
-	emulator, err := screen.New(spec.Emulator, spec.Width, spec.Height)
+	emulator, err := screen.NewWith(spec.Emulator, spec.Width, spec.Height, spec.Terminal)
 	if err != nil {
 		return nil, fault.InvalidArgument.Errorf("%w", err)
 	}

@@ -18,10 +18,11 @@ const (
 )
 
 // compare returns the difference between a file and the screen, or "" if there is none. It may mask want.
-func compare(want, got *picture, masks []*match.Pattern) string {
-	if len(masks) > 0 && len(differingRows(want, got)) > 0 {
-		// The file may be older than a mask.
+func compare(want, got *Picture, masks []*match.Pattern) string {
+	if len(masks)+len(got.hidden) > 0 && len(differingRows(want, got)) > 0 {
+		// The file may be older than a mask or a hidden area.
 		want.mask(masks)
+		want.hide(got.hidden)
 	}
 	var diff strings.Builder
 	if want.width != got.width || want.height != got.height {
@@ -41,17 +42,44 @@ func compare(want, got *picture, masks []*match.Pattern) string {
 	if diff.Len() == 0 {
 		return ""
 	}
-	return "- snapshot, + screen\n" + strings.TrimSuffix(diff.String(), "\n")
+	legend := "- snapshot, + screen"
+	if got.area.Top > 0 || got.area.Left > 0 {
+		legend += fmt.Sprintf("; rows and columns count from the area's corner, at row %d col %d", got.area.Top, got.area.Left)
+	}
+	return legend + "\n" + strings.TrimSuffix(diff.String(), "\n")
 }
 
-func (p *picture) row(y int) row {
+// RowsChangedSince gives the rows of the screen in which the picture differs from an earlier one. If the area has
+// moved, that is all of its rows.
+func (p *Picture) RowsChangedSince(earlier *Picture) []int {
+	var rows []int
+	if p.area == earlier.area {
+		rows = differingRows(earlier, p)
+	} else {
+		for y := range p.height {
+			rows = append(rows, y)
+		}
+	}
+	for i := range rows {
+		rows[i] += p.area.Top
+	}
+	return rows
+}
+
+// Shows says whether any cell of a row of the screen is in the picture and not hidden.
+func (p *Picture) Shows(row int) bool {
+	y := row - p.area.Top
+	return y >= 0 && y < p.height && !slices.ContainsFunc(p.hidden, func(r match.Rect) bool { return r.Top <= y && y < r.Bottom && r.Width() == p.width })
+}
+
+func (p *Picture) row(y int) row {
 	if y < len(p.rows) {
 		return p.rows[y]
 	}
 	return row{}
 }
 
-func differingRows(want, got *picture) []int {
+func differingRows(want, got *Picture) []int {
 	var rows []int
 	for y := range max(want.height, got.height) {
 		a, b := want.row(y), got.row(y)
@@ -78,7 +106,7 @@ func looksAlike(want, got row, width int) bool {
 	for x, a := range wantLooks {
 		b := gotLooks[x]
 		if !inked[x] {
-			a.style, b.style = onBlank(a.style), onBlank(b.style)
+			a.style, b.style = match.OnBlank(a.style), match.OnBlank(b.style)
 		}
 		if a != b && !a.masked && !b.masked {
 			return false

@@ -32,7 +32,7 @@ func colorFields(style *screen.Style) [3]colorField {
 }
 
 // format gives the file. It stops early once that is too large, as a long link on many spans can make it.
-func (p *picture) format() []byte {
+func (p *Picture) format() []byte {
 	out := fmt.Appendf(nil, "%s %d\nsize %dx%d\n\nscreen\n", magic, version, p.width, p.height)
 	shown := len(p.rows)
 	for shown > 0 && p.rows[shown-1].wholeText() == "" {

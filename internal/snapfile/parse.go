@@ -51,7 +51,7 @@ func (r *lineReader) expected(what string) error {
 }
 
 // parse reads a snapshot file. Its errors complete a sentence that starts with the file's path.
-func parse(text string) (*picture, error) {
+func parse(text string) (*Picture, error) {
 	lines := &lineReader{rest: text}
 	lines.advance()
 	number, ok := strings.CutPrefix(lines.line, magic+" ")
@@ -70,7 +70,7 @@ func parse(text string) (*picture, error) {
 	return p, nil
 }
 
-func parseBody(lines *lineReader) (*picture, error) {
+func parseBody(lines *lineReader) (*Picture, error) {
 	size, _ := strings.CutPrefix(lines.line, "size ")
 	width, height, ok := parsePair(size, "x")
 	if !ok || width < 1 || width > screen.MaxWidth || height < 1 || height > screen.MaxHeight {
@@ -80,7 +80,7 @@ func parseBody(lines *lineReader) (*picture, error) {
 	if !lines.take("screen") {
 		return nil, lines.expected(`"screen"`)
 	}
-	p := &picture{width: width, height: height, rows: make([]row, height)}
+	p := &Picture{width: width, height: height, rows: make([]row, height)}
 	for y := 0; strings.HasPrefix(lines.line, "|"); y++ {
 		text, closed := strings.CutSuffix(lines.line[1:], "|")
 		switch {
@@ -117,7 +117,7 @@ func parsePair(text, separator string) (a, b int, ok bool) {
 	return a, b, errA == nil && errB == nil
 }
 
-func (p *picture) parseSpan(line string) error {
+func (p *Picture) parseSpan(line string) error {
 	var place [4]string
 	for i := range place {
 		place[i], line = cutWord(line)

@@ -1,6 +1,7 @@
 package snapfile
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -10,11 +11,14 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
-// picture is what a snapshot file says of a screen.
-type picture struct {
+// Picture is what a snapshot file says of a screen.
+type Picture struct {
 	width, height int
 	styled        bool
 	rows          []row // height of them
+	// These are known only of a live screen. hidden counts from the corner of area.
+	area   match.Rect
+	hidden []match.Rect
 }
 
 type row struct {
@@ -32,6 +36,8 @@ type cell struct {
 
 func (c cell) isBlank() bool { return strings.Trim(c.text, " ") == "" }
 
+func (c *cell) blank() { c.text, c.masked = "  "[:min(c.width, 2)], true }
+
 // span gives the columns from first through last one look.
 type span struct {
 	first, last int
@@ -44,21 +50,62 @@ type look struct {
 	masked bool
 }
 
-func capture(snap *screen.Snapshot, options Options) *picture {
-	p := &picture{width: snap.Width, height: snap.Height, styled: options.Styles, rows: make([]row, len(snap.Rows))}
-	for y, line := range snap.Rows {
-		p.rows[y].wrapped = line.Wrapped()
-		for c := range line.Cells() {
-			p.rows[y].cells = append(p.rows[y].cells, cell{text: c.Text, col: c.Col, width: c.Width})
+// Capture takes the part of a screen that is in scope. Its errors are those of Scope.On.
+func Capture(snap *screen.Snapshot, scope match.Scope, styled bool) (*Picture, error) {
+	area, hidden, err := scope.On(snap)
+	if err != nil {
+		return nil, err
+	}
+	p := &Picture{width: area.Width(), height: area.Height(), styled: styled, rows: make([]row, area.Height()), area: area}
+	lines := snap.Rows[area.Top:area.Bottom]
+	for y, line := range lines {
+		p.rows[y].wrapped = line.Wrapped() && p.width == snap.Width
+		for c := range p.cellsOf(line) {
+			p.rows[y].cells = append(p.rows[y].cells, cell{text: c.Text, col: c.Col - area.Left, width: min(c.Width, area.Right-c.Col)})
 		}
 	}
-	p.mask(options.Masks)
-	if options.Styles {
-		for y, line := range snap.Rows {
-			p.rows[y].findSpans(line)
+	for _, rect := range hidden {
+		p.hidden = append(p.hidden, match.Rect{Top: rect.Top - area.Top, Left: rect.Left - area.Left, Bottom: rect.Bottom - area.Top, Right: rect.Right - area.Left})
+	}
+	p.mask(scope.Masks)
+	p.hide(p.hidden)
+	if styled {
+		for y, line := range lines {
+			p.rows[y].findSpans(match.CellsFrom(line, area.Left, area.Right))
 		}
 	}
-	return p
+	return p, nil
+}
+
+// cellsOf yields those of a line that start in the area.
+func (p *Picture) cellsOf(line screen.Line) iter.Seq[screen.Cell] {
+	return func(yield func(screen.Cell) bool) {
+		for c := range match.CellsFrom(line, p.area.Left, 0) {
+			if c.Col >= p.area.Right || !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// Area is where on the screen the picture was taken.
+func (p *Picture) Area() match.Rect { return p.area }
+
+// hide blanks every cell that a rectangle touches.
+func (p *Picture) hide(rects []match.Rect) {
+	for _, rect := range rects {
+		for y := rect.Top; y < min(rect.Bottom, p.height); y++ {
+			r := &p.rows[y]
+			for col := r.end(); col < min(rect.Right, p.width); col++ {
+				r.cells = append(r.cells, cell{text: " ", col: col, width: 1})
+			}
+			for x := range r.cells {
+				if c := &r.cells[x]; c.col < rect.Right && c.col+c.width > rect.Left {
+					c.blank()
+				}
+			}
+		}
+	}
 }
 
 // layOut cuts a stored row into cells. The file does not say how wide they were, which matters only to masks.
@@ -98,7 +145,7 @@ func (r row) end() int {
 }
 
 // mask blanks every cell that a match touches. All patterns see the same text, with soft-wrapped rows joined.
-func (p *picture) mask(patterns []*match.Pattern) {
+func (p *Picture) mask(patterns []*match.Pattern) {
 	if len(patterns) == 0 {
 		return
 	}
@@ -123,7 +170,7 @@ func (p *picture) mask(patterns []*match.Pattern) {
 		pattern.Find(text, 0, func(start, end int) (enough bool) {
 			for _, c := range owners[start:end] {
 				if c != nil {
-					c.text, c.masked = "  "[:min(c.width, 2)], true
+					c.blank()
 				}
 			}
 			return false
@@ -131,32 +178,26 @@ func (p *picture) mask(patterns []*match.Pattern) {
 	}
 }
 
-// onBlank keeps what shows of a style on a blank. Programs leave the rest to chance: the same screen may be drawn with
-// spaces in the last colour used, or by erasing.
-func onBlank(style screen.Style) screen.Style {
-	if style.Underline != screen.NoUnderline || style.Attrs&(screen.Reverse|screen.Strike|screen.Overline) != 0 {
-		return style
-	}
-	return screen.Style{BG: style.BG, Link: style.Link}
-}
-
 // findSpans makes as few spans as it can: one goes on across blanks on which its style would look the same.
-func (r *row) findSpans(line screen.Line) {
+func (r *row) findSpans(cells iter.Seq[screen.Cell]) {
 	var spans []span
 	x := 0
-	for styled := range line.Cells() {
+	for styled := range cells {
+		if x == len(r.cells) {
+			break
+		}
 		c := r.cells[x]
 		x++
 		next := span{first: c.col, last: c.col + c.width - 1, look: look{style: styled.Style}}
 		if c.masked {
 			next.look = look{masked: true}
 		} else if c.isBlank() {
-			next.style = onBlank(next.style)
+			next.style = match.OnBlank(next.style)
 		}
 		switch n := len(spans); {
 		case n > 0 && spans[n-1].look == next.look:
 			spans[n-1].last = next.last
-		case n > 1 && !next.masked && spans[n-2].look == next.look && spans[n-1].look == look{style: onBlank(next.style)} &&
+		case n > 1 && !next.masked && spans[n-2].look == next.look && spans[n-1].look == look{style: match.OnBlank(next.style)} &&
 			r.text(spans[n-1].first, spans[n-1].last) == "":
 			spans = spans[:n-1]
 			spans[n-2].last = next.last

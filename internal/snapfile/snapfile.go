@@ -18,25 +18,30 @@ const maxFileSize = 64 << 20
 
 // Options say what to compare, and what to do about a difference.
 type Options struct {
-	Styles bool             // compare and store styles too
-	Masks  []*match.Pattern // cells that these match count as blank
-	Update bool             // write the file if it is missing or differs
+	match.Scope
+	Styles bool // compare and store styles too
+	Update bool // write the file if it is missing or differs
 }
 
 // Outcome is the result of a comparison that could be made.
 type Outcome struct {
 	Passed, Updated bool
 	Diff            string // "" on a pass
+	Missing         bool   // there is no file, so no other screen would pass
 }
 
 // Check compares the screen with the file at path. A file that cannot be read as a snapshot is an error, and is never
-// replaced unless it is empty.
+// replaced unless it is empty. So is an area that is not on the screen.
 func Check(path string, snap *screen.Snapshot, options Options) (Outcome, error) {
-	got := capture(snap, options)
+	got, err := Capture(snap, options.Scope, options.Styles)
+	if err != nil {
+		return Outcome{}, err
+	}
 	text, err := files.ReadText(path, maxFileSize)
+	missing := errors.Is(err, fs.ErrNotExist)
 	var difference string
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case missing:
 		difference = fmt.Sprintf("there is no snapshot at %s; run with update to write it", path)
 	case err != nil:
 		return Outcome{}, err
@@ -51,7 +56,7 @@ func Check(path string, snap *screen.Snapshot, options Options) (Outcome, error)
 		}
 	}
 	if !options.Update {
-		return Outcome{Diff: difference}, nil
+		return Outcome{Diff: difference, Missing: missing}, nil
 	}
 	if err := write(path, got.format()); err != nil {
 		return Outcome{}, err

@@ -233,7 +233,7 @@ func TestUnwritablePathsAreErrors(t *testing.T) {
 func FuzzAnyFileGivesAnErrorOrADiff(f *testing.F) {
 	f.Add(read(f, "testdata/v1.snap"))
 	options := styledWith(`\d+`)
-	got := capture(show(f, 24, 6, sampleOutput), options)
+	got, _ := Capture(show(f, 24, 6, sampleOutput), options.Scope, true)
 	f.Fuzz(func(t *testing.T, text string) {
 		if want, err := parse(text); err == nil {
 			if diff := compare(want, got, options.Masks); len(diff) > 16<<10 {
@@ -248,7 +248,7 @@ func FuzzAnyScreenMatchesItsOwnFile(f *testing.F) {
 	f.Add("\u0301a\u3000\n\x1b[9m \u200d👩‍👩‍👧1\ufe0f\u20e3\u2028|\x1b]8;;\"\xff \x07#")
 	options := styledWith(`\d+`)
 	f.Fuzz(func(t *testing.T, output string) {
-		got := capture(show(t, 10, 4, output), options)
+		got, _ := Capture(show(t, 10, 4, output), options.Scope, true)
 		file := got.format()
 		want, err := parse(string(file))
 		if err != nil || bytes.ContainsAny(file, "\r\x00") {

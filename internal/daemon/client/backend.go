@@ -8,7 +8,10 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
@@ -19,6 +22,9 @@ import (
 
 // While no daemon runs, a follower of changes looks for one this often.
 const reconnectInterval = 250 * time.Millisecond
+
+// thisProcess tells our callers from those of the daemon's other clients.
+var thisProcess = sync.OnceValue(uuid.NewString)
 
 // Backend offers the daemon's sessions to an MCP server. It finds the daemon anew for each request, and so outlives one.
 type Backend struct {
@@ -36,6 +42,9 @@ func (b Backend) Call(ctx context.Context, tool *tools.Tool, arguments json.RawM
 	defer cancel()
 	defer context.AfterFunc(b.Life, cancel)()
 	call := wire.Call{Toolset: b.Toolset, Tool: tool.Name, Arguments: arguments}
+	if viewer := session.ViewerOf(ctx); viewer != "" {
+		call.Viewer = thisProcess() + " " + viewer
+	}
 	result, err := Ask(ctx, b.Home, b.Find, func(c *Client) (tools.Result, error) { return c.Call(ctx, call) })
 	if problem, refused := errors.AsType[*wire.Problem](err); err == nil || refused && problem.Status == http.StatusBadRequest {
 		return result, err

@@ -27,9 +27,10 @@ func (l Launch) Call() Call { return NewCall("launch_tui", "", l) }
 
 // Capture is the arguments of capture_screen that they give.
 type Capture struct {
-	UseBuffer   bool `json:"use_buffer"`
-	IncludeANSI bool `json:"include_ansi,omitempty"`
-	Scrollback  int  `json:"scrollback,omitempty"`
+	UseBuffer   bool   `json:"use_buffer"`
+	IncludeANSI bool   `json:"include_ansi,omitempty"`
+	Scrollback  int    `json:"scrollback,omitempty"`
+	View        string `json:"view,omitempty"`
 }
 
 // Keys is the arguments of send_keys that they give.
@@ -39,6 +40,7 @@ type Keys struct {
 	Escapes  bool     `json:"escapes,omitempty"`
 	Expect   *string  `json:"expect,omitempty"`
 	Timeout  *float64 `json:"timeout,omitempty"`
+	View     string   `json:"view,omitempty"`
 }
 
 // KeysFor presses each word that names a key, unless literal is set, and types every other word exactly.
@@ -74,6 +76,7 @@ type Fields struct {
 	Listed
 	Screen        string            `json:"screen"`
 	ScreenExcerpt string            `json:"screen_excerpt"`
+	View          string            `json:"view"`
 	Outcome       string            `json:"outcome"`
 	Match         string            `json:"match"`
 	Elapsed       float64           `json:"elapsed"`

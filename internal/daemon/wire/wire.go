@@ -57,6 +57,8 @@ type Call struct {
 	Session string `json:"session,omitempty"`
 	// Caller is nil for the daemon's own folder and environment.
 	Caller *Caller `json:"caller,omitempty"`
+	// Viewer is that of session.WithViewer.
+	Viewer string `json:"viewer,omitempty"`
 	// Vocabulary is nil for the tools' own.
 	Vocabulary *fault.Vocabulary `json:"vocabulary,omitempty"`
 }

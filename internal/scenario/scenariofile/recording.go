@@ -87,7 +87,7 @@ func FromSession(session Session, path string) ([]byte, error) {
 }
 
 func argumentsOf(call *record.Call) rawjson.Object {
-	return rawjson.ObjectOf(json.RawMessage(Literal(string(call.Arguments)))).Without("capture")
+	return rawjson.ObjectOf(json.RawMessage(Literal(string(call.Arguments)))).Without("capture", "view")
 }
 
 func (c *converter) addLaunch(call *record.Call) {

@@ -1,0 +1,178 @@
+package match
+
+import "strings"
+
+// arms is the directions in which a cell's character can carry a border on.
+type arms uint8
+
+const (
+	up arms = 1 << iota
+	down
+	left
+	right
+
+	upright, level = up | down, left | right
+)
+
+func (a arms) has(all arms) bool { return a&all == all }
+
+var lineArms = func() (table ['╿' - '─' + 1]arms) {
+	for directions, chars := range map[arms]string{
+		level: "─━┄┅┈┉╌╍═╼╾╴╶╸╺", upright: "│┃┆┇┊┋╎╏║╽╿╵╷╹╻",
+		down | right: "┌┍┎┏╒╓╔╭", down | left: "┐┑┒┓╕╖╗╮", up | right: "└┕┖┗╘╙╚╰", up | left: "┘┙┚┛╛╜╝╯",
+		upright | right: "├┝┞┟┠┡┢┣╞╟╠", upright | left: "┤┥┦┧┨┩┪┫╡╢╣", level | down: "┬┭┮┯┰┱┲┳╤╥╦", level | up: "┴┵┶┷┸┹┺┻╧╨╩",
+		upright | level: "┼┽┾┿╀╁╂╃╄╅╆╇╈╉╊╋╪╫╬",
+	} {
+		for _, char := range chars {
+			table[char-'─'] = directions
+		}
+	}
+	return table
+}()
+
+func isBlock(char rune) bool { return '▀' <= char && char <= '▟' }
+
+// isLevel says whether the top or bottom of a box can be drawn with a character.
+func isLevel(char rune) bool {
+	switch {
+	case isBlock(char):
+		return char <= '█' || char == '▔'
+	case IsLine(char):
+		return lineArms[char-'─'].has(level)
+	}
+	return char == '-' || char == '='
+}
+
+func (g *grid) armsAt(y, x int) arms {
+	char := g.charAt(y, x)
+	switch {
+	case char == ' ':
+		// A scroll bar's thumb can be a blank in another colour.
+		if row := g.row(y); x > 0 && row[x-1].bg != row[x].bg && (x+1 == g.width || row[x+1].bg != row[x].bg) {
+			return upright
+		}
+		return 0
+	case IsLine(char) && !isBlock(char):
+		return lineArms[char-'─']
+	case char == '+':
+		return upright | level
+	case char == '|' || char == '#' || char == '*' || char == '■' || char == '◆' || char == '●':
+		return upright
+	}
+	// The rest are corners only beside a top or bottom. Blocks and arrows are also sides, and parts of scroll bars.
+	var sideways arms
+	for i, direction := range [...]arms{left, right} {
+		if beside := g.charAt(y, x-1+2*i); isLevel(beside) && (isBlock(char) || !isBlock(beside)) {
+			sideways |= direction
+		}
+	}
+	switch {
+	case isBlock(char) || char == '^' || char == 'v' || char > '~' && strings.ContainsRune("▲▼△▽▴▾↑↓", char):
+		return upright | sideways
+	case sideways == 0:
+		return 0
+	case char == '.' || char == ',':
+		return down | sideways
+	case char == '\'' || char == '`':
+		return up | sideways
+	case char == '/' || char == '\\':
+		return upright | sideways
+	}
+	return 0
+}
+
+// A corner tries this many others to its right and below it, which keeps the search linear.
+const maxCornersTried = 24
+
+// borders is a screen's cells as parts of boxes.
+type borders struct {
+	*grid
+	arms []arms
+	// sideEnd is the last row that a side reaches from each cell, and nextBranch the next at which it has an arm to the right.
+	sideEnd, nextBranch []int16
+	// levelBefore counts the cells before each, in reading order, that a top or bottom can be drawn with.
+	levelBefore []int32
+}
+
+// boxes finds the drawn boxes, each with its border. Only the sides must be whole: a top or bottom may hold any text.
+func (g *grid) boxes() (boxes []Rect) {
+	b := g.borders()
+	var corners []int
+	for y := range g.height {
+		corners = corners[:0]
+		for x := range g.width {
+			if at := y*g.width + x; int(b.sideEnd[at]) >= y+2 && b.arms[at]&level != 0 {
+				corners = append(corners, x)
+			}
+		}
+		for i, x := range corners {
+			if b.arms[y*g.width+x].has(right) {
+				boxes = b.appendBoxes(boxes, y, x, corners[i+1:])
+			}
+		}
+	}
+	return boxes
+}
+
+func (g *grid) borders() borders {
+	count := len(g.cells)
+	b := borders{g, make([]arms, count), make([]int16, count), make([]int16, count), make([]int32, count+1)}
+	for y := g.height - 1; y >= 0; y-- {
+		for x := range g.width {
+			at := y*g.width + x
+			b.arms[at], b.sideEnd[at], b.nextBranch[at] = g.armsAt(y, x), int16(y), int16(g.height)
+			if below := at + g.width; below < count && b.arms[at].has(down) && b.arms[below].has(up) {
+				if b.sideEnd[at], b.nextBranch[at] = b.sideEnd[below], b.nextBranch[below]; b.arms[below].has(right) {
+					b.nextBranch[at] = int16(y + 1)
+				}
+			}
+		}
+	}
+	for at, cell := range g.cells {
+		if b.levelBefore[at+1] = b.levelBefore[at]; isLevel(cell.char) {
+			b.levelBefore[at+1]++
+		}
+	}
+	return b
+}
+
+// appendBoxes adds the smallest box that has a top left corner, and the largest, which is the frame of a divided box.
+func (b borders) appendBoxes(boxes []Rect, top, x int, corners []int) []Rect {
+	var smallest, largest Rect
+	for _, other := range corners[:min(len(corners), maxCornersTried)] {
+		turn := b.arms[top*b.width+other]
+		if !turn.has(left) {
+			break
+		}
+		reach := int(min(b.sideEnd[top*b.width+x], b.sideEnd[top*b.width+other]))
+		for y, tried := int(b.nextBranch[top*b.width+x]), 0; y <= reach && tried < maxCornersTried; y, tried = int(b.nextBranch[y*b.width+x]), tried+1 {
+			box := Rect{top, x, y + 1, other + 1}
+			if !b.closes(box) {
+				continue
+			}
+			if largest = box; smallest.Empty() {
+				smallest = box
+				if x > 0 && isLevel(b.charAt(top, x-1)) || top > 0 && int(b.sideEnd[(top-1)*b.width+x]) >= top {
+					// This corner is in the middle of a frame.
+					return append(boxes, box)
+				}
+			}
+		}
+		if !turn.has(right) || !smallest.Empty() && !isLevel(b.charAt(top, other+1)) {
+			break
+		}
+	}
+	if !smallest.Empty() {
+		boxes = append(boxes, smallest)
+	}
+	if largest != smallest {
+		boxes = append(boxes, largest)
+	}
+	return boxes
+}
+
+// closes judges a box whose sides are whole, and whose other three corners are there.
+func (b borders) closes(box Rect) bool {
+	drawn := func(y int) bool { return b.levelBefore[y*b.width+box.Right-1] > b.levelBefore[y*b.width+box.Left+1] }
+	return box.Height() > 2 && box.Width() > 2 && b.arms[(box.Bottom-1)*b.width+box.Right-1].has(left) && (drawn(box.Top) || drawn(box.Bottom-1))
+}

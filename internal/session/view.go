@@ -1,0 +1,80 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+)
+
+// The viewers beyond the latest of this many are forgotten, and so get the whole screen.
+const maxViewers = 16
+
+type viewerKey struct{}
+
+// WithViewer names who makes the calls that have this context, where callers share sessions. One without a name cannot
+// be told from others, and always gets the whole screen.
+func WithViewer(ctx context.Context, name string) context.Context {
+	return context.WithValue(ctx, viewerKey{}, name)
+}
+
+// ViewerOf gives what WithViewer was given, or a name for this process's only caller.
+func ViewerOf(ctx context.Context) string {
+	if name, named := ctx.Value(viewerKey{}).(string); named {
+		return name
+	}
+	return "local"
+}
+
+// viewers keeps what each caller last saw, the latest last.
+type viewers struct {
+	mutex sync.Mutex
+	list  []viewer
+}
+
+type viewer struct {
+	name string
+	seen *render.Viewed
+}
+
+// View gives the screen as text for a model: all of it, or what has changed since this caller's last view. maxBytes
+// is that of render.ViewOptions.
+func (s *Session) View(ctx context.Context, changesOnly bool, maxBytes int) string {
+	s.views.mutex.Lock()
+	defer s.views.mutex.Unlock()
+	name, options := ViewerOf(ctx), render.ViewOptions{MaxBytes: maxBytes}
+	if i := slices.IndexFunc(s.views.list, func(v viewer) bool { return v.name == name }); i >= 0 {
+		if changesOnly {
+			options.Since = s.views.list[i].seen
+		}
+		s.views.list = slices.Delete(s.views.list, i, i+1)
+	}
+	// Asking first means that an ended program's last output is in what follows.
+	remark := s.remark()
+	text, seen := render.View(s.Screen(), options)
+	// The answer to a cancelled call is never read.
+	if name != "" && ctx.Err() == nil {
+		s.views.list = append(s.views.list, viewer{name, seen})
+		s.views.list = slices.Delete(s.views.list, 0, max(len(s.views.list)-maxViewers, 0))
+	}
+	return text + remark
+}
+
+// remark is a line on what the screen does not show, or is empty.
+func (s *Session) remark() string {
+	if exit, exited := s.Exit(); exited {
+		<-s.Ended()
+		return "\nThe program " + DescribeExit(exit) + "."
+	}
+	s.mutex.Lock()
+	beforeInput := s.lastInput.screen
+	s.mutex.Unlock()
+	switch {
+	case s.Stopped():
+		return "\nThe program is stopped."
+	case s.TimerPending() && render.LookAlike(beforeInput, s.Screen()):
+		return "\nThe input has changed nothing yet, but it set off a timer that is still pending: wait for the outcome."
+	}
+	return ""
+}

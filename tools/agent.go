@@ -1,0 +1,101 @@
+package tools
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// agent is the table as a model should see it. Every byte of it is in the model's context at every turn.
+var agent = sync.OnceValue(func() *Toolset {
+	const (
+		find = "find find.pattern find.literal find.highlighted find.nth find.area find.area.panel find.area.row_start find.area.row_end " +
+			"find.area.col_start find.area.col_end "
+		hide  = "hide hide.panel hide.row_start hide.row_end hide.col_start hide.col_end "
+		style = "find.style find.style.fg find.style.bg find.style.bold find.style.underline find.style.reverse"
+	)
+	set := &Toolset{
+		Name: "agent", bounded: true,
+		Instructions: "Runs terminal programs in a real pseudo-terminal. Start with launch_tui, type with send_keys, end with close_session. " +
+			"A call returns once the program has reacted, so never sleep or poll. Its view has the rows that changed since your last view, " +
+			"each as NUMBER|TEXT; other rows are as you last saw them. «» enclose what is highlighted, and take no columns. Notes below " +
+			"the rows give styles that may show a selection. For slower work wait for the outcome, with expect on send_keys, expect_text " +
+			"or wait_for. A locator (find) picks text by pattern, highlight, style, panel or number, to wait for or to click. " +
+			"To test timers, launch with clock=auto and use advance_clock. " +
+			"Omit session_id while there is one session. Check success in every result, and passed in assertions. Rows and columns count from 0; times are seconds.",
+		Tools: []*Tool{
+			forAgent(launchTUI(), "command dimensions cwd env theme clock", "clock settled"),
+			forAgent(sendKeys(), "keys press sequence paste expect timeout", "settled bytes_sent outcome"),
+			forAgent(expectText(), "pattern timeout literal ignore_case new_only", "outcome match groups truncated"),
+			forAgent(assertContains(), "text scrollback absent timeout", "passed screen_excerpt"),
+			forAgent(waitFor(), "text absent literal count stable mask exit timeout "+hide+find+style, "outcome exit_code signal"),
+			forAgent(captureScreen(), "scrollback", "screen truncated"),
+			forAgent(sendMouse(), "action row col to_row to_col button count timeout "+find, "row col settled"),
+			forAgent(resize(), "width height", "settled"),
+			forAgent(screenshot(), "", ""),
+			forAgent(advanceClock(), "seconds", "settled elapsed"),
+			forAgent(exportSession(), "path", "path bytes truncated"),
+			forAgent(listSessions(), "", "sessions reaped"),
+			forAgent(closeSession(), "", "exit_code signal"),
+		},
+	}
+	set.Tool("capture_screen").ownView = "screen"
+	return adopt(set)
+})
+
+// agentWording has the descriptions of the tools, and of the arguments that need one.
+var agentWording = map[string]string{
+	"launch_tui":            "Start a program in a new terminal. Returns once it has drawn.",
+	"launch_tui.command":    "A shell command line.",
+	"launch_tui.dimensions": "Default 80x24.",
+	"launch_tui.clock":      "A virtual clock stands still between calls, and skips ahead in waits.",
+
+	"send_keys":          "Type keys, then press named keys. Returns once the program has reacted; for I/O or timers over 0.35 s add expect.",
+	"send_keys.keys":     `Text. \n is Enter.`,
+	"send_keys.press":    "enter, esc, tab, space, up, pgdown, f1, ctrl+c, alt+x; down*3 repeats.",
+	"send_keys.sequence": "Or text and capitalised keys, mixed: ihello, Escape, :wq, Enter.",
+	"send_keys.expect":   "Regex to wait for in new output, which includes the echo.",
+
+	"expect_text":          "Wait for a regex on the screen.",
+	"expect_text.new_only": "Since the last input.",
+	"assert_contains":      "Check for plain text, by default once. Read passed.",
+
+	"wait_for":        "Wait until all given conditions hold. text, absent and mask are regexes.",
+	"wait_for.count":  "Matches of find.",
+	"wait_for.stable": "Seconds without change, apart from mask and hide.",
+
+	"capture_screen":            "View the whole screen.",
+	"capture_screen.scrollback": "Lines above it to return.",
+
+	"send_mouse":      "Click, drag or scroll at a cell, or at the one match of find.",
+	"resize":          "Resize the terminal.",
+	"screenshot":      "See the screen as an image, to judge layout and colour.",
+	"advance_clock":   "Let the program's time pass.",
+	"export_session":  "Write a .png, .svg, .gif, .cast, .html trace, or .yaml test that replays the session.",
+	"list_sessions":   "List the sessions.",
+	"close_session":   "End the program and its children.",
+	"find.pattern":    "Regex.",
+	"find.area.panel": "Text in a drawn box.",
+	"find.nth":        "From 0; -1 is the last.",
+}
+
+// forAgent keeps the named arguments and result fields, and those that all tools share. A part of an object has a dot.
+func forAgent(tool *Tool, arguments, results string) *Tool {
+	tool = tool.keepingResults(strings.Fields("success error error_code session_id view " + results)...)
+	tool.Description = agentWording[tool.Name]
+	tool.Arguments = agentFields(tool.Name, tool.Arguments, "", strings.Fields("session_id view "+arguments))
+	if slices.Contains(names(tool.Arguments), "view") {
+		tool.ownView = viewOfChanges
+	}
+	return tool
+}
+
+func agentFields(tool string, fields []Field, prefix string, kept []string) []Field {
+	fields = slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return !slices.Contains(kept, prefix+f.Name) })
+	for i := range fields {
+		field, path := &fields[i], prefix+fields[i].Name
+		field.Description, field.Fields = cmp.Or(agentWording[tool+"."+path], agentWording[path]), agentFields(tool, field.Fields, path+".", kept)
+	}
+	return fields
+}
