@@ -25,7 +25,7 @@ var agent = sync.OnceValue(func() *Toolset {
 			"To test timers, launch with clock=auto and use advance_clock. " +
 			"Omit session_id while there is one session. Check success in every result, and passed in assertions. Rows and columns count from 0; times are seconds.",
 		Tools: []*Tool{
-			forAgent(launchTUI(), "command dimensions cwd env theme clock", "clock settled"),
+			forAgent(launchTUI(), "command dimensions timeout cwd env theme clock", "clock settled"),
 			forAgent(sendKeys(), "keys press sequence paste expect timeout", "settled bytes_sent outcome"),
 			forAgent(expectText(), "pattern timeout literal ignore_case new_only", "outcome match groups truncated"),
 			forAgent(assertContains(), "text scrollback absent timeout", "passed screen_excerpt"),
@@ -49,6 +49,7 @@ var agentWording = map[string]string{
 	"launch_tui":            "Start a program in a new terminal. Returns once it has drawn.",
 	"launch_tui.command":    "A shell command line.",
 	"launch_tui.dimensions": "Default 80x24.",
+	"launch_tui.timeout":    "For waits. Default 10.",
 	"launch_tui.clock":      "A virtual clock stands still between calls, and skips ahead in waits.",
 
 	"send_keys":          "Type keys, then press named keys. Returns once the program has reacted; for I/O or timers over 0.35 s add expect.",

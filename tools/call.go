@@ -51,7 +51,7 @@ func (s *status) common() *status { return s }
 
 // inSession is embedded in the arguments of a tool that acts on a session.
 type inSession struct {
-	SessionID string `json:"session_id" doc:"Omit if there is only one."`
+	SessionID string `json:"session_id"`
 }
 
 func (in *inSession) sessionID() string { return in.SessionID }

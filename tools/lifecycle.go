@@ -101,7 +101,7 @@ func launchTUI() *Tool {
 	return define(definition[launchIn, launchOut]{
 		Tool: Tool{
 			Name: "launch_tui", Title: "Launch a program", Destructive: true, OpenWorld: true, target: newSession,
-			Description: "Start a program in a new terminal session. Returns once it has drawn and is waiting. Close it with close_session.",
+			Description: "Start a program in a new terminal session. Returns once it has drawn and is waiting. Close it with close_session. While it is the only one, other tools need no session_id.",
 		},
 		begin: func(in *launchIn, out *launchOut) { out.Command = in.Command },
 		run: func(c *call, in *launchIn, out *launchOut) error {

@@ -6,7 +6,7 @@ const noView, viewOfChanges = "none", "changes"
 
 // viewing is embedded in the arguments of a tool that can return the view.
 type viewing struct {
-	View string `json:"view" enum:"none changes screen" doc:"Rows with highlights marked."`
+	View string `json:"view" enum:"none changes screen" doc:"Marks highlights."`
 }
 
 func (in *viewing) viewKind(c *call) string { return cmp.Or(in.View, c.tool.ownView, noView) }

@@ -1,6 +1,7 @@
 package tuitest
 
 import (
+	"encoding/json"
 	"os"
 	"strconv"
 
@@ -72,10 +73,38 @@ func (term *Terminal) Find(pattern string) []Match {
 // match. With TUITEST_UPDATE=1 in the environment it writes the file instead.
 func (term *Terminal) Snapshot(path string, masks ...string) {
 	term.t.Helper()
+	term.snapshot("Snapshot", path, rawjson.NewMember("mask", masks))
+}
+
+// SnapshotOptions say what ExpectSnapshot compares. The zero value is the text of the whole screen.
+type SnapshotOptions struct {
+	// Area is all that is compared, less what is in Hide.
+	Area Area
+	Hide []Area
+	// Masks are regular expressions for text to ignore.
+	Masks []string
+	// Styles compares colours and attributes too.
+	Styles bool
+}
+
+// ExpectSnapshot waits until the screen matches a snapshot file. With TUITEST_UPDATE=1 in the environment it waits
+// until the screen is still, and writes the file.
+func (term *Terminal) ExpectSnapshot(path string, options SnapshotOptions) {
+	term.t.Helper()
+	hide := make([]json.RawMessage, len(options.Hide))
+	for i, area := range options.Hide {
+		hide[i] = area.arguments.Raw()
+	}
+	term.snapshot("ExpectSnapshot", path,
+		rawjson.NewMember("area", options.Area.arguments.Raw()), rawjson.NewMember("hide", hide), rawjson.NewMember("mask", options.Masks),
+		rawjson.NewMember("styles", options.Styles), rawjson.NewMember("timeout", term.session.Spec.Timeout.Seconds()))
+}
+
+func (term *Terminal) snapshot(method, path string, arguments ...rawjson.Member) {
+	term.t.Helper()
 	update, _ := strconv.ParseBool(os.Getenv("TUITEST_UPDATE"))
-	result := term.call("Snapshot", "assert_snapshot",
-		rawjson.NewMember("path", path), rawjson.NewMember("mask", masks), rawjson.NewMember("update", update))
+	result := term.call(method, "assert_snapshot", append(arguments, rawjson.NewMember("path", path), rawjson.NewMember("update", update))...)
 	if !rawjson.Get[bool](result, "passed") {
-		term.fail("Snapshot", "the screen does not match "+path+"; TUITEST_UPDATE=1 accepts it\n"+rawjson.Get[string](result, "diff"))
+		term.fail(method, "the screen does not match "+path+"; TUITEST_UPDATE=1 accepts it\n"+rawjson.Get[string](result, "diff"))
 	}
 }

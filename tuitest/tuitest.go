@@ -39,6 +39,8 @@ type launch struct {
 	Dimensions string            `json:"dimensions,omitempty"`
 	Dir        string            `json:"cwd,omitempty"`
 	Env        map[string]string `json:"env"`
+	Theme      string            `json:"theme,omitempty"`
+	Graphemes  bool              `json:"graphemes,omitempty"`
 	Timeout    *float64          `json:"timeout"`
 	Clock      string            `json:"clock,omitempty"`
 	Time       string            `json:"time,omitempty"`
@@ -55,6 +57,12 @@ func Dir(path string) Option { return func(l *launch) { l.Dir = path } }
 
 // Env sets an environment variable for the program, which inherits the test's others.
 func Env(name, value string) Option { return func(l *launch) { l.Env[name] = value } }
+
+// Theme sets the terminal's colours, which a program can ask for: "xterm", the default, "dark" or "light".
+func Theme(name string) Option { return func(l *launch) { l.Theme = name } }
+
+// Graphemes has the terminal measure an emoji sequence as one character, as current terminals do.
+func Graphemes() Option { return func(l *launch) { l.Graphemes = true } }
 
 // Timeout bounds each wait. The default is 10 seconds, and the limit 10 minutes.
 func Timeout(limit time.Duration) Option { return func(l *launch) { l.Timeout = new(limit.Seconds()) } }

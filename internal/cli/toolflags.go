@@ -57,7 +57,7 @@ func (f *toolFlag) usage() string {
 	notes := []string{f.field.Description}
 	switch {
 	case f.findsSession():
-		notes = append(notes, "A unique prefix is enough.")
+		notes = append(notes, "Omit if there is only one. A unique prefix is enough.")
 	case len(f.field.Enum) > 0:
 		notes = append(notes, "One of "+strings.Join(f.field.Enum, ", ")+".")
 	case f.field.Type == tools.Array || f.field.Type == tools.Object:

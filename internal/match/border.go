@@ -67,6 +67,9 @@ func (g *grid) armsAt(y, x int) arms {
 		}
 	}
 	switch {
+	case sideways != 0 && isBlock(char) && isLevel(char) && g.charAt(y+1, x) == ' ':
+		// No side goes down from such an edge as a blank, whatever its colour.
+		return up | sideways
 	case isBlock(char) || char == '^' || char == 'v' || char > '~' && strings.ContainsRune("▲▼△▽▴▾↑↓", char):
 		return upright | sideways
 	case sideways == 0:
@@ -158,7 +161,7 @@ func (b borders) appendBoxes(boxes []Rect, top, x int, corners []int) []Rect {
 				}
 			}
 		}
-		if !turn.has(right) || !smallest.Empty() && !isLevel(b.charAt(top, other+1)) {
+		if !turn.has(right) || !smallest.Empty() && !b.leadsRight(top, smallest.Bottom-1, other) {
 			break
 		}
 	}
@@ -174,5 +177,20 @@ func (b borders) appendBoxes(boxes []Rect, top, x int, corners []int) []Rect {
 // closes judges a box whose sides are whole, and whose other three corners are there.
 func (b borders) closes(box Rect) bool {
 	drawn := func(y int) bool { return b.levelBefore[y*b.width+box.Right-1] > b.levelBefore[y*b.width+box.Left+1] }
-	return box.Height() > 2 && box.Width() > 2 && b.arms[(box.Bottom-1)*b.width+box.Right-1].has(left) && (drawn(box.Top) || drawn(box.Bottom-1))
+	return box.Height() > 2 && box.Width() > 2 && b.arms[(box.Bottom-1)*b.width+box.Right-1].has(left) &&
+		(drawn(box.Top) || drawn(box.Bottom-1)) && b.leadsRight(box.Top, box.Bottom-1, box.Left)
+}
+
+// leadsRight tells a side that a box starts at from one that a gap does, which a + alone does not show.
+func (b borders) leadsRight(top, bottom, x int) bool {
+	const longestTitle = 60
+	if b.charAt(top, x) != '+' {
+		return true
+	}
+	for next := x + 1; next < min(x+longestTitle, b.width) && b.charAt(bottom, next) != '+'; next++ {
+		if isLevel(b.charAt(top, next)) || isLevel(b.charAt(bottom, next)) {
+			return true
+		}
+	}
+	return false
 }

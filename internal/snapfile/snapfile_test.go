@@ -259,3 +259,33 @@ func FuzzAnyScreenMatchesItsOwnFile(f *testing.F) {
 		}
 	})
 }
+
+func TestAreasNarrowWhatIsCompared(t *testing.T) {
+	columns := func(start, end int) *match.Area { return &match.Area{ColStart: &start, ColEnd: &end} }
+	only := func(area *match.Area) Options { return Options{Styles: true, Scope: match.Scope{Area: area}} }
+	hiding := func(area *match.Area) Options {
+		return Options{Styles: true, Scope: match.Scope{Hide: []*match.Area{area}}}
+	}
+	for name, c := range map[string]struct {
+		stored, shown    string
+		writing, reading Options
+		passes           bool
+	}{
+		"outside the area":            {"abcdef", "XbcdeX", only(columns(1, 5)), only(columns(1, 5)), true},
+		"at its left edge":            {"abcdef", "aXcdef", only(columns(1, 5)), only(columns(1, 5)), false},
+		"a style at its right edge":   {"abcdef", "abcd\x1b[1me", only(columns(1, 5)), only(columns(1, 5)), false},
+		"the area has moved":          {"\x1b[1mab", "  \x1b[1mab", only(columns(0, 3)), only(columns(2, 5)), true},
+		"wide characters on its edge": {"\x1b[44m日本語", "\x1b[44m月本語", only(columns(1, 5)), only(columns(1, 5)), true},
+		"one that sticks out of it":   {"日本語", "日本人", only(columns(1, 5)), only(columns(1, 5)), false},
+		"hidden text and style":       {"a", "a\x1b[41mXYZ", hiding(columns(1, 4)), hiding(columns(1, 4)), true},
+		"beside what is hidden":       {"abcde", "abcdX", hiding(columns(1, 4)), hiding(columns(1, 4)), false},
+		"hidden only later":           {"a\x1b[1mbcd\x1b[me", "aXYZe", Options{Styles: true}, hiding(columns(1, 4)), true},
+		"no longer hidden":            {"abcde", "abcde", hiding(columns(1, 4)), Options{}, false},
+	} {
+		path := filepath.Join(t.TempDir(), "a.snap")
+		check(t, path, show(t, 8, 2, c.stored), updating(c.writing))
+		if outcome := check(t, path, show(t, 8, 2, c.shown), c.reading); outcome.Passed != c.passes {
+			t.Errorf("%s: %+v", name, outcome)
+		}
+	}
+}

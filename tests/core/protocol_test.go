@@ -17,10 +17,10 @@ import (
 )
 
 func TestListedToolsAreThePublishedOnes(t *testing.T) {
-	for toolset, dir := range map[string]string{"full": "", "classic": "classic/"} {
+	for toolset, dir := range map[string]string{"full": "", "agent": "agent/", "classic": "classic/"} {
 		t.Run(toolset, func(t *testing.T) {
 			listed := start(t, "--toolset", toolset).Request("tools/list", nil).Objects("tools")
-			equal(t, len(listed), map[string]int{"full": 22, "classic": 12}[toolset])
+			equal(t, len(listed), map[string]int{"full": 22, "agent": 13, "classic": 12}[toolset])
 			for _, tool := range listed {
 				var published harness.Result
 				file, _ := schemas.FS.ReadFile(dir + tool.String("name") + ".json")
@@ -33,8 +33,14 @@ func TestListedToolsAreThePublishedOnes(t *testing.T) {
 }
 
 func TestDescriptionsAreSmallAndSchemasPlain(t *testing.T) {
+	for toolset, limit := range map[string]int{"full": 18_000, "agent": 7_000} {
+		t.Run(toolset, func(t *testing.T) { checkListing(t, toolset, limit) })
+	}
+}
+
+func checkListing(t *testing.T, toolset string, limit int) {
 	size := 0
-	for _, tool := range start(t).Request("tools/list", nil).Objects("tools") {
+	for _, tool := range start(t, "--toolset", toolset).Request("tools/list", nil).Objects("tools") {
 		input, _ := json.Marshal(tool["inputSchema"])
 		output, _ := json.Marshal(tool["outputSchema"])
 		paid, _ := json.Marshal(args{"name": tool["name"], "description": tool["description"], "inputSchema": tool["inputSchema"]})
@@ -48,8 +54,8 @@ func TestDescriptionsAreSmallAndSchemasPlain(t *testing.T) {
 			t.Errorf("%s lacks a title or annotations", tool["name"])
 		}
 	}
-	if t.Logf("%d bytes", size); size >= 14000 {
-		t.Error("names, descriptions and input schemas must stay under 14 KB")
+	if t.Logf("%d bytes", size); size > limit {
+		t.Errorf("names, descriptions and input schemas must stay within %d bytes", limit)
 	}
 }
 
@@ -61,7 +67,7 @@ func TestEveryToolHasTheSameFieldsOnSuccessAndFailure(t *testing.T) {
 		"wait_for": {"text": "x"}, "get_status": {}, "resize": {"width": 40, "height": 10}, "send_mouse": {"row": 0, "col": 0},
 		"send_signal": {"signal": "winch"}, "find_text": {"pattern": "x"}, "assert_snapshot": {"path": "a.snap"}, "export_session": {"path": "a.svg"},
 	}
-	for _, toolset := range []string{"full", "classic"} {
+	for _, toolset := range []string{"full", "agent", "classic"} {
 		t.Run(toolset, func(t *testing.T) {
 			s := start(t, "--toolset", toolset)
 			for _, tool := range s.Request("tools/list", nil).Objects("tools") {

@@ -130,3 +130,34 @@ func TestCancellingASharedCallEndsItInTheDaemon(t *testing.T) {
 	r.ok("send", "s", "c")
 	r.sees("s", "^ac$")
 }
+
+func TestEachCallerHasItsOwnLastView(t *testing.T) {
+	r := newRig(t)
+	url := r.serve().url
+	asked := args{"session_id": "s", "view": "changes"}
+	overHTTP := func(protocol string) func() string {
+		host := r.connect(url, protocol)
+		return func() string { return host.call("capture_screen", asked).String("view") }
+	}
+	shared := func() func() string {
+		s := r.stdio("--shared")
+		return func() string { return s.OK("capture_screen", asked).String("view") }
+	}
+	callers := []func() string{
+		overHTTP("2025-11-25"), overHTTP("2025-11-25"), shared(), shared(), func() string { return r.ok("output", "s", "--view", "changes") },
+	}
+	r.ok("call", "launch_tui", "--session-id", "s", "--command", "seq 5; cat")
+	r.sees("s", "5")
+	for _, want := range []string{"whole screen", "no row changed"} {
+		for _, view := range callers {
+			mentions(t, view(), want)
+		}
+	}
+	r.ok("send", "s", "typed")
+	for _, view := range callers {
+		mentions(t, view(), "changed rows\n5|typed")
+	}
+	stateless := overHTTP("2026-07-28")
+	mentions(t, stateless(), "whole screen")
+	mentions(t, stateless(), "whole screen")
+}

@@ -13,11 +13,11 @@ const preface = `<!-- Generated from the tool table by "go generate ./schemas". 
 
 # Tool reference
 
-[How the tools behave](behaviour.md) explains results, sessions, settling, matching and limits. The exact schemas are
-in [schemas/](../schemas).
+[How the tools behave](behaviour.md) explains results, sessions, settling, matching and limits, and
+[Seeing the screen](seeing.md) the view, areas and locators. The exact schemas are in [schemas/](../schemas).
 
 In the full toolset, every tool but ` + "`list_sessions` takes and returns `session_id`, and every result has `success`,\n" +
-	"`error` and `error_code`. The tables leave these out. Required arguments are in bold.\n"
+	"`error` and `error_code`. The tables leave these out. With one session, `session_id` can be omitted.\nRequired arguments are in bold.\n"
 
 // reference describes the first toolset in full, and the others by their names and fields.
 func reference(toolsets []*tools.Toolset) []byte {

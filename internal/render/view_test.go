@@ -1,0 +1,184 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+var (
+	viewRowPattern   = regexp.MustCompile(`(?m)^(\d+)\|(.*)$`)
+	highlightPattern = regexp.MustCompile(`«(.*?)»`)
+)
+
+func wholeView(snapshot *screen.Snapshot) string {
+	text, _ := View(snapshot, ViewOptions{})
+	return text
+}
+
+func marked(view string) string { return strings.Join(highlightPattern.FindAllString(view, -1), "") }
+
+// steps gives the screen after each step of a recorded program.
+func steps(t *testing.T, name string, theme screen.Theme) (screens []*screen.Snapshot) {
+	output, err := os.ReadFile(filepath.Join("testdata", "selections", name+".out"))
+	must(t, err)
+	terminal, err := screen.NewWith(screen.Builtin, 80, 24, screen.Options{Theme: theme})
+	must(t, err)
+	for step := range strings.SplitSeq(string(output), "\x00") {
+		terminal.Feed([]byte(step))
+		screens = append(screens, terminal.Snapshot())
+	}
+	return screens
+}
+
+func TestTheViewMarksWhatRealProgramsSelect(t *testing.T) {
+	// Of each program's items, those of a step are the ones in guillemets after it.
+	for name, c := range map[string]struct {
+		items string
+		steps []string
+	}{
+		"lazygit":     {"▼ a.txt b.txt Commit Copy Stage", []string{"▼", "a.txt", "a.txt", "", "Copy"}},
+		"mc":          {".. .git backup Left Options listing Quick Tree OK Cancel Follow", []string{".. Left Options", ".git Left Options", ".. Left Options", "", "Left listing", "Left Quick", "Left Options", "Left Options OK"}},
+		"htop":        {"sleep.99 sleep.98 sleep.97 PERCENT_CPU PERCENT_MEM STATE Tasks", []string{"sleep.99", "sleep.98", "PERCENT_CPU", "PERCENT_MEM"}},
+		"whiptail":    {"Pick Fruit Apple Banana Cherry Ok Cancel", []string{"Apple", "Banana", "Banana Ok", "Banana Cancel"}},
+		"dialog":      {"Pick Fruit Apple Banana Cherry OK Cancel", []string{"Apple OK", "Banana OK", "Banana Cancel"}},
+		"fzf":         {"apple banana cherry date", []string{"apple", "banana", "date"}},
+		"gum-confirm": {"Delete Yes No", []string{"Yes No", "Yes No"}},
+		"gum-choose":  {"apple banana", []string{"", ""}},
+		"ink":         {"Apple Banana", []string{"", ""}},
+		"nano":        {"on» more Help Search", []string{"", "on»", "on» Search"}},
+		"bottom":      {"All AVG Memory", []string{"All", "All", "AVG"}},
+		"textual":     {"Apple Banana nuts bolts nails screws Save Cancel", []string{"Apple nuts", "Banana nuts", "Banana nuts", "Banana bolts", "Banana bolts Save"}},
+		"neovim-0.7":  {"apple apricot avocado almond anise", []string{"", "apple", "apricot", "avocado", "apple apricot avocado almond"}},
+		"neovim-0.12": {"apple apricot avocado almond anise", []string{"", "apple", "apricot", "avocado"}},
+	} {
+		for _, theme := range []screen.Theme{"xterm", "dark", "light"} {
+			views := map[string]bool{}
+			for i, snapshot := range steps(t, name, theme) {
+				view := wholeView(snapshot)
+				var got []string
+				for item := range strings.FieldsSeq(c.items) {
+					if strings.Contains(strings.ReplaceAll(marked(view), "sleep ", "sleep."), item) {
+						got = append(got, item)
+					}
+				}
+				if strings.Join(got, " ") != c.steps[i] || views[view] {
+					t.Errorf("%s, %s, step %d: got %q, want %q, in a new view:\n%s", name, theme, i, got, c.steps[i], view)
+				}
+				views[view] = true
+			}
+		}
+	}
+}
+
+func TestThePanelsOfRealPrograms(t *testing.T) {
+	for _, c := range []struct {
+		name       string
+		step       int
+		text, want string
+	}{
+		{"lazygit", 0, "Files", "rows 4-12, cols 1-25"},
+		{"lazygit", 0, "Unstaged", "rows 1-18, cols 28-78"},
+		{"lazygit", 4, "Keybindings", "rows 4-16, cols 2-77"},
+		{"mc", 0, "backup", "rows 2-17, cols 1-38"},
+		{"mc", 4, "Quick view", "rows 2-5, cols 1-25"},
+		{"mc", 6, " Copy ", "rows 5-9, cols 8-71"},
+		{"whiptail", 0, "Pick", "rows 5-17, cols 21-58"},
+		{"dialog", 0, "Apple", "rows 7-14, cols 22-55"},
+		{"fzf", 0, "apple", "rows 1-8, cols 1-78"},
+		{"ink", 0, "Fruit", "rows 1-4, cols 1-28"},
+		{"textual", 0, "Fruit", "rows 2-6, cols 1-22"},
+		{"textual", 0, "Stock", "rows 2-6, cols 25-52"},
+		{"bottom", 0, "Memory", "rows 13-22, cols 1-38"},
+	} {
+		text, _ := match.Compile("", c.text, match.Options{Literal: true})
+		if got, err := (&match.Area{Panel: text}).On(steps(t, c.name, "")[c.step]); got.String() != c.want {
+			t.Errorf("%s, %s: got %v, %v", c.name, c.text, got, err)
+		}
+	}
+}
+
+func TestANoteTellsWhatABackgroundDoesNot(t *testing.T) {
+	confirm := steps(t, "gum-confirm", "")
+	for want, snapshot := range map[string]*screen.Snapshot{
+		`bg=color212: "Yes" at 2,4`:           confirm[0],
+		`bg=color212: "No" at 2,15`:           confirm[1],
+		`fg=blue: "❯ Banana" at 3,1`:          steps(t, "ink", "")[1],
+		`bold: "No" at 0,5`:                   show(t, 20, 8, "Yes  \x1b[1mNo"),
+		`plain: "c" at 2,0`:                   show(t, 20, 8, "\x1b[2ma\r\nb\r\n\x1b[mc\r\n\x1b[2md\r\ne"),
+		`bg=blue: text in rows 1-4`:           show(t, 20, 12, "a\r\n\x1b[44mb  \r\nc  \r\nd  \r\ne  \x1b[m"+strings.Repeat("\r\nf", 5)),
+		"bold fg=green: lines in rows 3-13":   steps(t, "lazygit", "")[0],
+		"own text has guillemets in rows 0-1": show(t, 20, 8, "«oui\r\nnon»"),
+	} {
+		if view := wholeView(snapshot); !strings.Contains(view, want) {
+			t.Errorf("%q is not in:\n%s", want, view)
+		}
+	}
+}
+
+func TestAChangeOfStyleAloneIsShownAndNamed(t *testing.T) {
+	busy := strings.Repeat("\x1b[1mbold\x1b[m plain\r\n", 6)
+	_, before := View(show(t, 20, 8, busy+"\x1b[1mYes\x1b[m No"), ViewOptions{})
+	got, _ := View(show(t, 20, 8, busy+"Yes \x1b[1mNo"), ViewOptions{Since: before})
+	if want := "20x8, cursor hidden, changed rows\n6|Yes No\nplain: \"Yes\" at 6,0\nbold: \"No\" at 6,4"; got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestScreensThatDifferInOneItemsStyleHaveDifferentViews(t *testing.T) {
+	style := rapid.SampledFrom([]string{"0", "1", "2", "4", "7", "31", "32", "44", "41", "1;44", "48;5;233"})
+	rapid.Check(t, func(rt *rapid.T) {
+		styles := rapid.SliceOfN(style, 24, 24).Draw(rt, "styles")
+		draw := func() *screen.Snapshot {
+			var output strings.Builder
+			for i, style := range styles {
+				fmt.Fprintf(&output, "\x1b[%d;%dH\x1b[0;%smitem", 1+i/3, 1+i%3*5, style)
+			}
+			return show(t, 20, 8, output.String())
+		}
+		one, at := draw(), rapid.IntRange(0, 23).Draw(rt, "item")
+		styles[at] = style.Filter(func(other string) bool { return other != styles[at] }).Draw(rt, "style")
+		view, seen := View(one, ViewOptions{})
+		if changes, _ := View(draw(), ViewOptions{Since: seen}); view == wholeView(draw()) || !strings.Contains(changes, fmt.Sprintf("\n%d|", at/3)) {
+			rt.Fatalf("%s\n\n%s", view, changes)
+		}
+	})
+}
+
+func TestAReaderOfChangesKnowsTheWholeScreen(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"ab", " ", "\r\n", "日", "│", "\x1b[7m", "\x1b[44m", "\x1b[m", "\x1b[K", "\x1b[H", "\x1b[2J", "\x1b[3;3H", "\x1b[L"})
+	read := func(known map[string]string, view string) map[string]string {
+		if strings.Contains(view, "whole screen") {
+			clear(known)
+		}
+		for _, row := range viewRowPattern.FindAllStringSubmatch(view, -1) {
+			if known[row[1]] = row[2]; row[2] == "" {
+				delete(known, row[1])
+			}
+		}
+		return known
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		terminal, _ := screen.New(screen.Builtin, 9, 6)
+		known, options := map[string]string{}, ViewOptions{MaxBytes: rapid.IntRange(0, 60).Draw(t, "room")}
+		for range 8 {
+			terminal.Feed([]byte(strings.Join(rapid.SliceOfN(piece, 0, 12).Draw(t, "output"), "")))
+			for view, pages := "Cut for room", 0; strings.Contains(view, "Cut for room") && pages < 7; pages++ {
+				view, options.Since = View(terminal.Snapshot(), options)
+				read(known, view)
+			}
+			if want := read(map[string]string{}, wholeView(terminal.Snapshot())); !maps.Equal(known, want) {
+				t.Fatalf("got %q, want %q", known, want)
+			}
+		}
+	})
+}
