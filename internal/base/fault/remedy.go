@@ -59,6 +59,19 @@ type Vocabulary struct {
 	Arguments   map[string]string `json:"arguments"`
 	MaxSessions string            `json:"max_sessions"`
 	Screen      string            `json:"screen"`
+	// CamelCase spells the names of tools and arguments as JavaScript does.
+	CamelCase bool `json:"camel_case,omitempty"`
+}
+
+// CamelCase turns ignore_case into ignoreCase.
+func CamelCase(name string) string {
+	words := strings.Split(name, "_")
+	for i := 1; i < len(words); i++ {
+		if word := words[i]; word != "" {
+			words[i] = strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return strings.Join(words, "")
 }
 
 // Explain gives an error's cause, and those options of its remedy that the front end offers.
@@ -79,9 +92,12 @@ func (v Vocabulary) word(remedy Remedy) (offered []string) {
 	for _, option := range remedy {
 		names := make([]any, len(option.terms))
 		for i, term := range option.terms {
-			names[i] = [...]string{
+			name := [...]string{
 				toolTerm: v.Tools[term.name], argumentTerm: v.Arguments[term.name], settingTerm: v.MaxSessions, screenTerm: v.Screen,
 			}[term.kind]
+			if names[i] = name; v.CamelCase {
+				names[i] = CamelCase(name)
+			}
 		}
 		if !slices.Contains(names, "") {
 			offered = append(offered, fmt.Sprintf(option.format, names...))

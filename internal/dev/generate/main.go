@@ -52,7 +52,12 @@ func generate() (map[string][]byte, error) {
 		}
 	}
 	files["docs/tools.md"] = reference(toolsets)
-	var err error
+	library, err := newLibrary(tools.Full().Tools)
+	if err != nil {
+		return nil, err
+	}
+	files["clients/python/mcp_tui_test/tools.py"] = library.python()
+	files["clients/js/src/tools.ts"], files["clients/js/src/table.ts"] = library.typeScript(), library.typeScriptFacts()
 	files["schemas/scenario.json"], err = indented(scenarioSchema())
 	return files, err
 }

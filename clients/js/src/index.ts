@@ -1,0 +1,5 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+export { ServerError, TuiError } from "./errors.ts";
+export { type ExpectOptions, type Target, Terminal, type Waiting } from "./terminal.ts";
+export type * from "./tools.ts";
+export { type LaunchOptions, launch, Tui, type TuiOptions } from "./tui.ts";

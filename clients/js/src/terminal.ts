@@ -1,0 +1,105 @@
+import { resolve } from "node:path";
+import { TuiError } from "./errors.ts";
+import { Session } from "./session.ts";
+import type { AssertSnapshotOptions, Locator, Span } from "./tools.ts";
+
+/** Plain text, a regular expression in RE2's syntax, or a locator alone. */
+export type Target = string | RegExp | Locator;
+
+export interface Waiting {
+  /** Seconds. The default is the launch's. */
+  timeout?: number;
+}
+
+export interface ExpectOptions extends Locator, Waiting {
+  /** Exactly this many matches. */
+  count?: number;
+  /** Ignore text from before the last input. */
+  newOnly?: boolean;
+}
+
+function locate<Options extends Locator>(target: Target, options: Options): Options {
+  if (target instanceof RegExp) {
+    const flags = target.flags.replace(/[^is]/g, "");
+    return { pattern: (flags && `(?${flags})`) + target.source, ...options };
+  }
+  return { ...(typeof target === "object" ? target : { pattern: target, literal: true }), ...options };
+}
+
+/** A program and its screen. Input resolves once the program has reacted, and expectations wait. Times are seconds. */
+export class Terminal extends Session {
+  /** Types text as it is. A newline is Enter. */
+  async type(text: string): Promise<void> {
+    await this.sendKeys({ keys: text.replaceAll("\\", "\\\\") });
+  }
+
+  /** Presses keys by name, such as "enter", "up", "ctrl+c" or "q". "down*3" repeats. */
+  async press(...keys: string[]): Promise<void> {
+    await this.sendKeys({ press: keys });
+  }
+
+  /** Pastes text as a terminal does. */
+  async paste(text: string): Promise<void> {
+    await this.sendKeys({ keys: text, paste: true });
+  }
+
+  /** Waits until there is exactly one match, and clicks it. */
+  async click(target: Target, options: Locator & Waiting = {}): Promise<void> {
+    const { timeout, ...find } = locate(target, options);
+    await this.sendMouse({ find, timeout });
+  }
+
+  /** Lets the program's time pass: in moments on a virtual clock. */
+  async advance(seconds: number): Promise<void> {
+    await this.advanceClock(seconds);
+  }
+
+  /** Waits for text. With a count, a style or an area it must be on the screen; without, it may have scrolled off. */
+  async expect(target: Target, options: ExpectOptions = {}): Promise<void> {
+    const { timeout, count, newOnly, ...find } = locate(target, options);
+    const { pattern, literal, ignoreCase, ...narrowing } = find;
+    if (pattern !== undefined && count === undefined && Object.values(narrowing).every((value) => value === undefined)) {
+      await this.expectText(pattern, { literal, ignoreCase, newOnly, timeout });
+    } else if (newOnly) {
+      throw new TypeError("newOnly goes with text alone, not with a count, a style or an area");
+    } else {
+      await this.waitFor({ find, count, timeout });
+    }
+  }
+
+  /** Waits until nothing on the screen matches. */
+  async expectGone(target: Target, options: Locator & Waiting = {}): Promise<void> {
+    await this.expect(target, { ...options, count: 0 });
+  }
+
+  /** Waits for a regular expression, and gives the match and then its groups. */
+  async expectMatch(regex: RegExp | string, options: Pick<ExpectOptions, "ignoreCase" | "timeout"> = {}): Promise<string[]> {
+    const { pattern = "" } = locate<Locator>(regex, {});
+    const { match, groups } = await this.expectText(pattern, options);
+    return [match ?? "", ...groups];
+  }
+
+  /** Waits for the program's end, and checks its exit code, or a signal such as "SIGINT". */
+  async expectExit(status: number | string = 0, options: Waiting = {}): Promise<void> {
+    const end = await this.waitFor({ ...options, exit: true });
+    this.endJudged = true;
+    if (status !== (end.signal ?? end.exitCode)) {
+      throw await this.explained(new TuiError(`${this.describeEnd(end)}, not ${status}`));
+    }
+  }
+
+  /** Waits until the screen matches a snapshot file, or writes the file when snapshots are being updated. */
+  async snapshot(path: string, options: AssertSnapshotOptions = {}): Promise<void> {
+    await this.assertSnapshot(resolve(this.settings.folder, path), { update: this.settings.update, ...options });
+  }
+
+  /** Gives the screen's text. */
+  async screen(): Promise<string> {
+    return (await this.captureScreen({ useBuffer: true })).screen ?? "";
+  }
+
+  /** Gives the position and style of each match, without waiting. There may be none. */
+  async find(target: Target, options: Locator = {}): Promise<Span[]> {
+    return (await this.findText(locate(target, options))).matches;
+  }
+}

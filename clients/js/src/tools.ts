@@ -1,0 +1,638 @@
+// Generated from the tool table by "go generate ./schemas". DO NOT EDIT.
+
+export interface LaunchTuiOptions {
+  /** WIDTHxHEIGHT. Default 80x24. */
+  dimensions?: string;
+  /** What searches and captures use by default: the screen (buffer, default) or all output in order. */
+  mode?: "buffer" | "stream";
+  /** Default for this session's waits: 10. */
+  timeout?: number;
+  /** Working folder. */
+  cwd?: string;
+  /** Variables to add. */
+  env?: Record<string, string>;
+  /** Default real. On a virtual clock timers are skipped, not waited for, and time stands still between calls. auto is virtual where that works. */
+  clock?: "real" | "virtual" | "auto";
+  /** When a virtual clock starts, in RFC 3339. Default now. */
+  time?: string;
+  /** Variables not to inherit. */
+  unsetEnv?: ReadonlyArray<string>;
+  /** How long a timer set off by input is waited for. Default 0.35, or 0.5 on a virtual clock. */
+  settleTime?: number;
+  /** Close it after this long without a call; 0 is never. */
+  ttl?: number;
+  /** Default builtin. */
+  emulator?: "builtin" | "vt10x";
+  /** The terminal's colours. Default xterm. */
+  theme?: "xterm" | "dark" | "light";
+  /** Measure emoji as current terminals do (mode 2027). */
+  graphemes?: boolean;
+  /** Return the screen too. */
+  capture?: boolean;
+  /** Rows with highlights marked. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface LaunchTuiResult {
+  command: string;
+  width: number | null;
+  height: number | null;
+  mode: "buffer" | "stream" | null;
+  pid: number | null;
+  /** The working folder. */
+  cwd: string | null;
+  clock: "real" | "virtual" | null;
+  /** Why auto uses the real clock. */
+  clockReason: string | null;
+  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  settled: boolean;
+  /** The screen's text, if capture was set. */
+  screen: string | null;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface SendKeysOptions {
+  /** Text to type. \n is Enter; \r \t \e \xHH \uHHHH \\ are decoded. Key names are not: use press. */
+  keys?: string;
+  /** Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, home, f1, ctrl+c, alt+x, shift+tab, a character; down*3 repeats. */
+  press?: ReadonlyArray<string>;
+  /** Instead of keys and press, text and capitalised key names in any order: ["ihello","Escape",":wq","Enter"]. */
+  sequence?: ReadonlyArray<string>;
+  /** Decode the text of sequence as that of keys. */
+  escapes?: boolean;
+  /** Send keys byte for byte. */
+  raw?: boolean;
+  /** Send keys as a terminal paste. */
+  paste?: boolean;
+  /** Least pause between keys. */
+  interval?: number;
+  /** Least pause after the last key. Prefer expect. */
+  delay?: number;
+  /** Then wait for this regex in new output. The echo of keys is new too, so anchor it: ^42$. */
+  expect?: string;
+  /** For the whole call. Without it, typing goes on while the program reads. */
+  timeout?: number;
+  /** Return the screen too. */
+  capture?: boolean;
+  /** Rows with highlights marked. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface SendKeysResult {
+  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  settled: boolean;
+  bytesSent: number;
+  /** Of the wait for expect; null without it. */
+  outcome: "found" | "timeout" | "eof" | "error" | null;
+  /** The screen's text, if capture was set or the wait failed. */
+  screen: string | null;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface SendCtrlOptions {
+  /** Rows with highlights marked. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface SendCtrlResult {
+  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  settled: boolean;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface ExpectTextOptions {
+  /** 0 checks once. */
+  timeout?: number;
+  /** The pattern is plain text. */
+  literal?: boolean;
+  ignoreCase?: boolean;
+  /** Ignore text from before the last input. */
+  newOnly?: boolean;
+  /** True: the screen. False: the output stream. Default by the session's mode. */
+  useBuffer?: boolean;
+  /** Rows with highlights marked. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface ExpectTextResult {
+  pattern: string;
+  /** Only found is a success; eof means that the program ended first. */
+  outcome: "found" | "timeout" | "eof" | "error";
+  match: string | null;
+  /** The capture groups, from the first. */
+  groups: Array<string>;
+  /** Only the last 64 KiB of match, or of all groups together, are given. */
+  truncated: boolean;
+  /** What was there instead, at most its last 8 KiB. Null if it held. */
+  screenExcerpt: string | null;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface AssertContainsOptions {
+  /** True: the screen. False: the output stream. Default by the session's mode. */
+  useBuffer?: boolean;
+  /** Also look above the screen. */
+  scrollback?: boolean;
+  /** Pass if it is not there. */
+  absent?: boolean;
+  /** Try until it passes, for this long. Default 0. */
+  timeout?: number;
+}
+
+export interface AssertContainsResult {
+  /** Whether the assertion held. */
+  passed: boolean;
+  expected: string;
+  /** The text if it is present; at a position, what stands there. */
+  found: string | null;
+  /** What was there instead, at most its last 8 KiB. Null if it held. */
+  screenExcerpt: string | null;
+}
+
+export interface AssertAtPositionOptions {
+  /** Try until it passes, for this long. Default 0. */
+  timeout?: number;
+}
+
+export interface AssertAtPositionResult {
+  /** Whether the assertion held. */
+  passed: boolean;
+  expected: string;
+  /** The text if it is present; at a position, what stands there. */
+  found: string | null;
+  /** What was there instead, at most its last 8 KiB. Null if it held. */
+  screenExcerpt: string | null;
+}
+
+export interface CaptureScreenOptions {
+  /** True: the screen. False: the output stream. Default by the session's mode. */
+  useBuffer?: boolean;
+  /** Keep colours as escape sequences. */
+  includeAnsi?: boolean;
+  /** Lines from above the screen to include. */
+  scrollback?: number;
+  /** Put row numbers in front. */
+  numbered?: boolean;
+  /** Also return spans: every styled run, with its colours. */
+  styles?: boolean;
+  /** Rows with highlights marked. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface Style {
+  /** default, a name such as red or bright_red, color123, or #rrggbb. */
+  fg: string;
+  bg: string;
+  bold: boolean;
+  dim: boolean;
+  italic: boolean;
+  underline: boolean;
+  blink: boolean;
+  reverse: boolean;
+  hidden: boolean;
+  strike: boolean;
+  /** The target of a hyperlink. */
+  link: string | null;
+}
+
+export interface Span {
+  row: number;
+  col: number;
+  /** In cells. */
+  width: number;
+  text: string;
+  /** Of the first cell. */
+  style: Style;
+}
+
+export interface CaptureScreenResult {
+  /** Which of the two was read. */
+  mode: "buffer" | "stream" | null;
+  screen: string | null;
+  /** Some of what was asked for is past a limit. */
+  truncated: boolean;
+  spans: Array<Span>;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface GetLineResult {
+  /** Without trailing blanks. */
+  text: string | null;
+}
+
+export interface GetScreenRegionOptions {
+  colStart?: number;
+  colEnd?: number;
+}
+
+export interface GetScreenRegionResult {
+  /** Without trailing blanks. */
+  text: string | null;
+}
+
+export interface GetCursorPositionResult {
+  row: number | null;
+  col: number | null;
+}
+
+export interface Session {
+  sessionId: string;
+  command: string;
+  mode: "buffer" | "stream";
+  cwd: string;
+  pid: number;
+  alive: boolean;
+  /** Null while the program runs, and if a signal ended it. */
+  exitCode: number | null;
+  /** The signal that ended it, such as SIGSEGV. */
+  signal: string | null;
+  width: number;
+  height: number;
+}
+
+export interface ListSessionsResult {
+  /** In launch order. */
+  sessions: Array<Session>;
+  /** Why the server removed each session that it has since the last listing. */
+  reaped: Record<string, string>;
+}
+
+export interface CloseSessionResult {
+  /** Null while the program runs, and if a signal ended it. */
+  exitCode: number | null;
+  /** The signal that ended it, such as SIGSEGV. */
+  signal: string | null;
+}
+
+export interface StyleFilter {
+  /** default, red, bright_red, color123 or #rrggbb. */
+  fg?: string;
+  bg?: string;
+  bold?: boolean;
+  dim?: boolean;
+  italic?: boolean;
+  underline?: boolean;
+  blink?: boolean;
+  reverse?: boolean;
+  hidden?: boolean;
+  strike?: boolean;
+  link?: string;
+}
+
+export interface Area {
+  /** The inside of the smallest drawn box that holds this text. */
+  panel?: string;
+  rowStart?: number;
+  /** Ends are exclusive. */
+  rowEnd?: number;
+  colStart?: number;
+  colEnd?: number;
+}
+
+export interface Locator {
+  pattern?: string;
+  literal?: boolean;
+  ignoreCase?: boolean;
+  style?: StyleFilter;
+  highlighted?: boolean;
+  contrastBelow?: number;
+  area?: Area;
+  nth?: number;
+}
+
+export interface WaitForOptions {
+  /** Regex that must appear. */
+  text?: string;
+  /** Regex that must not be on the screen. */
+  absent?: string;
+  /** Regex for the window title. */
+  title?: string;
+  /** A locator, as in find_text, that must match. */
+  find?: Locator;
+  /** Exact number of matches of find. Default at least one. */
+  count?: number;
+  /** The patterns are plain text. */
+  literal?: boolean;
+  /** Seconds for which the screen must not change; mask, area and hide narrow that. */
+  stable?: number;
+  /** Regexes of text to ignore, such as clocks. */
+  mask?: ReadonlyArray<string>;
+  /** Compare only this; as in find_text. */
+  area?: Area;
+  /** Areas to ignore. */
+  hide?: ReadonlyArray<Area>;
+  /** The program must have ended. */
+  exit?: boolean;
+  /** Values that the program must have published with OSC 1337 SetUserVar. */
+  state?: Record<string, string>;
+  timeout?: number;
+  /** Rows with highlights marked. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface WaitForResult {
+  /** Only found is a success; eof means that the program ended first. */
+  outcome: "found" | "timeout" | "eof" | "error";
+  /** Null while the program runs, and if a signal ended it. */
+  exitCode: number | null;
+  /** The signal that ended it, such as SIGSEGV. */
+  signal: string | null;
+  /** What was there instead, at most its last 8 KiB. Null if it held. */
+  screenExcerpt: string | null;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface GetStatusResult {
+  alive: boolean;
+  /** Suspended, as by SIGSTOP. */
+  stopped: boolean;
+  pid: number | null;
+  /** The program's seconds since its launch. */
+  elapsed: number | null;
+  /** Null while the program runs, and if a signal ended it. */
+  exitCode: number | null;
+  /** The signal that ended it, such as SIGSEGV. */
+  signal: string | null;
+  width: number | null;
+  height: number | null;
+  cursorRow: number | null;
+  cursorCol: number | null;
+  cursorVisible: boolean;
+  cursorShape: "block" | "underline" | "bar" | null;
+  title: string | null;
+  altScreen: boolean;
+  /** The terminal modes that are on, such as bracketed_paste. */
+  modes: Array<string>;
+  /** Input is read by the line; false in raw mode. */
+  canonical: boolean | null;
+  /** The terminal echoes input. */
+  echo: boolean | null;
+  /** How often the bell has rung. */
+  bells: number;
+  /** What the program last copied with OSC 52. */
+  clipboard: string | null;
+  /** What the program has published with OSC 1337 SetUserVar. */
+  state: Record<string, string>;
+}
+
+export interface ResizeOptions {
+  /** Return the screen too. */
+  capture?: boolean;
+  /** Rows with highlights marked. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface ResizeResult {
+  width: number | null;
+  height: number | null;
+  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  settled: boolean;
+  /** The screen's text, if capture was set. */
+  screen: string | null;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface SendMouseOptions {
+  /** Default click. */
+  action?: "click" | "double_click" | "press" | "release" | "move" | "drag" | "scroll_up" | "scroll_down";
+  row?: number;
+  col?: number;
+  /** Instead of row and col: plain text that is on the screen once. */
+  text?: string;
+  /** Or a locator, as in find_text. Waits for exactly one match. */
+  find?: Locator;
+  /** For find. */
+  timeout?: number;
+  /** Where a drag ends. */
+  toRow?: number;
+  toCol?: number;
+  button?: "left" | "middle" | "right";
+  /** ctrl, alt, shift. */
+  modifiers?: ReadonlyArray<string>;
+  /** Repeats. */
+  count?: number;
+  /** Return the screen too. */
+  capture?: boolean;
+  /** Rows with highlights marked. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface SendMouseResult {
+  row: number | null;
+  col: number | null;
+  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  settled: boolean;
+  /** The screen's text, if capture was set. */
+  screen: string | null;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface SendSignalOptions {
+  /** Rows with highlights marked. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface SendSignalResult {
+  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  settled: boolean;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface AdvanceClockOptions {
+  /** Return the screen too. */
+  capture?: boolean;
+  /** Rows with highlights marked. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface AdvanceClockResult {
+  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  settled: boolean;
+  /** The program's seconds since its launch. */
+  elapsed: number | null;
+  /** The screen's text, if capture was set. */
+  screen: string | null;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface FindTextOptions {
+  /** RE2 regex. */
+  pattern?: string;
+  literal?: boolean;
+  ignoreCase?: boolean;
+  /** Only cells in this style. */
+  style?: StyleFilter;
+  /** Its background stands out, as between «» in the view. */
+  highlighted?: boolean;
+  /** A WCAG ratio, such as 4.5. */
+  contrastBelow?: number;
+  area?: Area;
+  /** Only this match, from 0; -1 is the last. */
+  nth?: number;
+}
+
+export interface FindTextResult {
+  matches: Array<Span>;
+  /** There are more than those given: at most 500, and 8 MiB. */
+  truncated: boolean;
+  /** If there is no match, what came nearest. */
+  nearest: string | null;
+}
+
+export interface AssertSnapshotOptions {
+  /** Write the file from the screen; with timeout, once that is still. */
+  update?: boolean;
+  /** Compare colours and attributes too. */
+  styles?: boolean;
+  /** Regexes of text to ignore, such as clocks. */
+  mask?: ReadonlyArray<string>;
+  /** Compare only this; as in find_text. */
+  area?: Area;
+  /** Areas to ignore. */
+  hide?: ReadonlyArray<Area>;
+  /** Try until it passes, for this long. Default 0. */
+  timeout?: number;
+}
+
+export interface AssertSnapshotResult {
+  /** Whether the assertion held. */
+  passed: boolean;
+  /** The file was written. */
+  updated: boolean;
+  /** The rows that differ. Null on a pass. */
+  diff: string | null;
+}
+
+export interface ExportSessionOptions {
+  /** Default from the extension. */
+  format?: "png" | "svg" | "html" | "gif" | "cast" | "scenario";
+}
+
+export interface ExportSessionResult {
+  /** Absolute. */
+  path: string | null;
+  format: string | null;
+  bytes: number;
+  /** A limit cut the oldest part: of the output in a cast or gif, of the calls or their screens in html. */
+  truncated: boolean;
+}
+
+/** The tools of one session. A call that fails, or an assertion that does not hold, rejects with a TuiError. */
+export abstract class Tools {
+  protected abstract call<Result>(tool: string, args: object): Promise<Result>;
+
+  /** Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. That covers computing and timers up to 0.35 s (0.1 s if it ticks), not I/O: for slower work add expect. */
+  async sendKeys(options: SendKeysOptions = {}): Promise<SendKeysResult> {
+    return await this.call("send_keys", {...options});
+  }
+
+  /** Press Ctrl with one key, and let the program react. */
+  async sendCtrl(key: string, options: SendCtrlOptions = {}): Promise<SendCtrlResult> {
+    return await this.call("send_ctrl", {key, ...options});
+  }
+
+  /** Wait until a pattern is on the screen, or has scrolled off it since the last input. Use it instead of sleeping. A failure shows the screen and the likely cause. */
+  async expectText(pattern: string, options: ExpectTextOptions = {}): Promise<ExpectTextResult> {
+    return await this.call("expect_text", {pattern, ...options});
+  }
+
+  /** Check that text is on the screen. Read passed in the result. */
+  async assertContains(text: string, options: AssertContainsOptions = {}): Promise<AssertContainsResult> {
+    return await this.call("assert_contains", {text, ...options});
+  }
+
+  /** Check that text starts at a row and column of the screen. */
+  async assertAtPosition(text: string, row: number, col: number, options: AssertAtPositionOptions = {}): Promise<AssertAtPositionResult> {
+    return await this.call("assert_at_position", {text, row, col, ...options});
+  }
+
+  /** Return the screen as text. To see which item is highlighted, set view. */
+  async captureScreen(options: CaptureScreenOptions = {}): Promise<CaptureScreenResult> {
+    return await this.call("capture_screen", {...options});
+  }
+
+  /** Return one row of the screen, counting from 0. */
+  async getLine(row: number): Promise<GetLineResult> {
+    return await this.call("get_line", {row});
+  }
+
+  /** Return a rectangle of the screen, such as one pane. Ends are exclusive; columns default to the full width. */
+  async getScreenRegion(rowStart: number, rowEnd: number, options: GetScreenRegionOptions = {}): Promise<GetScreenRegionResult> {
+    return await this.call("get_screen_region", {rowStart, rowEnd, ...options});
+  }
+
+  /** Return the cursor's row and column. */
+  async getCursorPosition(): Promise<GetCursorPositionResult> {
+    return await this.call("get_cursor_position", {});
+  }
+
+  /** List the sessions, running or exited, and those that the server removed since the last listing. */
+  async listSessions(): Promise<ListSessionsResult> {
+    return await this.call("list_sessions", {});
+  }
+
+  /** End the program and all its child processes, and free the session. Returns how it ended. */
+  async closeSession(): Promise<CloseSessionResult> {
+    return await this.call("close_session", {});
+  }
+
+  /** Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, exit, published state. A failure says which did not hold. */
+  async waitFor(options: WaitForOptions = {}): Promise<WaitForResult> {
+    return await this.call("wait_for", {...options});
+  }
+
+  /** Return what is not in the text: whether the program runs, exit status, size, cursor, title, modes, bells, clipboard and published state. */
+  async getStatus(): Promise<GetStatusResult> {
+    return await this.call("get_status", {});
+  }
+
+  /** Change the terminal's size, to test a layout. Returns once the program has redrawn. */
+  async resize(width: number, height: number, options: ResizeOptions = {}): Promise<ResizeResult> {
+    return await this.call("resize", {width, height, ...options});
+  }
+
+  /** Click, drag, move or scroll at a cell or on some text, in a program that has turned the mouse on. */
+  async sendMouse(options: SendMouseOptions = {}): Promise<SendMouseResult> {
+    return await this.call("send_mouse", {...options});
+  }
+
+  /** Send a signal to the foreground process group, and let it react. */
+  async sendSignal(signal: string, options: SendSignalOptions = {}): Promise<SendSignalResult> {
+    return await this.call("send_signal", {signal, ...options});
+  }
+
+  /** Run a virtual clock forward, firing every timer on the way. On the real clock this waits, up to 600 s. */
+  async advanceClock(seconds: number, options: AdvanceClockOptions = {}): Promise<AdvanceClockResult> {
+    return await this.call("advance_clock", {seconds, ...options});
+  }
+
+  /** Find the position and style of text on the screen. These arguments are a locator. To learn which item is selected, give only highlighted. */
+  async findText(options: FindTextOptions = {}): Promise<FindTextResult> {
+    return await this.call("find_text", {...options});
+  }
+
+  /** Compare the screen with a saved snapshot file, and get a diff by row. Create it with update. */
+  async assertSnapshot(path: string, options: AssertSnapshotOptions = {}): Promise<AssertSnapshotResult> {
+    return await this.call("assert_snapshot", {path, ...options});
+  }
+
+  /** Return the screen as a PNG image, to judge layout and colour by eye. Text tools are cheaper and exact. */
+  async screenshot(): Promise<Uint8Array> {
+    return await this.call("screenshot", {});
+  }
+
+  /** Write the screen (png, svg) or the session so far to a file: an html trace of every call, a gif, an asciicast, or a scenario (.yaml) that `mcp-tui-test test` replays in CI. */
+  async exportSession(path: string, options: ExportSessionOptions = {}): Promise<ExportSessionResult> {
+    return await this.call("export_session", {path, ...options});
+  }
+}

@@ -1,0 +1,18 @@
+import { dirname } from "node:path";
+import { test as base, expect, type TestAPI } from "vitest";
+import { Tui } from "./index.ts";
+import { defaultTimeout } from "./session.ts";
+
+/** Vitest's `test` with the fixture `tui`, whose terminals end with the test. Snapshot paths start at the test file's folder. */
+export const test: TestAPI<{ tui: Tui }> = base.extend<{ tui: Tui }>({
+  tui: async ({ task }, use) => {
+    const update = expect.getState().snapshotState.snapshotUpdateState === "all";
+    // A wait that outlasts the test would fail without its cause.
+    const timeout = task.timeout > 0 ? Math.min(defaultTimeout, (task.timeout / 1000) * 0.6) : undefined;
+    const tui = new Tui({ name: task.name, folder: dirname(task.file.filepath), update, timeout });
+    // A test that is retried keeps the errors of its earlier tries.
+    const earlier = task.result?.errors?.length ?? 0;
+    await use(tui);
+    await tui.close(task.result?.errors?.[earlier]);
+  },
+});

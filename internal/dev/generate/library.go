@@ -1,0 +1,175 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+// library is the tool table as the Python and JavaScript libraries see it.
+type library struct {
+	// records lists each type after those that it uses.
+	records []*record
+	methods []method
+	// freeForm has the fields whose keys are the user's, such as env.
+	freeForm map[string]bool
+}
+
+// record is an object with known fields.
+type record struct {
+	name    string
+	result  bool
+	members []member
+}
+
+type member struct {
+	tools.Field
+	nullable bool
+	// record is the type of the object, or of each in the list.
+	record *record
+}
+
+// method is a tool. Its required arguments come in order, and the others by name.
+type method struct {
+	*tools.Tool
+	required []member
+	// options is nil if there are none, and result for an image.
+	options, result *record
+}
+
+// launchTool has types but no method, since a terminal is what it makes.
+const launchTool = "launch_tui"
+
+// Other objects are named after their field.
+var (
+	argumentTypeNames = map[string]string{"find": "Locator", "hide": "Area", "style": "StyleFilter"}
+	resultTypeNames   = map[string]string{"matches": "Span", "spans": "Span", "sessions": "Session"}
+)
+
+// handledByLibrary lists the fields that users never see: a terminal knows its session, and a failure is an exception.
+var handledByLibrary = []string{"session_id", "success", "error", "error_code"}
+
+// schemaNode is as much of an output schema as tells what can be null.
+type schemaNode struct {
+	Properties map[string]schemaNode
+	Items      *schemaNode
+	AnyOf      []schemaNode
+}
+
+func (n schemaNode) object() schemaNode {
+	switch {
+	case len(n.AnyOf) > 0:
+		return n.AnyOf[0].object()
+	case n.Items != nil:
+		return *n.Items
+	}
+	return n
+}
+
+func newLibrary(table []*tools.Tool) (*library, error) {
+	l := &library{freeForm: map[string]bool{}}
+	visible := func(fields []tools.Field) []tools.Field {
+		return slices.DeleteFunc(slices.Clone(fields), func(f tools.Field) bool { return slices.Contains(handledByLibrary, f.Name) })
+	}
+	for _, tool := range table {
+		m, owner := method{Tool: tool}, pascalCase(tool.Name)
+		options := &record{name: owner + "Options"}
+		for _, argument := range l.members(owner, visible(tool.Arguments), nil) {
+			if argument.Required {
+				m.required = append(m.required, argument)
+			} else {
+				options.members = append(options.members, argument)
+			}
+		}
+		if len(options.members) > 0 {
+			m.options, l.records = options, append(l.records, options)
+		}
+		if len(tool.Results) > 0 {
+			var schema schemaNode
+			if err := json.Unmarshal(tool.OutputSchema(), &schema); err != nil {
+				return nil, err
+			}
+			m.result = &record{name: owner + "Result", result: true, members: l.members(owner, visible(tool.Results), &schema)}
+			l.records = append(l.records, m.result)
+		}
+		if tool.Name != launchTool {
+			l.methods = append(l.methods, m)
+		}
+	}
+	return l, nil
+}
+
+// members describes arguments, or with a schema results.
+func (l *library) members(owner string, fields []tools.Field, schema *schemaNode) []member {
+	members := make([]member, len(fields))
+	for i, field := range fields {
+		names, inner := argumentTypeNames, (*schemaNode)(nil)
+		members[i].Field = field
+		if schema != nil {
+			node := schema.Properties[field.Name]
+			names, inner, members[i].nullable = resultTypeNames, new(node.object()), len(node.AnyOf) > 0
+		}
+		if len(field.Fields) > 0 {
+			members[i].record = l.intern(owner, &record{
+				name: cmp.Or(names[field.Name], pascalCase(field.Name)), result: schema != nil, members: l.members(owner, field.Fields, inner),
+			})
+		} else if field.Type == tools.Object {
+			l.freeForm[field.Name] = true
+		}
+	}
+	return members
+}
+
+// intern lets tools share a type. One of the same name and another shape gets its tool's name in front.
+func (l *library) intern(owner string, r *record) *record {
+	i := slices.IndexFunc(l.records, func(known *record) bool { return known.name == r.name })
+	if i < 0 {
+		l.records = append(l.records, r)
+		return r
+	}
+	known := l.records[i]
+	if known.result != r.result || !slices.EqualFunc(known.members, r.members, sameMember) {
+		r.name = owner + r.name
+		return l.intern(owner, r)
+	}
+	for i := range known.members {
+		known.members[i].Description = cmp.Or(known.members[i].Description, r.members[i].Description)
+	}
+	return known
+}
+
+func sameMember(a, b member) bool {
+	return a.Name == b.Name && a.Type == b.Type && a.Required == b.Required && a.nullable == b.nullable && a.record == b.record &&
+		slices.Equal(a.Enum, b.Enum)
+}
+
+// retrying lists the assertions that can wait. They check once unless given a timeout, so the libraries give one.
+func (l *library) retrying() (names []string) {
+	has := func(fields []tools.Field, name string) bool {
+		return slices.ContainsFunc(fields, func(f tools.Field) bool { return f.Name == name })
+	}
+	for _, m := range l.methods {
+		if has(m.Results, "passed") && has(m.Arguments, "timeout") {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
+
+func (l *library) freeFormNames() []string { return slices.Sorted(maps.Keys(l.freeForm)) }
+
+func pascalCase(name string) string { return fault.CamelCase("_" + name) }
+
+func quoted(values []string, separator string) string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = fmt.Sprintf("%q", value)
+	}
+	return strings.Join(words, separator)
+}
