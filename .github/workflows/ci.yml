@@ -25,17 +25,44 @@ jobs:
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
-  archives:
-    if: startsWith(github.ref, 'refs/tags/')
-    needs: check
-    runs-on: ubuntu-latest
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
-      - run: scripts/release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/setup-node@v4
         with:
-          name: archives
-          path: dist/
+          node-version: 22
+      - run: go run ./cmd/mcp-tui-test doctor
+      - run: python3 -m venv .tools/python && .tools/python/bin/pip install -q pytest pytest-xdist
+      - run: scripts/release darwin/arm64 && scripts/check-install
+      # With CI set, a test would fail for lack of a program that only the Linux job installs.
+      - run: env -u CI go test ./...
+        if: ${{ !cancelled() }}
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: check
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: scripts/release
+      - name: Check that the tag names this version
+        run: test -f "dist/mcp-tui-test-${GITHUB_REF_NAME#v}.tgz"
+      - name: Attach the packages to the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh release view "$GITHUB_REF_NAME" >/dev/null 2>&1 || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          gh release upload "$GITHUB_REF_NAME" dist/* --clobber

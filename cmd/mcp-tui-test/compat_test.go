@@ -25,6 +25,7 @@ var record = flag.Bool("record", false, "add what is new to the listings in api/
 func TestWhatWasPublishedIsStillThere(t *testing.T) {
 	for name, current := range map[string][]string{
 		"go.txt": goAPI(t), "cli.txt": commandLine(cli.Root()), "http.txt": routes(t), "tools.txt": toolSchemas(t),
+		"python.txt": pythonAPI(t), "js.txt": javaScriptAPI(t),
 	} {
 		path := filepath.Join(testenv.Root(), "api", name)
 		content, _ := os.ReadFile(path)

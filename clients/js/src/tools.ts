@@ -29,7 +29,7 @@ export interface LaunchTuiOptions {
   graphemes?: boolean;
   /** Return the screen too. */
   capture?: boolean;
-  /** Rows with highlights marked. */
+  /** Marks highlights. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -75,7 +75,7 @@ export interface SendKeysOptions {
   timeout?: number;
   /** Return the screen too. */
   capture?: boolean;
-  /** Rows with highlights marked. */
+  /** Marks highlights. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -92,7 +92,7 @@ export interface SendKeysResult {
 }
 
 export interface SendCtrlOptions {
-  /** Rows with highlights marked. */
+  /** Marks highlights. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -113,7 +113,7 @@ export interface ExpectTextOptions {
   newOnly?: boolean;
   /** True: the screen. False: the output stream. Default by the session's mode. */
   useBuffer?: boolean;
-  /** Rows with highlights marked. */
+  /** Marks highlights. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -179,7 +179,7 @@ export interface CaptureScreenOptions {
   numbered?: boolean;
   /** Also return spans: every styled run, with its colours. */
   styles?: boolean;
-  /** Rows with highlights marked. */
+  /** Marks highlights. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -331,7 +331,7 @@ export interface WaitForOptions {
   /** Values that the program must have published with OSC 1337 SetUserVar. */
   state?: Record<string, string>;
   timeout?: number;
-  /** Rows with highlights marked. */
+  /** Marks highlights. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -384,7 +384,7 @@ export interface GetStatusResult {
 export interface ResizeOptions {
   /** Return the screen too. */
   capture?: boolean;
-  /** Rows with highlights marked. */
+  /** Marks highlights. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -420,7 +420,7 @@ export interface SendMouseOptions {
   count?: number;
   /** Return the screen too. */
   capture?: boolean;
-  /** Rows with highlights marked. */
+  /** Marks highlights. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -436,7 +436,7 @@ export interface SendMouseResult {
 }
 
 export interface SendSignalOptions {
-  /** Rows with highlights marked. */
+  /** Marks highlights. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -450,7 +450,7 @@ export interface SendSignalResult {
 export interface AdvanceClockOptions {
   /** Return the screen too. */
   capture?: boolean;
-  /** Rows with highlights marked. */
+  /** Marks highlights. */
   view?: "none" | "changes" | "screen";
 }
 

@@ -45,7 +45,7 @@ class LaunchTuiOptions(TypedDict, total=False):
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
-    """Rows with highlights marked."""
+    """Marks highlights."""
 
 
 class LaunchTuiResult(TypedDict):
@@ -91,7 +91,7 @@ class SendKeysOptions(TypedDict, total=False):
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
-    """Rows with highlights marked."""
+    """Marks highlights."""
 
 
 class SendKeysResult(TypedDict):
@@ -108,7 +108,7 @@ class SendKeysResult(TypedDict):
 
 class SendCtrlOptions(TypedDict, total=False):
     view: Literal["none", "changes", "screen"]
-    """Rows with highlights marked."""
+    """Marks highlights."""
 
 
 class SendCtrlResult(TypedDict):
@@ -129,7 +129,7 @@ class ExpectTextOptions(TypedDict, total=False):
     use_buffer: bool
     """True: the screen. False: the output stream. Default by the session's mode."""
     view: Literal["none", "changes", "screen"]
-    """Rows with highlights marked."""
+    """Marks highlights."""
 
 
 class ExpectTextResult(TypedDict):
@@ -195,7 +195,7 @@ class CaptureScreenOptions(TypedDict, total=False):
     styles: bool
     """Also return spans: every styled run, with its colours."""
     view: Literal["none", "changes", "screen"]
-    """Rows with highlights marked."""
+    """Marks highlights."""
 
 
 class Style(TypedDict):
@@ -347,7 +347,7 @@ class WaitForOptions(TypedDict, total=False):
     """Values that the program must have published with OSC 1337 SetUserVar."""
     timeout: float
     view: Literal["none", "changes", "screen"]
-    """Rows with highlights marked."""
+    """Marks highlights."""
 
 
 class WaitForResult(TypedDict):
@@ -400,7 +400,7 @@ class ResizeOptions(TypedDict, total=False):
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
-    """Rows with highlights marked."""
+    """Marks highlights."""
 
 
 class ResizeResult(TypedDict):
@@ -436,7 +436,7 @@ class SendMouseOptions(TypedDict, total=False):
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
-    """Rows with highlights marked."""
+    """Marks highlights."""
 
 
 class SendMouseResult(TypedDict):
@@ -452,7 +452,7 @@ class SendMouseResult(TypedDict):
 
 class SendSignalOptions(TypedDict, total=False):
     view: Literal["none", "changes", "screen"]
-    """Rows with highlights marked."""
+    """Marks highlights."""
 
 
 class SendSignalResult(TypedDict):
@@ -466,7 +466,7 @@ class AdvanceClockOptions(TypedDict, total=False):
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
-    """Rows with highlights marked."""
+    """Marks highlights."""
 
 
 class AdvanceClockResult(TypedDict):

@@ -32,8 +32,8 @@ type platform struct {
 
 // The binary is static, so it suits every C library. Go 1.26 needs macOS 12.
 var platforms = []platform{
-	{"linux", "amd64", "x64", []string{"manylinux_2_17_x86_64", "manylinux2014_x86_64", "musllinux_1_1_x86_64"}},
-	{"linux", "arm64", "arm64", []string{"manylinux_2_17_aarch64", "manylinux2014_aarch64", "musllinux_1_1_aarch64"}},
+	{"linux", "amd64", "x64", []string{"manylinux2014_x86_64", "manylinux_2_17_x86_64", "musllinux_1_1_x86_64"}},
+	{"linux", "arm64", "arm64", []string{"manylinux2014_aarch64", "manylinux_2_17_aarch64", "musllinux_1_1_aarch64"}},
 	{"darwin", "amd64", "x64", []string{"macosx_12_0_x86_64"}},
 	{"darwin", "arm64", "arm64", []string{"macosx_12_0_arm64"}},
 }

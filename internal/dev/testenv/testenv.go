@@ -44,6 +44,18 @@ func NodePackage(t testing.TB, name string) string {
 	return dir
 }
 
+// NodeForTypeScript returns a Node that runs TypeScript as it is: the one that .ci/install sets up, or else that on PATH.
+func NodeForTypeScript(t testing.TB) string {
+	t.Helper()
+	for _, name := range []string{filepath.Join(Root(), ".tools", "node", "bin", "node"), "node"} {
+		if path, err := exec.LookPath(name); err == nil && exec.Command(path, "-e", "process.exit(+!process.features.typescript)").Run() == nil {
+			return path
+		}
+	}
+	Missing(t, "Node 22.18 or later")
+	return ""
+}
+
 // Python returns an interpreter that has a module: the one that .ci/install sets up, or else that on PATH.
 func Python(t testing.TB, module string) string {
 	t.Helper()
