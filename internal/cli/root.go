@@ -38,7 +38,7 @@ func Root() *cobra.Command {
 		command.GroupID = sharedGroup
 		root.AddCommand(command)
 	}
-	root.AddCommand(testCommand(), exploreCommand(), inspectCommand())
+	root.AddCommand(testCommand(), recordCommand(), exploreCommand(), inspectCommand())
 	requireShell(root)
 	return root
 }

@@ -23,7 +23,7 @@ func sizeOf(s *session.Session) wire.Size {
 func setSize(s *session.Session, size wire.Size) {
 	if s.AcceptsInput() == nil && sizeOf(s) != size {
 		// This fails only once the program has ended.
-		_ = s.SetSize(size.Width, size.Height)
+		_ = s.Fit(size.Width, size.Height)
 	}
 }
 

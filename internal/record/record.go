@@ -36,6 +36,8 @@ type Call struct {
 	Arguments, Result json.RawMessage
 	Failed            bool
 	Screen            *screen.Snapshot
+	// ByHand marks a call that stands for what a person did or saw.
+	ByHand bool
 	// Comparison is set for a snapshot that differed. It is dropped with the screen.
 	Comparison *Comparison
 }

@@ -62,7 +62,7 @@ func (s *Session) RawOutput(limit int) (output []byte, truncated bool) {
 func (s *Session) RecordCall(call record.Call) {
 	s.lockToRead()
 	defer s.endRead()
-	if !s.broken {
+	if s.notePersonLocked(s.person.Pause); !s.broken {
 		call.At, call.Screen = s.Elapsed(), s.emulator.Snapshot()
 		s.calls.Add(call)
 	}
@@ -74,6 +74,8 @@ func (s *Session) Recording() *record.Recording {
 	defer s.mutex.Unlock()
 	recording := &record.Recording{SessionID: s.Spec.ID, Command: s.Spec.Command, Emulator: s.Spec.Emulator, Terminal: s.Spec.Terminal, Started: s.started}
 	s.events.CopyTo(recording)
-	s.calls.CopyTo(recording)
+	if s.calls.CopyTo(recording); !s.broken {
+		recording.Calls = append(recording.Calls, s.person.Preview(s.momentLocked())...)
+	}
 	return recording
 }

@@ -78,6 +78,7 @@ func (s *Session) Forward(ctx context.Context, data []byte) error {
 	discipline := s.Discipline()
 	// A person's line that is too long is cut, as in any terminal.
 	s.lineLength, _ = extendLine(s.lineLength, data, discipline)
+	s.notePerson(func(now record.Moment) []record.Call { return s.person.Input(now, data, isPasswordPrompt(discipline)) })
 	s.noteInput(data, discipline)
 	s.logInput("person", len(data), isPasswordPrompt(discipline))
 	if _, err = s.process.Write(ctx, data); err != nil {

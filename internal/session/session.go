@@ -95,6 +95,7 @@ type Session struct {
 	stream       stream
 	events       *record.EventLog
 	calls        record.CallLog
+	person       record.Person
 	lastInput    mark
 	heldButton   string
 	sentSequence bool
@@ -132,6 +133,7 @@ func start(spec Spec, config Config, onPanic func(*Session, error)) (*Session, e
 	}
 	s := &Session{
 		Spec: spec, started: time.Now(), env: env, log: config.Logger, onPanic: onPanic, inputTurn: make(chan struct{}, 1),
+		person:   record.Person{Timeout: spec.Timeout},
 		emulator: emulator, events: record.NewEventLog(spec.Width, spec.Height), lastInput: mark{screen: emulator.Snapshot()},
 	}
 	err = s.startOnClock(pty.Config{

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -32,10 +33,11 @@ func (m *Manager) AcquireControl(id string) (s *Session, release func(), err err
 	return nil, nil, fault.Advise(fault.NoSession.Errorf("no active session: no program is running under control"), StartControl())
 }
 
-// WatchScrolling is Watch, with the rows that have scrolled off since HistoryEnd was from, as far as they are kept.
+// WatchScrolling is Watch for a person, with the rows that have scrolled off since HistoryEnd was from, as far as they are kept.
 func (s *Session) WatchScrolling(from uint64) ([]screen.Line, *screen.Snapshot, <-chan struct{}) {
 	s.lockToRead()
 	defer s.endRead()
 	snapshot := s.emulator.Snapshot()
+	s.person.Watch(record.Moment{At: s.Elapsed(), Screen: snapshot})
 	return s.emulator.AppendHistory(nil, min(from, snapshot.HistoryEnd), snapshot.HistoryEnd), snapshot, s.nextChange()
 }

@@ -104,6 +104,7 @@ func (c *converter) convert(call *record.Call, later []*record.Call) bool {
 	switch role := roleOf(call.Tool); {
 	case role == reading, call.Failed && !sentKeys(call):
 		return false
+	case call.ByHand:
 	case role == waiting:
 		step.Arguments = c.withTimeFor(call, step.Arguments)
 	case call.Tool == "assert_snapshot":
@@ -209,6 +210,10 @@ func (c *converter) nameHidden(keys string) string {
 func (c *converter) addEnding() {
 	if len(c.Ending) == 0 {
 		return
+	}
+	// That text goes when a program ends is no news.
+	if last := len(c.steps) - 1; c.previous.ByHand && c.steps[last].Arguments.Has("absent") {
+		c.steps = c.steps[:last]
 	}
 	if last := c.steps[len(c.steps)-1]; !rawjson.Get[bool](last.Arguments, "exit") {
 		c.steps = append(c.steps, Step{Tool: "wait_for", Arguments: rawjson.Object{rawjson.NewMember("exit", true)}})

@@ -33,7 +33,7 @@ func inCausalOrder(calls []record.Call, events []record.Event) []*record.Call {
 		switch role := roleOf(call.Tool); {
 		case role == acting:
 			ordered, pending, lastAction = append(append(ordered, call), pending...), nil, call.At
-		case role == waiting && slices.ContainsFunc(between(events, lastAction, call.At), func(e record.Event) bool { return e.Kind != record.Output }):
+		case role == waiting && !call.ByHand && slices.ContainsFunc(between(events, lastAction, call.At), func(e record.Event) bool { return e.Kind != record.Output }):
 			pending = append(pending, call)
 		default:
 			ordered = append(ordered, call)
@@ -97,7 +97,7 @@ func (c *converter) awaitAssertion(call *record.Call, assertion rawjson.Object) 
 
 // awaitLook waits for some text that was on a screen which the caller saw, and not on that of the last step.
 func (c *converter) awaitLook(call *record.Call, seen *screen.Snapshot) {
-	if c.lateness(call) == 0 || seen == nil || c.previous.Screen == nil {
+	if c.lateness(call) == 0 || c.previous.ByHand || seen == nil || c.previous.Screen == nil {
 		return
 	}
 	if text := newText(c.previous.Screen, seen); text != "" {

@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+// recorder is the state of the record command. It needs no daemon: the session is this process's own.
+type recorder struct {
+	out, size, snapshotName, stopName string
+	force                             bool
+
+	snapshotKey, stopKey input.Key
+	sessions             *session.Manager
+	session              *session.Session
+	// problems are told once the terminal is the person's again.
+	problems  []error
+	snapshots int
+}
+
+func recordCommand() *cobra.Command {
+	var r recorder
+	command := &cobra.Command{
+		Use: "record --out FILE -- COMMAND", Short: "Use a program by hand, and get a scenario that repeats it", Args: takes(1, -1),
+		Long: "Run a program in this terminal, and write what you do as a scenario for mcp-tui-test test: your keys and clicks,\n" +
+			"a wait for the text that appeared before each, and how the program ended. Passwords are left out.\n\n" +
+			"Exit status: 0 if the file was written, whatever became of the program, and otherwise 2.",
+		Example: "  mcp-tui-test record --out tests/edit.yaml -- vim notes.txt\n  mcp-tui-test record --out menu.yaml --size 80x24 -- ./my-app",
+		RunE:    r.execute,
+	}
+	set := command.Flags()
+	set.SetInterspersed(false)
+	set.StringVarP(&r.out, "out", "o", "", "the scenario `file` to write")
+	set.BoolVar(&r.force, "force", false, "replace the file and its snapshots if they exist")
+	set.StringVar(&r.size, "size", "", "the program's `WIDTHxHEIGHT` (default this terminal's)")
+	set.StringVar(&r.snapshotName, "snapshot-key", `ctrl+\`, "the `key` that adds a snapshot of the screen")
+	set.StringVar(&r.stopName, "stop-key", "ctrl+]", "the `key` that ends the recording while the program runs")
+	return command
+}
+
+func (r *recorder) execute(command *cobra.Command, args []string) error {
+	spec, err := r.prepare(commandLine(args))
+	if err != nil {
+		return err
+	}
+	r.sessions = session.NewManager(session.Config{})
+	defer r.sessions.Shutdown()
+	// There is no waiting for the program to settle, as launch_tui would: the person watches it start.
+	if r.session, _, err = r.sessions.Launch(spec); err != nil {
+		return errors.New(fault.Vocabulary{}.Explain(err))
+	}
+	launch := rawjson.Object{rawjson.NewMember("command", spec.Command), rawjson.NewMember("dimensions", fmt.Sprintf("%dx%d", spec.Width, spec.Height))}
+	r.session.RecordCall(record.Call{Tool: "launch_tui", Arguments: launch.Raw()})
+	complain(command, "recording until the program ends; "+r.keyHelp())
+	if err := r.attend(command.Context()); err != nil {
+		return err
+	}
+	r.session.NoteLook()
+	for _, problem := range r.problems {
+		complain(command, problem.Error())
+	}
+	if err := r.call(command.Context(), "export_session", rawjson.NewMember("path", r.out), rawjson.NewMember("format", "scenario")); err != nil {
+		return err
+	}
+	complain(command, fmt.Sprintf("wrote %s; run it with: %s test %s", r.out, version.Name, shell.Quote(r.out)))
+	if written, _ := os.ReadFile(r.out); strings.HasPrefix(string(written), "# Set") {
+		complain(command, "it has no passwords; its first line names the variables that it takes them from")
+	}
+	return nil
+}
+
+func (r *recorder) keyHelp() string {
+	return fmt.Sprintf("%s adds a snapshot, %s stops", r.snapshotKey, r.stopKey)
+}
+
+// prepare finds all that would lose the recording, before the person has spent time on it.
+func (r *recorder) prepare(command string) (spec session.Spec, err error) {
+	if r.snapshotKey, err = reservedKey("--snapshot-key", r.snapshotName); err != nil {
+		return spec, err
+	}
+	if r.stopKey, err = reservedKey("--stop-key", r.stopName); err != nil {
+		return spec, err
+	}
+	spec, terminal := session.NewSpec(command), terminalSize()
+	spec.Width, spec.Height = min(terminal.Width, screen.MaxWidth), min(terminal.Height, screen.MaxHeight)
+	_, statErr := os.Lstat(r.out)
+	switch _, sizeErr := fmt.Sscanf(strings.ToLower(r.size)+"\n", "%dx%d\n", &spec.Width, &spec.Height); {
+	case r.out == "":
+		return spec, errors.New("give the file to write, as in --out tests/first.yaml")
+	case r.snapshotKey == r.stopKey:
+		return spec, errors.New("--snapshot-key and --stop-key are the same; give each its own")
+	case r.size != "" && (sizeErr != nil || spec.Width < 1 || spec.Height < 1):
+		return spec, fmt.Errorf("--size is %q, but must be WIDTHxHEIGHT, such as 80x24", r.size)
+	case statErr == nil && !r.force:
+		return spec, fmt.Errorf("%s exists; give another --out, or --force to replace it", r.out)
+	case checkTerminal() != nil:
+		return spec, errors.New("stdin and stdout must be a terminal, since a person uses the program there")
+	case spec.Width > terminal.Width || spec.Height > terminal.Height:
+		return spec, fmt.Errorf("--size is %s, but this terminal is only %dx%d", r.size, terminal.Width, terminal.Height)
+	}
+	return spec, checkWritable(r.out, statErr == nil)
+}
+
+func checkWritable(path string, exists bool) error {
+	if exists {
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return file.Close()
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	if err := files.Write(path, nil, 0o666); err != nil {
+		return err
+	}
+	return os.Remove(path)
+}
+
+// reservedKey gives a key as it is decoded from a plain terminal, where several names send the same.
+func reservedKey(flag, name string) (input.Key, error) {
+	key, err := input.ParseKey(name)
+	if err != nil {
+		return key, fmt.Errorf("%s: %w", flag, err)
+	}
+	events, _ := input.Decode(key.Encode(screen.Modes{}), screen.Modes{})
+	if len(events) != 1 || events[0].Kind != input.Pressed || events[0].Key != key || slices.Contains([]string{"enter", "esc", "tab", "backspace"}, key.String()) {
+		return key, fmt.Errorf("%s: %q would also be found in ordinary input; use a key such as ctrl+g or f12", flag, name)
+	}
+	return key, nil
+}
+
+func (r *recorder) call(ctx context.Context, tool string, arguments ...rawjson.Member) error {
+	result, err := tools.Full().Tool(tool).Call(ctx, r.sessions, tools.Request{Arguments: rawjson.Object(arguments).Raw()})
+	if err == nil && !result.Held {
+		return errors.New(result.Error)
+	}
+	return err
+}
+
+// takeSnapshot says what came of it.
+func (r *recorder) takeSnapshot(ctx context.Context) string {
+	var path string
+	for taken := true; taken; {
+		r.snapshots++
+		path = filepath.Join(filepath.Dir(r.out), "snapshots", fmt.Sprintf("%s-%d.snap", scenariofile.NameFor(r.out), r.snapshots))
+		_, err := os.Lstat(path)
+		taken = err == nil && !r.force
+	}
+	r.session.NoteLook()
+	// Without styles, a snapshot would not show which item is selected.
+	if err := r.call(ctx, "assert_snapshot", rawjson.NewMember("path", path), rawjson.NewMember("styles", true), rawjson.NewMember("update", true)); err != nil {
+		r.problems = append(r.problems, fmt.Errorf("a snapshot was not added: %w", err))
+		return "the snapshot failed"
+	}
+	return fmt.Sprintf("added snapshot %d", r.snapshots)
+}

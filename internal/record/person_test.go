@@ -1,0 +1,107 @@
+package record
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+// transcribe plays a script, and gives the calls a line each. A part that starts with ">" is the person's input, with
+// "!" input at a password prompt, with "+" a pause such as "+2s", and any other the program's output.
+func transcribe(t *testing.T, script ...string) string {
+	terminal, err := screen.New(screen.Builtin, 60, 8)
+	if err != nil {
+		t.Fatal(err)
+	}
+	person := Person{Timeout: 10 * time.Second}
+	var calls []Call
+	var at time.Duration
+	for _, part := range script {
+		at += 10 * time.Millisecond
+		switch now := (Moment{at, terminal.Snapshot()}); part[0] {
+		case '>', '!':
+			calls = append(calls, person.Input(now, []byte(part[1:]), part[0] == '!')...)
+			// An export in the middle must leave no mark.
+			person.Preview(now)
+		case '+':
+			pause, _ := time.ParseDuration(part)
+			at += pause
+		default:
+			terminal.Feed([]byte(part))
+			person.Watch(Moment{at, terminal.Snapshot()})
+		}
+	}
+	var lines []string
+	for _, call := range append(calls, person.Preview(Moment{at, terminal.Snapshot()})...) {
+		lines = append(lines, call.Tool+" "+strings.ReplaceAll(string(call.Arguments), `"`, ""))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestWhatAPersonDoesBecomesCalls(t *testing.T) {
+	const clear, mouse = "\x1b[H\x1b[2J", "\x1b[?1002;1006h\x1b[?25l"
+	for name, c := range map[string]struct {
+		script []string
+		want   string
+	}{
+		"slow typing is one text, and its echo is no wait": {
+			[]string{"Name? ", ">A", "A", "+2s", ">d", "d", "+2s", ">a", "a", "+2s", ">\r", "\r\nWelcome back Ada\r\nQuit? "},
+			"wait_for {text:Name?,literal:true}\nsend_keys {keys:Ada,press:[enter]}\nwait_for {text:Welcome back Ada}\nwait_for {text:Quit?,literal:true}",
+		},
+		"a key that opens a dialog is apart from the text in it": {
+			[]string{"Files", ">c", clear + "│Commit summary│\r\n│", "+1s", ">f", "f", ">x", "x", ">\x7f", "\b \b", ">i", "i", ">\r", clear + "Files"},
+			"wait_for {text:Files}\nsend_keys {keys:c}\nwait_for {text:Commit summary}\nsend_keys {keys:fx,press:[backspace]}\nsend_keys {keys:i,press:[enter]}\nwait_for {text:Files}",
+		},
+		"what flies by under a held key is not waited for": {
+			[]string{"Apple", ">\x1b[B", clear + "Banana", ">\x1b[B", clear + "Cherry", ">\x1b[B", clear + "Damson", "+1s", "> "},
+			"wait_for {text:Apple}\nsend_keys {press:[down*3]}\nwait_for {text:Damson}\nsend_keys {press:[space]}",
+		},
+		"nor what the program draws while it is behind": {
+			[]string{">j", ">k", "Stale", ">l", clear + "Fresh"}, "send_keys {keys:jkl}\nwait_for {text:Fresh}",
+		},
+		"a slow answer raises the timeout, and both stages are waited for": {
+			[]string{">\r", "Building the whole project\r\n", "+20s", "Done\r\n"},
+			"send_keys {press:[enter]}\nwait_for {text:Building the whole project}\nwait_for {text:Done,timeout:41}",
+		},
+		"times, IDs and paths are left out": {
+			[]string{">\r", "Sat Dec 26 12:01 saved as 3fa9c2e in /tmp/work\r\n"}, "send_keys {press:[enter]}\nwait_for {text:saved as}",
+		},
+		"a count is waited for, unless it changes by itself": {
+			[]string{"Up 1\r\ncount: 0", "+1s", "\x1b[HUp 2", ">+", "\x1b[HUp 3\r\ncount: 1"}, "wait_for {text:count:}\nwait_for {text:Up}\nsend_keys {keys:+}\nwait_for {text:count: 1}",
+		},
+		"a dialog that closes": {
+			[]string{"Really delete", ">\x1b", clear}, "wait_for {text:Really delete}\nsend_keys {press:[esc]}\nwait_for {absent:Really delete}",
+		},
+		"a password at a prompt, corrected, and shown afterwards": {
+			[]string{"!hunx", "!\x7f", "!ter\r", "Hello again hunter"}, "send_keys {keys:‹hidden›,press:[enter]}\nwait_for {text:Hello again}",
+		},
+		"a password that the program masks": {
+			[]string{">a", "•", ">b", "•", "+1s", ">c", "•", ">\t"}, "send_keys {keys:‹hidden›,press:[tab]}",
+		},
+		"a password that the program does not show": {
+			[]string{"PIN: ", ">1", ">2", ">\r"}, "wait_for {text:PIN:}\nsend_keys {keys:‹hidden›,press:[enter]}",
+		},
+		"a tick is no mask": {[]string{"[ ]", ">x", "\r[*]"}, "send_keys {keys:x}"},
+		"a paste in two reads, and a sequence without a name": {
+			[]string{">\x1b[200~a\\", ">\rb\x1b[201~", ">\x1b[99~"}, `send_keys {keys:a\\\nb,paste:true}` + "\n" + `send_keys {keys:\\e[99~}`,
+		},
+		"clicks go by text where that is unique": {
+			[]string{
+				mouse + "Open file│Open dir│Quit│x│x", ">\x1b[<0;21;1M", ">\x1b[<0;21;1m", "+1s", ">\x1b[<2;12;1M\x1b[<2;12;1m", "+1s",
+				">\x1b[<0;25;1M\x1b[<0;25;1m", ">\x1b[<0;25;1M\x1b[<0;25;1m",
+			},
+			"wait_for {text:Open file}\nsend_mouse {text:Quit}\nsend_mouse {text:Open dir,button:right}\nsend_mouse {action:double_click,row:0,col:24}",
+		},
+		"a drag and the wheel": {
+			[]string{mouse, ">\x1b[<0;1;1M", ">\x1b[<32;2;2M", "Dragging", ">\x1b[<0;3;2m", clear, ">\x1b[<65;1;1M\x1b[<65;1;1M", ">\x1b[<65;1;1M"},
+			"send_mouse {action:drag,row:0,col:0,to_row:1,to_col:2}\nsend_mouse {action:scroll_down,row:0,col:0,count:3}",
+		},
+		"one who only watches does nothing": {[]string{"Hello"}, ""},
+	} {
+		if got := transcribe(t, c.script...); got != c.want {
+			t.Errorf("%s: got\n%s\nwanted\n%s", name, got, c.want)
+		}
+	}
+}
