@@ -105,6 +105,7 @@ func wantKernelTimeout(t *testing.T, name string) clocked {
 		t.Skip("needs " + name)
 	}
 	c.want("timed out\n")
+	c.wantNoSkipping()
 	return c
 }
 
@@ -126,6 +127,7 @@ func answerLate(t *testing.T, c clocked, answer func()) {
 	cancel()
 	// It also runs between advances.
 	eventually(t, "the clock", func() bool { return c.Elapsed() > 100*time.Millisecond })
+	c.wantNoSkipping()
 	answer()
 	c.advanceUntil(day, c.shows("later"))
 	c.want("answer. <nil>\nan hour later\n")

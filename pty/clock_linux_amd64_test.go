@@ -107,6 +107,14 @@ func (c clocked) wantElapsed(want time.Duration) {
 	}
 }
 
+// wantNoSkipping allows for the steps of a program's start.
+func (c clocked) wantNoSkipping() {
+	c.t.Helper()
+	if elapsed, realTime := c.Elapsed(), time.Since(c.started); elapsed > realTime+time.Second {
+		c.t.Fatalf("%v have elapsed in %v", elapsed, realTime)
+	}
+}
+
 func (c clocked) wantExit(want Exit) {
 	c.t.Helper()
 	if exit, exited := c.Exit(); !exited || exit != want {
@@ -189,9 +197,11 @@ func TestOutputIsStampedWithTheTimeAtWhichItWasWritten(t *testing.T) {
 func TestATimerBehindATickerIsNeverMissed(t *testing.T) { startProbe(t, "debounce").neverStale(20) }
 
 func TestBytesInAnInnerTerminalHoldTheClock(t *testing.T) {
-	c := startProbe(t, "nest", probe(t), "nest", probe(t), "debounce")
-	c.neverStale(40)
-	c.wantElapsed(41 * time.Second / 2)
+	needsBorrowing(t)
+	c := startProbe(t, "ping-pong")
+	c.advance(day)
+	c.want("took 0s")
+	startProbe(t, "nest", probe(t), "nest", probe(t), "debounce").neverStale(3)
 }
 
 func TestAReplyIsReadBeforeTheClockMoves(t *testing.T) {

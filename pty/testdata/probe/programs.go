@@ -144,6 +144,18 @@ func init() {
 		go func() { _, _ = io.Copy(inner, os.Stdin) }()
 		_, _ = io.Copy(os.Stdout, inner)
 	}
+	probes["ping-pong"] = func() {
+		master, slave, err := pty.Open()
+		must(err)
+		makeRaw(int(slave.Fd()), 1, 0)
+		go func() { _, _ = io.Copy(slave, slave) }()
+		begun, key := time.Now(), make([]byte, 1)
+		for range 20_000 {
+			_, _ = master.Write(key)
+			_, _ = master.Read(key)
+		}
+		fmt.Print("took ", time.Since(begun))
+	}
 	probes["ask"] = func() { ask(os.Args[2], os.Args[3]) }
 	probes["serve"] = func() {
 		listener, err := net.Listen("unix", os.Args[2])
@@ -176,10 +188,7 @@ func init() {
 		time.AfterFunc(time.Minute, func() { must(syscall.Exec(os.Args[0], []string{os.Args[0], "nap", "1m"}, nil)) })
 		time.Sleep(time.Hour)
 	}
-}
-
-// Nagle's algorithm holds back each second write until the kernel's own timer acknowledges the first.
-func init() {
+	// Nagle's algorithm holds back each second write until the kernel's own timer acknowledges the first.
 	probes["chat"] = func() {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		must(err)
@@ -203,9 +212,6 @@ func init() {
 		}
 		fmt.Println("done")
 	}
-}
-
-func init() {
 	probes["close-timers"] = func() {
 		for round := range time.Duration(100) {
 			due := (round + 1) * 100 * time.Millisecond
