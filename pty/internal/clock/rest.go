@@ -69,6 +69,10 @@ func (t *thread) mayBeAsleep(state byte) bool {
 	return state == 'S' || state == 'Z' || state == 0 || state == 't' && t.suspended
 }
 
+func (s *Supervisor) suspectSeemsAsleep() bool {
+	return s.suspect == nil || s.suspect.mayBeAsleep(s.suspect.state())
+}
+
 // observation is what one look at the tree has found.
 type observation struct {
 	inputs, outputs uint64
@@ -81,7 +85,7 @@ type observation struct {
 // observeRest says whether every thread is asleep, with nothing on its way to wake one. The threads are seen one after
 // another, but if none of them used the processor meanwhile, what was seen held all at once.
 func (s *Supervisor) observeRest() (seen observation, atRest bool) {
-	if s.page.reading.Load() || s.suspect != nil && !s.suspect.mayBeAsleep(s.suspect.state()) {
+	if s.page.reading.Load() || !s.suspectSeemsAsleep() {
 		return seen, false
 	}
 	s.measureWork()

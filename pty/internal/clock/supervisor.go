@@ -19,6 +19,9 @@ const (
 	shortestPause = 20 * time.Microsecond
 	longestPause  = time.Millisecond
 
+	// With more threads than this, a look at all of them between timers that are due together would be slower than real time.
+	crowd = 64
+
 	// reviewPause spaces the checks of whether the clock must run at real speed.
 	reviewPause = 20 * time.Millisecond
 )
@@ -186,6 +189,10 @@ func (s *Supervisor) idle() time.Duration {
 
 // pursue is the step toward an order.
 func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
+	if now := s.page.Now(); len(s.threads) > crowd && s.schedule.next() <= now && s.suspectSeemsAsleep() {
+		s.schedule.fireFirst(now)
+		return 0
+	}
 	seen, atRest := s.observeRest()
 	if !atRest {
 		return s.accompanyWork(serial)
