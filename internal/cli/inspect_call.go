@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
@@ -14,18 +15,25 @@ import (
 
 const anywayAdvice = "nothing was sent; --send-anyway sends it"
 
+// findToUse is find for a name that --send-anyway sends although it is not listed.
+func (r *inspection) findToUse(kind client.Kind, name string) (*client.Item, error) {
+	item, err := r.find(kind, name)
+	if _, unlisted := errors.AsType[*unlistedError](err); unlisted && r.Anyway {
+		return &client.Item{Kind: kind, Name: name, URITemplate: name, InputSchema: json.RawMessage("{}")}, nil
+	} else if options := r.Options(); unlisted && kind == client.Tool && (options.Sample == nil || options.Elicit == nil) {
+		return nil, fmt.Errorf("%w (some servers list more tools to a client with --sampling-stub or --elicit-stub)", err)
+	}
+	return item, err
+}
+
 // use calls a tool or gets a prompt.
 func (r *inspection) use(kind client.Kind, name, base string, assignments []string) error {
 	arguments, err := rawjson.ParseObject(base)
 	if err != nil {
 		return fmt.Errorf("--args: %w", err)
 	}
-	item, err := r.find(kind, name)
-	if _, unlisted := errors.AsType[*unlistedError](err); unlisted && r.Anyway {
-		item = &client.Item{Kind: kind, Name: name, InputSchema: json.RawMessage("{}")}
-	} else if options := r.Options(); unlisted && kind == client.Tool && (options.Sample == nil || options.Elicit == nil) {
-		return fmt.Errorf("%w (some servers list more tools to a client with --sampling-stub or --elicit-stub)", err)
-	} else if err != nil {
+	item, err := r.findToUse(kind, name)
+	if err != nil {
 		return err
 	}
 	form := inspector.SchemaOf(item)
@@ -53,7 +61,10 @@ func (r *inspection) read(args []string) error {
 func (r *inspection) invoke(item *client.Item, arguments rawjson.Object) error {
 	ctx, cancel := r.step()
 	defer cancel()
-	report, err := inspector.Invoke(ctx, r.session, item, arguments, r.Anyway)
+	report, err := inspector.Invoke(ctx, r.session, item, arguments, inspector.Manner{
+		Anyway: r.Anyway, AsTask: r.asTask, Detach: r.detach,
+		Watch: func(task *client.Task) { r.remark("task %s: %s", task.ID, task.State()) },
+	})
 	if _, violated := errors.AsType[*schema.Violation](err); violated {
 		return fmt.Errorf("%w (%s)", err, anywayAdvice)
 	} else if err != nil {
@@ -67,8 +78,13 @@ func (r *inspection) invoke(item *client.Item, arguments rawjson.Object) error {
 	}
 	if r.json && report.Result != nil {
 		r.printJSON(report.Result)
+	} else if report.Detached {
+		r.print(plain.Line(report.Task.ID))
 	} else {
 		r.print(inspector.Text(inspector.Sections(report.Kind, report.Result)))
+	}
+	if report.Detached && !r.session.OutlivesConnection() {
+		r.remark("warning: this connection ends now, and the server may end the task with it")
 	}
 	return r.verdict(report)
 }

@@ -16,18 +16,26 @@ func (s *inspectSettings) commands() []*cobra.Command {
 	list := func(kind client.Kind, short string) *cobra.Command {
 		return s.leaf("list", short, 0, 0, func(r *inspection, _ []string) error { return r.list(kind) })
 	}
+	call := s.using(client.Tool, "call NAME [key=value | key:=JSON]...", "Call a tool, and check its result against its output schema")
+	call.Flags().BoolVar(&s.asTask, "task", false, "ask for a task although the tool does not require one, and follow it")
+	call.Flags().BoolVar(&s.detach, "detach", false, "start a task, print its ID and exit")
 	return []*cobra.Command{
 		commandGroup("tool", "List, describe and call tools",
 			list(client.Tool, "List the tools"),
 			s.leaf("describe NAME", "Show a tool's arguments, output and annotations", 1, 1, (*inspection).describe),
-			s.using(client.Tool, "call NAME [key=value | key:=JSON]...", "Call a tool, and check its result against its output schema")),
-		commandGroup("resource", "List and read resources",
+			call),
+		commandGroup("resource", "List, read and watch resources",
 			list(client.Resource, "List the resources and resource templates"),
-			s.leaf("read URI", "Read a resource", 1, 1, (*inspection).read)),
+			s.leaf("read URI", "Read a resource", 1, 1, (*inspection).read),
+			s.watchCommand(),
+			s.completing(client.Template, "TEMPLATE")),
 		commandGroup("prompt", "List and get prompts",
 			list(client.Prompt, "List the prompts"),
-			s.using(client.Prompt, "get NAME [key=value]...", "Get a prompt")),
-		s.leaf("verify", "Check a server without calling its tools", 0, 0, (*inspection).verify),
+			s.using(client.Prompt, "get NAME [key=value]...", "Get a prompt"),
+			s.completing(client.Prompt, "NAME")),
+		s.taskCommands(),
+		s.verifyCommand(),
+		s.logoutCommand(),
 	}
 }
 

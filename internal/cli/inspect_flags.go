@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/config"
 )
 
 // inspectSettings are what the flags of inspect say, for the CLI and the TUI alike.
@@ -24,6 +25,9 @@ type inspectSettings struct {
 	logLevel         string
 	fileRoots, roots []client.Root
 	json, watch      bool
+	oauth            oauthMode
+	// asTask and detach are the flags of tool call.
+	asTask, detach bool
 }
 
 // register declares the flags.
@@ -35,6 +39,9 @@ func (s *inspectSettings) register(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Target.URL, "url", "", "reach the server at this `URL`")
 	flags.StringVar((*string)(&s.Target.Transport), "transport", "", "the transport's `name`: stdio, http or sse (default: by --cmd or --url)")
 	flags.StringArrayVar(&s.Target.Headers, "header", nil, "send `'Name: value'` with each HTTP request (repeatable)")
+	flags.Func("oauth", "`when` to sign in to a server that wants it: auto (at a terminal), always or never (default auto)", s.setOAuth)
+	flags.StringVar(&s.Target.ClientID, "oauth-client-id", "", "sign in as the client with this `ID` or metadata URL; MCP_TUI_OAUTH_SECRET holds any secret")
+	flags.IntVar(&s.Target.RedirectPort, "oauth-port", 0, "have the browser return to this `port` of 127.0.0.1 (default: a free one)")
 	flags.StringVar(&s.Target.Protocol, "protocol", "", "ask for this protocol `version` (default: the newest that the server has)")
 	s.Timeout = time.Minute
 	flags.Func("timeout", "give up on the handshake, or on a CLI request, after so many `seconds`; 0 is never (default 60)", s.setTimeout)
@@ -80,9 +87,9 @@ func (s *inspectSettings) setLogLevel(level string) error {
 	return nil
 }
 
-// Options returns the client's roots, log level and stubs.
+// Options returns the client's roots, log level, tokens and stubs.
 func (s *inspectSettings) Options() client.Options {
-	options := client.Options{Roots: slices.Concat(s.fileRoots, s.roots), LogLevel: s.logLevel}
+	options := client.Options{Roots: slices.Concat(s.fileRoots, s.roots), LogLevel: s.logLevel, Grants: config.Tokens{}, NoOAuth: s.oauth == oauthNever}
 	s.Answers.Install(&options, s.Anyway)
 	return options
 }

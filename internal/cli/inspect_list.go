@@ -110,7 +110,7 @@ func (r *inspection) find(kind client.Kind, name string) (*client.Item, error) {
 	}
 	var names []string
 	for _, item := range list.Items {
-		names = append(names, item.Name)
+		names = append(names, item.Key())
 	}
 	return nil, &unlistedError{kind, name, names}
 }

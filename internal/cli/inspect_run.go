@@ -26,6 +26,12 @@ type inspection struct {
 	stdout, stderr io.Writer
 	mu             sync.Mutex // guards stderr, which notifications write to from other goroutines
 	writeErr       error
+	// jsonLines prints each JSON value on one line, for a command that prints many.
+	jsonLines bool
+	// updates has the URI of a changed resource. Changes that come during a read count as one.
+	updates chan string
+	// shownPages holds the URLs of the pages that were put to a stub.
+	shownPages sync.Map
 }
 
 // connected makes a command's body of an action that needs a session.
@@ -50,6 +56,13 @@ func (r *inspection) connect() (err error) {
 	}
 	options := r.Options()
 	options.Journal = client.NewJournal(r.notify)
+	options.SignIn, r.updates = r.signInPrompt(), make(chan string, 1)
+	options.ResourceUpdated = func(uri string) {
+		select {
+		case r.updates <- uri:
+		default:
+		}
+	}
 	if r.watch {
 		// The journal reports the changes; this only subscribes to them.
 		options.ListChanged = func(client.Kind) {}
@@ -58,7 +71,8 @@ func (r *inspection) connect() (err error) {
 		options.Elicit = func(ctx context.Context, request *client.Elicitation) (*client.ElicitationReply, error) {
 			reply, err := elicit(ctx, request)
 			if err == nil && request.IsURL() {
-				r.showPage(request, reply)
+				r.showPage(request)
+				r.remark("  reply: %s (the page was not opened)", reply.Action)
 			}
 			return reply, err
 		}
@@ -81,6 +95,7 @@ func (r *inspection) step() (context.Context, context.CancelFunc) {
 // conclude gives status 1 to what the server got wrong or refused. Other errors are main's to print, with status 2.
 func (r *inspection) conclude(err error) error {
 	refusal, refused := errors.AsType[*client.Refusal](err)
+	_, taskFailed := errors.AsType[*client.TaskError](err)
 	_, said := errors.AsType[exitStatus](err)
 	switch {
 	case errors.Is(r.writeErr, syscall.EPIPE):
@@ -93,14 +108,29 @@ func (r *inspection) conclude(err error) error {
 		raw, _ := json.Marshal(refusal)
 		r.printJSON(rawjson.Object{{Name: "error", Value: raw}}.Raw())
 		fallthrough
-	case refused || errors.Is(err, client.ErrMalformed):
+	case refused || taskFailed || errors.Is(err, client.ErrMalformed):
 		r.remark("%v", err)
-		if refused && refusal.LacksCapability() {
-			r.remark(stubAdvice)
+		if refused {
+			r.explainRefusal(refusal)
 		}
 		return exitFailed
 	}
 	return errors.New(plain.Text(err.Error()))
+}
+
+func (r *inspection) explainRefusal(refusal *client.Refusal) {
+	if refusal.LacksCapability() {
+		r.remark(stubAdvice)
+	}
+	pages := refusal.Pages()
+	for _, page := range pages {
+		if _, shown := r.shownPages.Load(page.URL); !shown {
+			r.showPage(page)
+		}
+	}
+	if len(pages) > 0 {
+		r.remark("when you have been there, run the command again")
+	}
 }
 
 const stubAdvice = "sampling is answered by --sampling-stub, and elicitation by --elicit-stub"
@@ -109,6 +139,8 @@ func (r *inspection) notify(entry *client.Entry) {
 	switch {
 	case entry.Source == client.Stray && r.watch:
 		r.remark("server stdout: %s", entry.Text)
+	case entry.IsWarning():
+		r.remark("warning: %s", entry.Text)
 	case !entry.IsNotification():
 	case entry.Topic() == client.Logging && (r.watch || (r.logLevel != "" && !r.json)):
 		r.remark("server log %s", entry.Text)
@@ -117,15 +149,19 @@ func (r *inspection) notify(entry *client.Entry) {
 	}
 }
 
-func (r *inspection) showPage(request *client.Elicitation, reply *client.ElicitationReply) {
-	host, warnings := inspector.Host(request.URL)
-	r.remark("the server asks you to open a page: %s", request.Message)
-	r.remark("  URL:   %s", request.URL)
+func (r *inspection) showPage(request *client.Elicitation) {
+	r.shownPages.Store(request.URL, true)
+	r.showAddress("the server asks you to open a page: "+request.Message, request.URL)
+}
+
+func (r *inspection) showAddress(heading, address string) {
+	host, warnings := inspector.Host(address)
+	r.remark("%s", heading)
+	r.remark("  URL:   %s", address)
 	r.remark("  host:  %s", host)
 	for _, warning := range warnings {
 		r.remark("  warning: %s", warning)
 	}
-	r.remark("  reply: %s (the page was not opened)", reply.Action)
 }
 
 // remark prints one line to stderr.
@@ -145,4 +181,10 @@ func (r *inspection) print(text string) {
 	}
 }
 
-func (r *inspection) printJSON(raw json.RawMessage) { r.print(plain.JSON(rawjson.Indent(raw))) }
+func (r *inspection) printJSON(raw json.RawMessage) {
+	if r.jsonLines {
+		r.print(plain.JSON(rawjson.Compact(raw)))
+	} else {
+		r.print(plain.JSON(rawjson.Indent(raw)))
+	}
+}

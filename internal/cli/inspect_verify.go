@@ -1,20 +1,76 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
+	"time"
 
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/junit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector"
 )
 
-func (r *inspection) verify([]string) error {
-	checks := inspector.Verify(r.session, r.step)
-	if r.ctx.Err() != nil {
-		return context.Cause(r.ctx)
+func (s *inspectSettings) verifyCommand() *cobra.Command {
+	var path string
+	var checks []*inspector.Check
+	cmd := s.leaf("verify", "Check a server without calling its tools", 0, 0, func(r *inspection, _ []string) error {
+		made := inspector.Verify(r.session, r.step)
+		if r.ctx.Err() != nil {
+			return context.Cause(r.ctx)
+		}
+		checks = made
+		return r.printChecks(checks)
+	})
+	cmd.Flags().StringVar(&path, "junit", "", "also write a JUnit report to this `file`")
+	verify := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		start := time.Now()
+		err := verify(cmd, args)
+		if path == "" {
+			return err
+		}
+		// The report of an earlier run must not stand for one that could not be made.
+		if checks == nil {
+			checks = []*inspector.Check{{Name: "handshake", Status: inspector.Fail, Details: []string{err.Error()}}}
+		}
+		return cmp.Or(writeChecks(path, checks, time.Since(start)), err)
 	}
+	return cmd
+}
+
+func writeChecks(path string, checks []*inspector.Check, elapsed time.Duration) error {
+	var cases []junit.Case
+	for _, check := range checks {
+		details := plain.Text(strings.Join(check.Details, "\n"))
+		c := junit.Case{Name: check.Name, ClassName: "verify", Output: plain.Line(check.Summary)}
+		switch check.Status {
+		case inspector.Fail:
+			first, _, _ := strings.Cut(details, "\n")
+			c.Failure = &junit.Problem{Message: first, Text: details}
+		case inspector.Warn:
+			c.Output = inspector.Join("\n", c.Output, "warning: "+details)
+		}
+		cases = append(cases, c)
+	}
+	data, err := junit.Report("verify", cases, float64(elapsed.Milliseconds())/1000)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+	}
+	if err != nil {
+		return err
+	}
+	return files.Write(path, data, 0o666)
+}
+
+func (r *inspection) printChecks(checks []*inspector.Check) error {
 	counts := map[inspector.Status]int{}
 	var lines []string
 	for _, check := range checks {

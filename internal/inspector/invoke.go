@@ -66,12 +66,34 @@ type Report struct {
 // Failed reports whether anything went wrong.
 func (r *Report) Failed() bool { return r.Err != nil || r.ToolError || r.BadOutput != nil }
 
-// Invoke uses an item. If the arguments break its schema it sends nothing and returns the *schema.Violation, unless anyway.
-func Invoke(ctx context.Context, session *client.Session, item *client.Item, arguments rawjson.Object, anyway bool) (*Report, error) {
+// A Manner is how an item is to be used.
+type Manner struct {
+	// Anyway sends what the server's declarations refuse.
+	Anyway bool
+	// AsTask asks for a task where that is optional. Detach does too, and returns once the task has started.
+	AsTask, Detach bool
+	// Watch, if set, hears each change in the task's status.
+	Watch func(*client.Task)
+}
+
+// CanBeTask reports whether a call of the item may start a task.
+func CanBeTask(server client.Server, item *client.Item) bool {
+	support := item.Execution.TaskSupport
+	return item.Kind == client.Tool && server.Tasks.Calls && (server.Tasks.Extension || support == "optional" || support == "required")
+}
+
+// Invoke uses an item. If the arguments break its schema it sends nothing and returns the *schema.Violation, unless Anyway.
+func Invoke(ctx context.Context, session *client.Session, item *client.Item, arguments rawjson.Object, manner Manner) (*Report, error) {
 	request, err := RequestFor(item, arguments)
 	if err != nil {
 		return nil, err
 	}
+	anyway, wantsTask, canBeTask := manner.Anyway, manner.AsTask || manner.Detach, CanBeTask(session.Server, item)
+	if wantsTask && !canBeTask && !anyway {
+		return nil, fmt.Errorf("the server does not offer to run %q as a task", item.Name)
+	}
+	request.AsTask = wantsTask || (canBeTask && item.Execution.TaskSupport == "required")
+	request.Detach, request.Watch = manner.Detach, manner.Watch
 	report := &Report{}
 	form := SchemaOf(item)
 	err = form.Check(ctx, arguments.Raw())
@@ -84,9 +106,12 @@ func Invoke(ctx context.Context, session *client.Session, item *client.Item, arg
 		return nil, err
 	}
 	report.Warnings = append(report.Warnings, form.Strays(arguments)...)
-	request.Unchecked = anyway && err != nil
+	request.Unchecked = anyway && (err != nil || (wantsTask && !canBeTask))
 	report.Outcome = session.Do(ctx, request)
-	if item.Kind == client.Tool && report.Err == nil {
+	if wantsTask && report.Task == nil && report.Err == nil {
+		report.Warnings = append(report.Warnings, "the server answered at once, and started no task")
+	}
+	if (item.Kind == client.Tool || item.Kind == client.TaskResult) && report.Err == nil && !report.Detached {
 		report.checkOutput(ctx, item)
 	}
 	return report, nil

@@ -65,6 +65,17 @@ func ElicitationReply(reply *client.ElicitationReply) string {
 	return Join(" with ", string(reply.Action), strings.Join(names, ", "))
 }
 
+// TaskText describes a task, a fact to a line.
+func TaskText(task *client.Task) string {
+	var lines []string
+	for _, fact := range [][2]string{{"task", task.ID}, {"tool", task.Tool}, {"status", task.State()}, {"created", task.Created}, {"updated", task.Updated}} {
+		if fact[1] != "" {
+			lines = append(lines, fmt.Sprintf("%-9s%s", fact[0], plain.Line(fact[1])))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Host returns the host of a page that a server wants visited, and the reasons to distrust the address.
 func Host(address string) (host string, warnings []string) {
 	parsed, err := url.Parse(address)

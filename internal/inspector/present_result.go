@@ -30,7 +30,7 @@ func (s Section) IsJSON() bool {
 func Sections(kind client.Kind, raw json.RawMessage) []Section {
 	result, _ := rawjson.AsObject(raw)
 	switch kind {
-	case client.Tool:
+	case client.Tool, client.TaskResult:
 		return toolResult(result)
 	case client.Prompt:
 		var sections []Section

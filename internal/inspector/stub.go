@@ -72,6 +72,12 @@ func (a *Answers) AddSamplingFile(path string) error {
 	} else if content == nil {
 		content = template.Get("text")
 	}
+	switch kind := rawjson.TypeOf(content); {
+	case template.Has("text") && kind != "string" && kind != "object" && kind != "array":
+		return fmt.Errorf("text must be a string, not %s", content)
+	case kind != "string" && kind != "object" && kind != "array":
+		return fmt.Errorf("content must be a string, a content block or an array of blocks, not %s", content)
+	}
 	text, isText := rawjson.AsString(content)
 	reply := client.TextReply(text)
 	if !isText {

@@ -112,7 +112,7 @@ func TestTheTUIDrivesServerEverything(t *testing.T) {
 			ui.back()
 			ui.open("trigger-elicitation-request")
 			ui.Press("enter")
-			ui.sees("Elicitation", "more fields below")
+			ui.sees("Elicitation", "Legacy Titled")
 			ui.Type("Some Name\n")
 			ui.sees("✓ Result", "Name: Some Name")
 			ui.back()

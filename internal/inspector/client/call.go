@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,6 +29,10 @@ type Request struct {
 	Schema json.RawMessage
 	// Unchecked records that the request goes out although the schema refuses it.
 	Unchecked bool
+	// AsTask asks for a task, where the protocol leaves that to the client. Detach returns once there is one.
+	AsTask, Detach bool
+	// Watch, if set, hears each change in the status of the call's task.
+	Watch func(*Task)
 }
 
 // A Call is a request that was made, with what the client contributed to it.
@@ -47,6 +52,9 @@ type Outcome struct {
 	Rounds  int
 	Cached  bool
 	Elapsed time.Duration
+	// Task is the last that was heard of the call's task. With Detached, Result only announces it.
+	Task     *Task
+	Detached bool
 }
 
 // History returns the latest calls, oldest first.
@@ -66,7 +74,14 @@ func (s *Session) Do(ctx context.Context, request Request) *Outcome {
 	s.mu.Unlock()
 
 	start := time.Now()
-	outcome.Err = s.runRounds(ctx, outcome)
+	if request.Kind != TaskResult {
+		outcome.Err = s.runRounds(ctx, outcome)
+	} else if task, err := s.GetTask(ctx, request.Name); err != nil {
+		outcome.Err = err
+	} else {
+		outcome.Rounds = 1
+		outcome.Err = s.follow(ctx, outcome, task)
+	}
 	outcome.Elapsed = time.Since(start)
 
 	s.mu.Lock()
@@ -78,7 +93,10 @@ func (s *Session) Do(ctx context.Context, request Request) *Outcome {
 		s.dropQuestions(context.Cause(ctx))
 		s.questions, s.dropQuestions = context.WithCancelCause(s.open)
 	}
-	s.history = append(s.history[max(0, len(s.history)-maxHistory+1):], outcome.Call)
+	// A task's ID means nothing to a replay.
+	if request.Kind != TaskResult {
+		s.history = append(s.history[max(0, len(s.history)-maxHistory+1):], outcome.Call)
+	}
 	return outcome
 }
 
@@ -90,25 +108,36 @@ type retry struct {
 
 // inputRequired is the part of a result that asks for another round.
 type inputRequired struct {
-	ResultType string `json:"resultType"`
-	Requests   map[string]struct {
-		Method string          `json:"method"`
-		Params json.RawMessage `json:"params"`
-	} `json:"inputRequests"`
-	State string `json:"requestState"`
+	ResultType string                  `json:"resultType"`
+	Requests   map[string]inputRequest `json:"inputRequests"`
+	State      string                  `json:"requestState"`
+}
+
+type inputRequest struct {
+	Method string          `json:"method"`
+	Params json.RawMessage `json:"params"`
 }
 
 func (s *Session) runRounds(ctx context.Context, outcome *Outcome) error {
 	var carried retry
-	for outcome.Rounds < maxRounds {
+	for visited := false; outcome.Rounds < maxRounds; {
 		outcome.Rounds++
 		raw, err := s.request(ctx, func(ctx context.Context) error { return s.send(ctx, outcome.Request, carried) })
-		if err != nil {
+		// Only once, since a stub would accept the same page for ever.
+		if refusal, ok := errors.AsType[*Refusal](err); ok && !visited && s.offerPages(ctx, outcome, refusal.Pages()) {
+			visited = true
+			continue
+		} else if ok && ctx.Err() != nil {
+			return context.Cause(ctx)
+		} else if err != nil {
 			outcome.Result = raw
 			return err
 		}
 		if outcome.Kind == Resource && outcome.Rounds == 1 {
 			raw, outcome.Cached = s.recallRead(outcome.Name, raw)
+		}
+		if created := createdTask(outcome.Request, raw); created != nil {
+			return s.runTask(ctx, outcome, raw, created)
 		}
 		var asks inputRequired
 		if json.Unmarshal(raw, &asks) != nil || asks.ResultType != "input_required" {
@@ -116,20 +145,44 @@ func (s *Session) runRounds(ctx context.Context, outcome *Outcome) error {
 			return nil
 		}
 		carried = retry{state: asks.State}
-		for _, key := range slices.Sorted(maps.Keys(asks.Requests)) {
-			input := Input{Round: outcome.Rounds, Key: key, Method: asks.Requests[key].Method}
-			response, err := s.answer(ctx, &input, asks.Requests[key].Params)
-			s.record(outcome, input)
-			if err != nil {
-				return fmt.Errorf("round %d, input %q: %w", outcome.Rounds, key, err)
-			}
-			if carried.responses == nil {
-				carried.responses = mcp.InputResponseMap{}
-			}
-			carried.responses[key] = response
+		if carried.responses, err = s.answerAll(ctx, outcome, outcome.Rounds, asks.Requests); err != nil {
+			return fmt.Errorf("round %d, %w", outcome.Rounds, err)
 		}
 	}
 	return fmt.Errorf("%w: it still asks for input after %d rounds", ErrMalformed, maxRounds)
+}
+
+// answerAll returns nil for no requests.
+func (s *Session) answerAll(ctx context.Context, outcome *Outcome, round int, requests map[string]inputRequest) (responses mcp.InputResponseMap, _ error) {
+	for _, key := range slices.Sorted(maps.Keys(requests)) {
+		input := Input{Round: round, Key: key, Method: requests[key].Method}
+		response, err := s.answer(ctx, &input, requests[key].Params)
+		s.record(outcome, input)
+		if err != nil {
+			return nil, fmt.Errorf("input %q: %w", key, err)
+		}
+		if responses == nil {
+			responses = mcp.InputResponseMap{}
+		}
+		responses[key] = response
+	}
+	return responses, nil
+}
+
+// offerPages puts the pages of a refusal to the person, and reports whether there are any and all were accepted.
+func (s *Session) offerPages(ctx context.Context, outcome *Outcome, pages []*Elicitation) bool {
+	if s.options.Elicit == nil {
+		return false
+	}
+	for _, page := range pages {
+		page.Retries = true
+		input := Input{Round: outcome.Rounds, Method: MethodElicit}
+		input.Elicited, input.Err = s.options.Elicit(ctx, page)
+		if s.record(outcome, input); input.Err != nil || input.Elicited.Action != Accept {
+			return false
+		}
+	}
+	return len(pages) > 0
 }
 
 // recallRead is remember for a resource, whose content is kept only if the SDK will cache it too.
@@ -157,17 +210,16 @@ func (s *Session) send(ctx context.Context, request Request, carried retry) (err
 	meta["progressToken"] = s.tokens.Add(1)
 	switch request.Kind {
 	case Tool:
+		if request.AsTask && !s.Server.Tasks.Extension {
+			ctx = context.WithValue(ctx, asTaskKey{}, true)
+		}
 		_, err = s.sdk.CallTool(ctx, &mcp.CallToolParams{
 			Meta: meta, Name: request.Name, Arguments: request.Arguments.Raw(),
 			InputResponses: carried.responses, RequestState: carried.state,
 		})
 	case Prompt:
-		arguments := map[string]string{}
-		for _, member := range request.Arguments {
-			arguments[member.Name] = rawjson.Display(member.Value)
-		}
 		_, err = s.sdk.GetPrompt(ctx, &mcp.GetPromptParams{
-			Meta: meta, Name: request.Name, Arguments: arguments,
+			Meta: meta, Name: request.Name, Arguments: asStrings(request.Arguments),
 			InputResponses: carried.responses, RequestState: carried.state,
 		})
 	default:

@@ -86,7 +86,7 @@ func (s *Session) openTransport() (mcp.Transport, error) {
 	var sockets context.Context
 	sockets, s.closeSockets = context.WithCancel(context.Background())
 	if s.Target.Transport != Stdio {
-		return httpTransport(sockets, s.Target, s.tap)
+		return s.httpTransport(sockets)
 	}
 	process, err := startProcess(s.Target, s.Journal)
 	if err != nil {
@@ -123,8 +123,13 @@ func (s *Session) newClient(limitProbe bool) *mcp.Client {
 		options.PromptListChangedHandler = func(context.Context, *mcp.PromptListChangedRequest) { changed(Prompt) }
 		options.ResourceListChangedHandler = func(context.Context, *mcp.ResourceListChangedRequest) { changed(Resource) }
 	}
+	if updated := s.options.ResourceUpdated; updated != nil {
+		options.ResourceUpdatedHandler = func(_ context.Context, r *mcp.ResourceUpdatedNotificationRequest) { updated(r.Params.URI) }
+	}
+	options.Capabilities.AddExtension(tasksExtension, nil)
 	client := mcp.NewClient(&mcp.Implementation{Name: version.Name, Version: version.String()}, options)
-	client.AddReceivingMiddleware(s.answerDirectRequests)
+	client.AddReceivingMiddleware(s.answerDirectRequests, s.noteSubscriptionStarts)
+	client.AddSendingMiddleware(askForTasks, s.noteSubscriptionEnds, s.readSubscribedAfresh)
 	if limitProbe {
 		client.AddSendingMiddleware(s.limitProbe)
 	}
@@ -153,7 +158,9 @@ func describe(result *mcp.InitializeResult, raw json.RawMessage) Server {
 		server.Tools, server.Resources, server.Prompts = offers.Tools != nil, offers.Resources != nil, offers.Prompts != nil
 		server.Subscriptions = server.Resources && offers.Resources.Subscribe
 		server.Logging = offers.Logging != nil //nolint:staticcheck // Deprecated features still need inspecting.
+		server.Completions = offers.Completions != nil
 	}
+	server.Tasks = taskSupport(server)
 	return server
 }
 

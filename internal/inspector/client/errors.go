@@ -1,12 +1,11 @@
 package client
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -27,10 +26,21 @@ type Refusal struct {
 
 func (r *Refusal) Error() string {
 	text := fmt.Sprintf("the server answered with error %d: %s", r.Code, r.Message)
-	if len(r.Data) > 0 {
+	if len(r.Data) > 0 && r.Pages() == nil {
 		text += " " + plain.Clip(rawjson.Compact(r.Data), maxSummary)
 	}
 	return text
+}
+
+// Pages returns the pages that the server wants visited before it takes the request, if that is why it refused.
+func (r *Refusal) Pages() []*Elicitation {
+	data, _ := rawjson.AsObject(r.Data)
+	pages := rawjson.Get[[]*Elicitation](data, "elicitations")
+	isNoPage := func(page *Elicitation) bool { return page == nil || !page.IsURL() || page.URL == "" }
+	if r.Code != mcp.CodeURLElicitationRequired || len(pages) == 0 || slices.ContainsFunc(pages, isNoPage) {
+		return nil
+	}
+	return pages
 }
 
 // LacksCapability reports whether the server wants a capability that the client did not declare.
@@ -69,22 +79,4 @@ func inProtocolTerms(err error) error {
 		return fmt.Errorf("the result's %s has the wrong type", mistyped.Field)
 	}
 	return err
-}
-
-var errNoAnswer = errors.New("no answer")
-
-// Explain adds the server's output to a timeout: an answer is often lost in a stray line. Other errors stay as they are.
-func (s *Session) Explain(err error) error {
-	if errors.Is(err, errNoAnswer) {
-		return connectionError(s.Journal, err.Error())
-	}
-	return err
-}
-
-// WithTimeout returns a context whose cause says that the server was too slow. A limit of 0 is none.
-func WithTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	if limit == 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w within %v (--timeout)", errNoAnswer, limit))
 }

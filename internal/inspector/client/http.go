@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -16,13 +17,15 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 )
 
 const maxErrorBody = 64 << 10
 
 // httpTransport returns a transport whose sockets all close when life ends.
-func httpTransport(life context.Context, target Target, tap *tap) (mcp.Transport, error) {
+func (s *Session) httpTransport(life context.Context) (mcp.Transport, error) {
+	target, tap := s.Target, s.tap
 	endpoint, err := url.Parse(target.URL)
 	if err != nil {
 		return nil, err
@@ -40,7 +43,10 @@ func httpTransport(life context.Context, target Target, tap *tap) (mcp.Transport
 		name, value, _ := strings.Cut(header, ":")
 		headers.Add(name, strings.TrimSpace(value))
 	}
-	client := &http.Client{Transport: &roundTripper{base: base, origin: originOf(endpoint), headers: headers, tap: tap}}
+	if headers.Get("Authorization") == "" && endpoint.User == nil && !s.options.NoOAuth {
+		s.authorizer = newAuthorizer(target, endpoint, s.options)
+	}
+	client := &http.Client{Transport: &roundTripper{base: base, origin: originOf(endpoint), headers: headers, tap: tap, authorizer: s.authorizer}}
 	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: target.URL, HTTPClient: client, MaxEventSize: maxMessageBytes}
 	if target.Transport == SSE {
 		transport = &mcp.SSEClientTransport{Endpoint: target.URL, HTTPClient: client, MaxEventSize: maxMessageBytes}
@@ -68,6 +74,8 @@ type roundTripper struct {
 	origin  string
 	headers http.Header
 	tap     *tap
+	// authorizer is nil where OAuth is not used.
+	authorizer *authorizer
 }
 
 func originOf(u *url.URL) string {
@@ -105,22 +113,50 @@ func (rt *roundTripper) send(request *http.Request) (*http.Response, error) {
 		request.Header[name] = values
 	}
 	request.Host = cmp.Or(rt.headers.Get("Host"), request.Host)
+	// Signing in is worth it for a call, and for the stream that an SSE connection starts with.
+	mayAsk := request.Method == http.MethodGet && rt.authorizer != nil && rt.authorizer.target.Transport == SSE
 	if request.GetBody != nil {
 		if body, err := request.GetBody(); err == nil {
 			raw, _ := io.ReadAll(body)
 			if message, err := jsonrpc.DecodeMessage(raw); err == nil {
 				rt.tap.sent(request.Context(), message, raw)
+				if call, ok := message.(*jsonrpc.Request); ok && call.IsCall() {
+					mayAsk = true
+					nameTask(request.Header, call)
+				}
 			}
 		}
 	}
-	return rt.base.RoundTrip(request)
+	if rt.authorizer == nil {
+		return rt.base.RoundTrip(request)
+	}
+	return rt.authorizer.roundTrip(request, mayAsk, rt.base)
+}
+
+// nameTask adds the header by which a request about a task is routed to the machine that runs it.
+func nameTask(header http.Header, call *jsonrpc.Request) {
+	if !strings.HasPrefix(header.Get("Mcp-Method"), "tasks/") {
+		return
+	}
+	params, _ := rawjson.AsObject(call.Params)
+	id := params.Text("taskId")
+	if strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || r > '~' }) || strings.HasPrefix(id, "=?") {
+		id = "=?base64?" + base64.StdEncoding.EncodeToString([]byte(id)) + "?="
+	}
+	header.Set("Mcp-Name", id)
+}
+
+// bufferBody reads the start of a refusal's body, and leaves that in its place.
+func bufferBody(response *http.Response) []byte {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
+	_ = response.Body.Close()
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return body
 }
 
 // readFailure records the status and body of a refusal, of which the SDK keeps only the status text.
 func (rt *roundTripper) readFailure(request *http.Request, response *http.Response) {
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
-	_ = response.Body.Close()
-	response.Body = io.NopCloser(bytes.NewReader(body))
+	body := bufferBody(response)
 	if message, err := jsonrpc.DecodeMessage(body); err == nil {
 		rt.tap.received(message, body)
 	}
@@ -131,7 +167,13 @@ func (rt *roundTripper) readFailure(request *http.Request, response *http.Respon
 	var advice string
 	switch response.StatusCode {
 	case http.StatusUnauthorized, http.StatusForbidden:
-		advice = " (pass credentials in a header; OAuth is not supported)"
+		advice = " (pass credentials in a header)"
+		if scope := challenge(response, "scope"); scope != "" && response.StatusCode == http.StatusForbidden {
+			text += "; it wants the scope " + plain.Summary(scope, 300)
+		}
+		if failure := exchangeOf(request.Context()).signInFailure(); failure != nil {
+			text, advice = text+"; "+failure.Error(), " (or pass credentials in a header)"
+		}
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
 		advice = " (check the URL's path, and whether the transport is http or sse)"
 	}

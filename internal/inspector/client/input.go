@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -97,6 +98,10 @@ func (r *SamplingReply) result() (*mcp.CreateMessageWithToolsResult, error) {
 	if r.Role != "assistant" && r.Role != "user" {
 		return nil, fmt.Errorf("the role must be assistant or user, not %q", r.Role)
 	}
+	blocks, _ := rawjson.AsArray(r.Content)
+	if slices.ContainsFunc(blocks, func(block json.RawMessage) bool { return rawjson.TypeOf(block) != "object" }) {
+		return nil, errors.New(`each content block must be an object, such as {"type": "text", "text": "hello"}`)
+	}
 	raw, err := json.Marshal(r)
 	if err != nil {
 		return nil, err
@@ -107,7 +112,9 @@ func (r *SamplingReply) result() (*mcp.CreateMessageWithToolsResult, error) {
 
 // Elicitation is a request for the person's input: a form, or a page to visit.
 type Elicitation struct {
-	Round   int             `json:"-"`
+	Round int `json:"-"`
+	// Retries is set if the server refused the call for this, and accepting sends it again.
+	Retries bool            `json:"-"`
 	Mode    string          `json:"mode"`
 	Message string          `json:"message"`
 	Schema  json.RawMessage `json:"requestedSchema"`

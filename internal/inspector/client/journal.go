@@ -32,7 +32,7 @@ type Entry struct {
 	Message    json.RawMessage
 	// Text is the line, or a notification's summary.
 	Text string
-	// Level is that of a log notification.
+	// Level is that of a log notification, or "warning" for a note that the person should see.
 	Level string
 	// Trouble marks a line of the log that may say why an answer does not come.
 	Trouble bool
@@ -114,6 +114,13 @@ func (j *Journal) restart(reason string) {
 func (j *Journal) note(format string, args ...any) {
 	j.add(Log, &Entry{Source: Note, Text: fmt.Sprintf(format, args...)})
 }
+
+func (j *Journal) warn(format string, args ...any) {
+	j.add(Log, &Entry{Source: Note, Text: fmt.Sprintf(format, args...), Level: "warning"})
+}
+
+// IsWarning reports whether the entry is a note of the inspector's that the person should see.
+func (e *Entry) IsWarning() bool { return e.Source == Note && e.Level != "" }
 
 func (j *Journal) add(which Shelf, entry *Entry) {
 	j.mu.Lock()

@@ -24,6 +24,8 @@ const (
 	Resource Kind = "resource"
 	Template Kind = "resource template"
 	Prompt   Kind = "prompt"
+	// TaskResult is asked for by a task's ID, and is a tool's result.
+	TaskResult Kind = "task"
 )
 
 // Member is the name of the array in a list result.
@@ -59,6 +61,10 @@ type Item struct {
 	URITemplate  string          `json:"uriTemplate"`
 	MIMEType     string          `json:"mimeType"`
 	Arguments    []Argument      `json:"arguments"`
+	Execution    struct {
+		// TaskSupport is "required" or "optional" for a tool that can run as a task.
+		TaskSupport string `json:"taskSupport"`
+	} `json:"execution"`
 }
 
 // Key is what a request names the item by.
@@ -136,26 +142,37 @@ func (s *Session) List(ctx context.Context, kind Kind) (*List, error) {
 	if !s.Server.Offers(kind) {
 		return list, nil
 	}
-	fetched, cursor, visited := false, "", map[string]bool{}
-	for list.Pages == 0 || cursor != "" {
-		if visited[cursor] {
-			return nil, fmt.Errorf("%w: the %s list gives the cursor %q twice, so it never ends", ErrMalformed, kind, plain.Clip(cursor, 80))
-		}
-		if visited[cursor] = true; list.Pages == maxPages {
-			return nil, fmt.Errorf("%w: the %s list has not ended after %d pages", ErrMalformed, kind, maxPages)
-		}
+	fetched := false
+	err := followPages(kind, func(cursor string) (string, error) {
 		page, err := s.page(ctx, pageKey{kind, cursor})
-		if err == nil {
-			err = list.add(page)
-		}
 		if err != nil {
-			return nil, err
+			return "", err
 		}
-		fetched, cursor = fetched || !page.cached, page.result.Text("nextCursor")
+		fetched = fetched || !page.cached
+		return page.result.Text("nextCursor"), list.add(page)
+	})
+	if err != nil {
+		return nil, err
 	}
 	list.Served = s.served(fetched, list.first)
 	s.Journal.note("%s: %s", plain.Count(len(list.Items), string(kind)), list.Served)
 	return list, nil
+}
+
+// followPages calls fetch with each cursor, from none until it returns none.
+func followPages(kind Kind, fetch func(cursor string) (next string, err error)) (err error) {
+	for cursor, visited := "", map[string]bool{}; len(visited) == 0 || cursor != ""; {
+		if visited[cursor] {
+			return fmt.Errorf("%w: the %s list gives the cursor %q twice, so it never ends", ErrMalformed, kind, plain.Clip(cursor, 80))
+		}
+		if visited[cursor] = true; len(visited) > maxPages {
+			return fmt.Errorf("%w: the %s list has not ended after %d pages", ErrMalformed, kind, maxPages)
+		}
+		if cursor, err = fetch(cursor); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ListWithTemplates is List that, for resources, also gives the templates if the server can list them.

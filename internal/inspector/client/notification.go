@@ -19,10 +19,13 @@ const (
 	Updated     Topic = "updated"
 	Cancelled   Topic = "cancelled"
 	Other       Topic = "other"
+	TaskChanged Topic = "task"
 )
 
 // Topics lists every topic.
-func Topics() []Topic { return []Topic{Logging, Progress, ListChanged, Updated, Cancelled, Other} }
+func Topics() []Topic {
+	return []Topic{Logging, Progress, ListChanged, Updated, Cancelled, Other, TaskChanged}
+}
 
 // IsNotification reports whether the entry is a notification from the server.
 func (e *Entry) IsNotification() bool { return e.Source == Received && !e.Response && e.ID == "" }
@@ -40,6 +43,8 @@ func topicOf(method string) Topic {
 		return ListChanged
 	case "notifications/resources/updated":
 		return Updated
+	case "notifications/tasks/status", "notifications/tasks":
+		return TaskChanged
 	case methodCancelled:
 		return Cancelled
 	}
@@ -70,6 +75,8 @@ func summarise(method string, raw json.RawMessage) (summary, level string) {
 		summary = show("uri")
 	case Cancelled:
 		summary = joined("request "+show("requestId"), ": ", show("reason"))
+	case TaskChanged:
+		summary = joined(show("status"), ": ", show("statusMessage")) + " (" + show("taskId") + ")"
 	default:
 		summary = strings.TrimPrefix(method, "notifications/")
 		if rest := params.Without("_meta"); len(rest) > 0 {

@@ -37,6 +37,14 @@ type Options struct {
 	ListChanged func(Kind)
 	// RootsChange declares that the roots may change during the session.
 	RootsChange bool
+	// ResourceUpdated, if set, is called once the cached content of a resource is dropped.
+	ResourceUpdated func(uri string)
+
+	// SignIn shows the person an OAuth page until ctx ends, or they refuse. It returns the reason, and never nil.
+	SignIn func(context.Context, *SignIn) error
+	// Grants, if set, keeps tokens between sessions.
+	Grants  Grants
+	NoOAuth bool
 }
 
 // Server is what the handshake told of the server.
@@ -44,6 +52,8 @@ type Server struct {
 	Name, Version, Protocol   string
 	Tools, Resources, Prompts bool
 	Subscriptions, Logging    bool
+	Completions               bool
+	Tasks                     TaskSupport
 	// Handshake is the result of initialize or server/discover.
 	Handshake json.RawMessage
 }
@@ -57,11 +67,12 @@ type Session struct {
 	Server  Server
 	Journal *Journal
 
-	options Options
-	client  *mcp.Client
-	sdk     *mcp.ClientSession
-	tap     *tap
-	stdio   *stdioConn // nil over HTTP
+	options    Options
+	client     *mcp.Client
+	sdk        *mcp.ClientSession
+	tap        *tap
+	stdio      *stdioConn  // nil over HTTP
+	authorizer *authorizer // nil without OAuth
 
 	// open ends when the session closes or is lost; sockets ends after the goodbyes.
 	open         context.Context
@@ -73,12 +84,14 @@ type Session struct {
 	probeTimedOut atomic.Bool
 	asking        atomic.Int32
 	tokens        atomic.Int64
+	subscriptions sync.Map // *subscription by URI
 
 	mu      sync.Mutex
 	roots   []Root
 	pages   map[pageKey]json.RawMessage
 	running *Outcome
 	history []Call
+	tasks   []*Task
 	// questions ends when a call is given up, and takes the server's waiting requests with it.
 	questions     context.Context
 	dropQuestions context.CancelCauseFunc
@@ -167,7 +180,7 @@ func (s *Session) request(ctx context.Context, send func(context.Context) error)
 			within(retractGrace, ex.retract)
 		}
 		return nil, context.Cause(ctx)
-	case seen.refused():
+	case seen.refused() && ex.signInFailure() == nil:
 		return nil, seen.asRefusal()
 	case seen.result != nil:
 		return seen.result, fmt.Errorf("%w: %w", ErrMalformed, inProtocolTerms(err))
@@ -199,13 +212,5 @@ func (s *Session) meta() mcp.Meta {
 // LogLevel is the level from which the server was asked for its log, or "".
 func (s *Session) LogLevel() string { return s.options.LogLevel }
 
-// Subscribe turns notifications of a resource's changes on or off.
-func (s *Session) Subscribe(ctx context.Context, uri string, on bool) error {
-	_, err := s.request(ctx, func(ctx context.Context) error {
-		if on {
-			return s.sdk.Subscribe(ctx, &mcp.SubscribeParams{URI: uri})
-		}
-		return s.sdk.Unsubscribe(ctx, &mcp.UnsubscribeParams{URI: uri})
-	})
-	return err
-}
+// OutlivesConnection reports whether the server is known to keep no state that ends with this connection.
+func (s *Session) OutlivesConnection() bool { return s.Target.Transport == HTTP && s.sdk.ID() == "" }

@@ -61,7 +61,7 @@ func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
 		c.tap.received(message, raw)
 		// The SDK has no use for these, and its queue for them has no bound.
 		if request, ok := message.(*jsonrpc.Request); ok && !request.IsCall() {
-			if topic := topicOf(request.Method); topic == Logging || topic == Progress {
+			if topic := topicOf(request.Method); topic == Logging || topic == Progress || topic == TaskChanged {
 				continue
 			}
 		}

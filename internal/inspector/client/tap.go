@@ -21,6 +21,8 @@ type exchange struct {
 	mu      sync.Mutex
 	seen    observed
 	retract chan struct{} // receives when the cancellation goes out
+	// signIn is why signing in failed. It outlasts a request, so that a handshake that falls back does not ask again.
+	signIn error
 }
 
 type observed struct {
@@ -57,6 +59,18 @@ func (ex *exchange) failHTTP(err error) {
 	ex.seen.http = err
 }
 
+func (ex *exchange) failSignIn(err error) {
+	ex.mu.Lock()
+	defer ex.mu.Unlock()
+	ex.signIn = err
+}
+
+func (ex *exchange) signInFailure() error {
+	ex.mu.Lock()
+	defer ex.mu.Unlock()
+	return ex.signIn
+}
+
 func (ex *exchange) get() observed {
 	ex.mu.Lock()
 	defer ex.mu.Unlock()
@@ -91,10 +105,7 @@ func (t *tap) sent(ctx context.Context, message jsonrpc.Message, raw json.RawMes
 			t.ours[message.ID] = outgoing{message.Method, ex}
 			ex.set(observed{sent: true})
 		} else if message.Method == methodCancelled {
-			select {
-			case ex.retract <- struct{}{}:
-			default:
-			}
+			offer(ex.retract, struct{}{})
 		}
 	case *jsonrpc.Response:
 		entry.Response, entry.ID = true, idText(message.ID)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -49,7 +50,13 @@ type Target struct {
 	Headers []string `json:"headers,omitempty"`
 	// Protocol is the version to ask for; "" is the newest that the server has.
 	Protocol string `json:"protocol,omitempty"`
+	// ClientID is an OAuth client that is registered already, or the https URL of a client's metadata document.
+	ClientID string `json:"oauth_client_id,omitempty"`
+	// RedirectPort is where the browser returns to after a sign-in; 0 is any free port.
+	RedirectPort int `json:"oauth_port,omitempty"`
 }
+
+func (t Target) hasClientDocument() bool { return strings.HasPrefix(t.ClientID, "https://") }
 
 // Address is the command line or the URL.
 func (t Target) Address() string { return cmp.Or(t.Command, t.URL) }
@@ -81,6 +88,9 @@ func (t Target) checkedCommand() (Target, error) {
 	if len(t.Headers) > 0 {
 		return t, errors.New("headers need a URL: a command takes environment variables")
 	}
+	if t.ClientID != "" || t.RedirectPort != 0 {
+		return t, errors.New("OAuth needs a URL: a command takes environment variables")
+	}
 	for _, entry := range t.Env {
 		if name, _, ok := strings.Cut(entry, "="); !ok || name == "" {
 			return t, errors.New("write an environment variable as NAME=value")
@@ -100,6 +110,8 @@ func (t Target) checkedURL() (Target, error) {
 		return t, errors.New("the stdio transport needs a command, not a URL")
 	case len(t.Env) > 0 || t.Dir != "":
 		return t, errors.New("environment variables and a working folder need a command, not a URL")
+	case t.RedirectPort < 0 || t.RedirectPort > math.MaxUint16:
+		return t, errors.New("the OAuth port must be from 1 to 65535")
 	case t.Transport == "" && strings.HasSuffix(strings.TrimSuffix(parsed.Path, "/"), "/sse"):
 		t.Transport = SSE
 	case t.Transport == "":

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/client"
 )
@@ -17,6 +18,7 @@ func isolate(t *testing.T) (home string) {
 	home = t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_CONFIG_HOME", "")
+	t.Setenv("CLAUDE_CONFIG_DIR", "")
 	t.Setenv("MCP_TUI_HOME", filepath.Join(home, "own"))
 	return home
 }
@@ -144,6 +146,39 @@ func TestCommandsAsPeopleWriteThem(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s gives %q, want %q", entry, got, want)
+		}
+	}
+}
+
+func TestClaudeCodesFolderCanBeMoved(t *testing.T) {
+	home := isolate(t)
+	write(t, filepath.Join(home, ".claude.json"), `{"mcpServers": {"usual": {"command": "a"}}}`)
+	write(t, filepath.Join(home, "work", ".claude.json"), `{"mcpServers": {"moved": {"command": "b"}}}`)
+	t.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(home, "work"))
+	if found := Discover(t.TempDir()); len(found) != 1 || found[0].Name != "moved" {
+		t.Errorf("found %+v", found)
+	}
+}
+
+func TestVersionOneOfTheTokensOpensAndIsSavedPrivately(t *testing.T) {
+	path := filepath.Join(isolate(t), "own", "tokens.json")
+	sample, _ := os.ReadFile("testdata/tokens-v1.json")
+	write(t, path, string(sample))
+	err := Tokens{}.Change(t.Context(), "https://desk.example/other", func(stored client.Grant) client.Grant {
+		return client.Grant{AccessToken: stored.AccessToken + "new"}
+	})
+	if info, _ := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
+		t.Fatal(info.Mode(), err)
+	}
+	for server, want := range map[string]client.Grant{
+		"https://desk.example/other": {AccessToken: "new"},
+		"https://desk.example/mcp": {
+			AccessToken: "access", RefreshToken: "refresh", Expiry: time.Date(2027, 1, 2, 3, 4, 5, 0, time.UTC), Scopes: []string{"read"},
+			Resource: "https://desk.example/mcp", TokenURL: "https://login.example/token", ClientID: "client", ClientSecret: "secret", AuthStyle: 2,
+		},
+	} {
+		if got, err := (Tokens{}).Load(server); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: %+v, %v", server, got, err)
 		}
 	}
 }

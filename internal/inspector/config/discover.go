@@ -46,10 +46,14 @@ func sources(workspace string) []source {
 	if home, err := Home(); err == nil {
 		all = append(all, source{host: "mcp-tui-test", path: filepath.Join(home, "servers.json"), tables: usual})
 	}
-	if home, err := os.UserHomeDir(); err == nil {
+	home, _ := os.UserHomeDir()
+	if dir := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home); dir != "" {
+		dir, _ = shell.ExpandHome(dir)
 		all = append(all,
-			source{host: "Claude Code", path: filepath.Join(home, ".claude.json"), tables: [][]string{{"projects", workspace, "mcpServers"}, {"mcpServers"}}},
-			source{host: "Cursor", path: filepath.Join(home, ".cursor", "mcp.json"), tables: usual})
+			source{host: "Claude Code", path: filepath.Join(dir, ".claude.json"), tables: [][]string{{"projects", workspace, "mcpServers"}, {"mcpServers"}}})
+	}
+	if home != "" {
+		all = append(all, source{host: "Cursor", path: filepath.Join(home, ".cursor", "mcp.json"), tables: usual})
 	}
 	if dir, err := os.UserConfigDir(); err == nil {
 		all = append(all,

@@ -1,4 +1,4 @@
-// Package config keeps saved connections, and finds the servers that MCP hosts are configured with.
+// Package config keeps saved connections and OAuth tokens, and finds the servers that MCP hosts are configured with.
 package config
 
 import (
@@ -63,9 +63,13 @@ func Saved() ([]Connection, error) {
 	case err != nil:
 		return nil, err
 	case file.Version != savedVersion:
-		return nil, fmt.Errorf("%s has version %d, and this release reads version %d", path, file.Version, savedVersion)
+		return nil, wrongVersion(path, file.Version, savedVersion)
 	}
 	return file.Connections, nil
+}
+
+func wrongVersion(path string, got, want int) error {
+	return fmt.Errorf("%s has version %d, and this release reads version %d", path, got, want)
 }
 
 // Save puts a target first among the saved connections. A command is saved with the folder that it ran in.
@@ -89,13 +93,11 @@ func update(target client.Target, first []Connection) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	release, err := lock(context.Background(), path)
+	if err != nil {
 		return err
 	}
-	// Two inspectors must not lose each other's entries. Where the file system has no locks, they go without.
-	if release, err := host.Lock(context.Background(), path+".lock", nil); err == nil {
-		defer release()
-	}
+	defer release()
 
 	connections, err := Saved()
 	if err != nil {
@@ -103,7 +105,22 @@ func update(target client.Target, first []Connection) error {
 	}
 	connections = slices.DeleteFunc(connections, func(c Connection) bool { return same(c.Target, target) })
 	connections = append(append([]Connection{}, first...), connections...)
-	data, err := json.MarshalIndent(savedFile{savedVersion, connections[:min(len(connections), maxSaved)]}, "", "  ")
+	return writePrivate(path, savedFile{savedVersion, connections[:min(len(connections), maxSaved)]})
+}
+
+// lock keeps two inspectors from losing each other's entries in a file. Where the file system has no locks, they go without.
+func lock(ctx context.Context, path string) (release func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	if release, err = host.Lock(ctx, path+".lock", nil); err != nil {
+		return func() {}, context.Cause(ctx)
+	}
+	return release, nil
+}
+
+func writePrivate[T savedFile | tokenFile](path string, file T) error {
+	data, err := json.MarshalIndent(file, "", "  ")
 	if err != nil {
 		return err
 	}
@@ -111,6 +128,6 @@ func update(target client.Target, first []Connection) error {
 }
 
 func same(a, b client.Target) bool {
-	return a.Transport == b.Transport && a.Address() == b.Address() && a.Dir == b.Dir && a.Protocol == b.Protocol &&
+	return a.Transport == b.Transport && a.Address() == b.Address() && a.Dir == b.Dir && a.Protocol == b.Protocol && a.ClientID == b.ClientID &&
 		slices.Equal(a.Env, b.Env) && slices.Equal(a.Headers, b.Headers)
 }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
@@ -42,6 +43,10 @@ func connectionWords(target client.Target, logLevel string) []string {
 		add("--transport", string(target.Transport))
 	}
 	add("--header", target.Headers...)
+	add("--oauth-client-id", target.ClientID)
+	if target.RedirectPort != 0 {
+		add("--oauth-port", strconv.Itoa(target.RedirectPort))
+	}
 	add("--protocol", target.Protocol)
 	add("--server-log-level", logLevel)
 	return words
@@ -61,6 +66,13 @@ func (s *secrets) callWords(call client.Call) []string {
 	switch call.Kind {
 	case client.Tool:
 		words = append(words, "tool", "call")
+		if call.Detach {
+			words = append(words, "--detach")
+		} else if call.AsTask {
+			words = append(words, "--task")
+		}
+	case client.TaskResult:
+		words = append(words, "task", "result")
 	case client.Prompt:
 		words = append(words, "prompt", "get")
 	default:

@@ -42,6 +42,9 @@ func Export(session *client.Session, dir string) (tracePath, scriptPath string, 
 	entries, dropped := session.Journal.Merged(client.Messages, client.Notifications, client.Log)
 	// A first pass learns every credential, so that one is also hidden where it appears before it is named.
 	s.learning = true
+	for _, secret := range session.Secrets() {
+		s.learn("oauth token", secret)
+	}
 	calls := session.History()
 	s.script(s.hideInTarget(session.Target, anySetting), "", calls)
 	for _, entry := range entries {

@@ -12,12 +12,12 @@ import (
 // Label describes the values that the field takes, as in "integer 1–50, default 10".
 // If the field has several types, the label says which of them typed is read as.
 func (f *Field) Label(typed string) string {
-	kinds, rest := f.LabelParts(typed)
-	return kinds + rest
+	kinds, limits, usual := f.LabelParts(typed)
+	return kinds + limits + usual
 }
 
-// LabelParts is Label in two: the types or choices, which may be long, and the limits and default after them.
-func (f *Field) LabelParts(typed string) (kinds, rest string) {
+// LabelParts is Label in three: the types or choices, which may be long, the limits, and the default.
+func (f *Field) LabelParts(typed string) (kinds, limits, usual string) {
 	var label string
 	if typed != "" && !f.closed && len(f.valueTypes()) != 1 {
 		if value, err := f.Parse(typed); err == nil {
@@ -34,9 +34,9 @@ func (f *Field) LabelParts(typed string) (kinds, rest string) {
 		label += ", " + bounds + " items"
 	}
 	if f.Default != nil {
-		label += ", default " + plain.Clip(f.defaultText(), 60)
+		usual = ", default " + plain.Clip(f.defaultText(), 60)
 	}
-	return f.typeLabel(), label
+	return f.typeLabel(), label, usual
 }
 
 func (f *Field) defaultText() string {

@@ -42,6 +42,8 @@ type (
 	}
 	// A follower shows what arrives from the server.
 	follower interface{ refresh() }
+	// A poller asks the server about what it shows, while it is on top.
+	poller interface{ poll() }
 	// A closer has work to end when it leaves the stack.
 	closer interface{ close() }
 )
@@ -59,6 +61,8 @@ type app struct {
 	screens []screen
 	link    *link // the latest connection, or attempt at one
 	status  ui.Line
+	// recordings are the latest sessions, oldest first. They outlast their connections, for an export.
+	recordings []*client.Session
 
 	width, height int
 	commands      []tea.Cmd
@@ -110,6 +114,9 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			a.commonKey(msg.String())
 		}
 	}
+	if s, ok := a.top().(poller); ok {
+		s.poll()
+	}
 	return a, a.flush()
 }
 
@@ -122,6 +129,8 @@ func (a *app) commonKey(key string) {
 			a.remove(a.top())
 		} else if key == "esc" {
 			a.run(tea.Quit)
+		} else {
+			a.cannot("This is the first screen. Esc quits.")
 		}
 	case "ctrl+v":
 		a.pasteFromClipboard()
@@ -130,9 +139,15 @@ func (a *app) commonKey(key string) {
 			a.remove(a.screens[open])
 		} else if a.link != nil {
 			a.push(newDebugScreen(a, a.link))
+		} else {
+			a.cannot("Nothing to debug yet: connect to a server first.")
 		}
 	case "R":
-		if a.session() != nil && !slices.ContainsFunc(a.screens, is[*rootsScreen]) {
+		if a.session() == nil {
+			a.cannot("Roots belong to a connection: connect to a server first.")
+		} else if slices.ContainsFunc(a.screens, is[*rootsScreen]) {
+			a.cannot("The roots are already open.")
+		} else {
 			a.push(&rootsScreen{app: a, session: a.session()})
 		}
 	case "ctrl+e":
@@ -143,6 +158,8 @@ func (a *app) commonKey(key string) {
 		} else {
 			a.push(newHelpScreen(a))
 		}
+	default:
+		a.cannot(key + " does nothing here. F1 lists the keys.")
 	}
 }
 
@@ -183,6 +200,15 @@ func (a *app) flush() tea.Cmd {
 // background does work off the interface's goroutine, and then the update that it returns on it.
 func (a *app) background(work func() update) { a.run(func() tea.Msg { return work() }) }
 
+// request is background for a small request to the server, which has no key to cancel it and so has a time limit.
+func (a *app) request(work func(context.Context) update) {
+	a.background(func() update {
+		ctx, cancel := client.WithTimeout(a.ctx, a.config.Timeout)
+		defer cancel()
+		return work(ctx)
+	})
+}
+
 // beforeExit is background for work that quitting must wait for.
 func (a *app) beforeExit(work func() update) {
 	done := make(chan update, 1)
@@ -219,3 +245,6 @@ func (a *app) relayWakeups() {
 func (a *app) say(text string) { a.status = ui.Text(ui.Good, text) }
 
 func (a *app) complain(text string) { a.status = ui.Text(ui.Bad, text) }
+
+// cannot says why a key did nothing.
+func (a *app) cannot(reason string) { a.status = ui.Text(ui.Caution, reason) }

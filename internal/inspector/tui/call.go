@@ -21,16 +21,18 @@ import (
 
 // callScreen uses one tool, resource or prompt: its form, and a panel for the result.
 type callScreen struct {
-	app     *app
-	session *client.Session
-	item    *client.Item
-	form    *form.Form
-	about   []ui.Line
+	app         *app
+	session     *client.Session
+	item        *client.Item
+	form        *form.Form
+	about       []ui.Line
+	suggestions *suggester
 
 	panel   ui.Pager
 	result  *result
 	cancel  context.CancelCauseFunc // set while a call runs
 	started time.Time
+	task    *client.Task // that of the running call
 }
 
 func newCallScreen(a *app, session *client.Session, item *client.Item) *callScreen {
@@ -41,16 +43,21 @@ func newCallScreen(a *app, session *client.Session, item *client.Item) *callScre
 		verb = "Run"
 	case client.Prompt:
 		verb = "Get"
+	case client.TaskResult:
+		verb = "Follow"
 	}
 	arguments := inspector.SchemaOf(item)
+	buttons := []form.Button{{Name: verb, Press: func() { s.start(inspector.Manner{}) }}}
+	if inspector.CanBeTask(session.Server, item) {
+		buttons = append(buttons, form.Button{Name: "Start task", Press: func() { s.start(inspector.Manner{Detach: true}) }})
+	}
 	s.form = form.New(arguments, form.NamesAndTypes,
-		form.Button{Name: verb, Press: func() { s.start(false) }},
-		form.Button{Name: "CLI command", Press: s.showCommand},
-		form.Button{Name: "Back", Press: func() { a.remove(s) }})
+		append(buttons, form.Button{Name: "CLI command", Press: s.showCommand}, form.Button{Name: "Back", Press: func() { a.remove(s) }})...)
+	s.suggestions = &suggester{app: a, session: session, item: item, form: s.form}
 	s.showResult()
 	needsInput := slices.ContainsFunc(arguments.Properties(), func(field *schema.Field) bool { return field.Required })
-	if item.Kind == client.Resource || (item.Kind == client.Prompt && !needsInput) {
-		s.start(false)
+	if item.Kind == client.Resource || item.Kind == client.TaskResult || (item.Kind == client.Prompt && !needsInput) {
+		s.start(inspector.Manner{})
 	}
 	return s
 }
@@ -73,17 +80,22 @@ func (s *callScreen) refuse(err error) {
 	}
 }
 
-func (s *callScreen) start(anyway bool) {
-	arguments, ok := s.arguments(anyway)
-	if !ok || s.cancel != nil {
+func (s *callScreen) start(manner inspector.Manner) {
+	if s.cancel != nil {
+		s.app.cannot("A call is already running. Esc cancels it.")
 		return
 	}
+	arguments, ok := s.arguments(manner.Anyway)
+	if !ok {
+		return
+	}
+	manner.Watch = func(task *client.Task) { s.app.send(update(func() { s.task = task; s.refresh() })) }
 	ctx, cancel := context.WithCancelCause(s.app.ctx)
-	s.cancel, s.started = cancel, time.Now()
+	s.cancel, s.started, s.task = cancel, time.Now(), nil
 	s.refresh()
 	s.app.background(func() update {
 		defer cancel(nil)
-		report, err := inspector.Invoke(ctx, s.session, s.item, arguments, anyway)
+		report, err := inspector.Invoke(ctx, s.session, s.item, arguments, manner)
 		var fresh *result
 		if err == nil {
 			fresh = newResult(report)
@@ -112,6 +124,12 @@ func (s *callScreen) refresh() {
 		return
 	}
 	lines := ui.Lines(ui.Dim, "Waiting for the server. Esc cancels.")
+	if s.item.Kind == client.TaskResult {
+		lines = ui.Lines(ui.Dim, "Waiting for the task. Esc leaves it running.")
+	}
+	if s.task != nil {
+		lines = append(lines, ui.Text(ui.Literal, "task "+plain.Clip(s.task.ID, 200)), ui.Text(taskStyle(s.task), s.task.State()))
+	}
 	isProgress := func(entry *client.Entry) bool { return entry.Topic() == client.Progress }
 	if progress := latest(s.session.Journal, client.Notifications, s.started, isProgress); progress != nil {
 		lines = append(lines, ui.Text(ui.Good, "Progress: "+progress.Text))
@@ -125,6 +143,8 @@ func (s *callScreen) refresh() {
 	}
 	s.panel.Set(lines)
 }
+
+func (s *callScreen) poll() { s.suggestions.update() }
 
 func (s *callScreen) close() { s.abort() }
 
@@ -199,23 +219,29 @@ func (s *callScreen) view(width, height int) []ui.Line {
 
 // formView is the form and, after its buttons, up to aboutRows of the description.
 func (s *callScreen) formView(width, height, aboutRows int) []ui.Line {
-	rows := s.form.View(width, height-min(len(s.about), 1))
-	if len(s.about) > 0 && height-len(rows) > 3 {
+	var rows []ui.Line
+	if s.suggestions.offered() {
+		// The row is kept while it is empty, so that nothing jumps at each key.
+		rows = append(s.form.View(width, height-min(len(s.about), 1)-1), ui.Text(ui.Plain, "  ").Join(s.suggestions.row(width-2)))
+	} else if rows = s.form.View(width, height-min(len(s.about), 1)); len(s.about) > 0 && height-len(rows) > 3 {
 		rows = append(rows, nil)
 	}
 	return append(rows, ui.Indent(2, ui.Excerpt(s.about, width-2, min(aboutRows, height-len(rows))))...)
 }
 
 func (s *callScreen) help() []ui.Key {
-	if s.cancel != nil {
+	if s.cancel != nil && s.item.Kind == client.TaskResult {
+		return keys("Esc", "stop following", "Ctrl+D", "debug", "Ctrl+Q", "quit")
+	} else if s.cancel != nil {
 		return keys("Esc", "cancel the call", "Ctrl+D", "debug", "Ctrl+Q", "quit")
 	}
 	help := append(s.form.Help(), keys("Esc", "back")...)
+	onAButton := "c command"
 	if s.result != nil {
-		help = append(help, keys("Ctrl+C", "copy", "PgUp/PgDn", "scroll")...)
+		help, onAButton = append(help, keys("Ctrl+C", "copy", "PgUp/PgDn", "scroll")...), "c command, v copy a field"
 	}
 	if s.form.Typing() {
-		return append(help, keys("Ctrl+O", "send anyway", "Ctrl+D", "debug", "F1", "help")...)
+		return append(help, keys("Tab to a button:", onAButton, "Ctrl+O", "send anyway", "F1", "help", "Ctrl+D", "debug")...)
 	}
 	if s.result != nil {
 		help = append(help, keys("v", "copy a field")...)
@@ -227,15 +253,21 @@ func (s *callScreen) key(key tea.KeyPressMsg) bool {
 	switch name := key.String(); {
 	case s.cancel != nil && (name == "esc" || name == "ctrl+c"):
 		s.abort()
+	case name == "ctrl+n" && s.suggestions.offered():
+		if !s.suggestions.take() {
+			s.app.cannot("The server suggests nothing here.")
+		}
 	case s.panel.Scroll(name), s.form.Key(key):
 	case name == "ctrl+o":
-		s.start(true)
+		s.start(inspector.Manner{Anyway: true})
 	case name == "ctrl+c" && s.result != nil:
 		s.app.copy("result", s.result.text)
 	case name == "c":
 		s.showCommand()
 	case name == "v" && s.result != nil:
 		s.pickField()
+	case name == "v":
+		s.app.cannot("There is no result to copy from yet.")
 	default:
 		return false
 	}

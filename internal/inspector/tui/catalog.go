@@ -29,13 +29,11 @@ type catalog struct {
 	findings     map[*client.Item][]inspector.Finding
 	subscribed   map[string]bool
 
-	list       ui.List
-	nameColumn int
-	filter     ui.Editor
-	filtering  bool
-	// detail is kept for the item that it describes.
-	detail   []ui.Line
-	detailOf *client.Item
+	list        ui.List
+	longestName int
+	filter      ui.Editor
+	filtering   bool
+	detail      detailPane
 }
 
 func (c *catalog) load() {
@@ -54,8 +52,9 @@ func (c *catalog) load() {
 			}
 			c.items, c.served = slices.Concat(list.Items, templates.Items), list.Served
 			for _, item := range c.items {
-				c.nameColumn = min(max(c.nameColumn, nameWithMarkers(item).Width()), maxNameColumn)
+				c.longestName = max(c.longestName, nameWithMarkers(item).Width())
 			}
+			c.detail.forget()
 			c.applyFilter()
 			if len(list.Warnings) > 0 {
 				c.app.complain("Warning: " + strings.Join(list.Warnings, "; "))
@@ -75,7 +74,8 @@ func (c *catalog) lint(tools []*client.Item) {
 		}
 		return func() {
 			if slices.Equal(tools, c.items) {
-				c.findings, c.detailOf = findings, nil
+				c.findings = findings
+				c.detail.forget()
 			}
 		}
 	})
@@ -114,7 +114,9 @@ func (c *catalog) view(width, height int) []ui.Line {
 	rule := []ui.Line{ui.Rule(state, place, width)}
 	switch {
 	case len(c.shown) > 0:
-		return append(rule, withDetail(width, height-1, 5, c.listView, c.detailView)...)
+		item := c.selected()
+		c.detail.show(item.Key()+" "+item.Name, func() []ui.Line { return c.describe(item) })
+		return append(rule, c.detail.with(width, height-1, len(c.items)+len(c.legend(width)), c.listView)...)
 	case c.cancel != nil:
 		return rule
 	case c.err != nil:
@@ -126,10 +128,15 @@ func (c *catalog) view(width, height int) []ui.Line {
 }
 
 func (c *catalog) listView(width, height int) []ui.Line {
+	// A long name is shortened, so that it pushes no description aside.
+	foot, column := c.legend(width), min(c.longestName, width*3/5)
+	return append(c.list.View(len(c.shown), width, height-len(foot), true, func(i int) ui.Line { return c.row(c.shown[i], column) }), foot...)
+}
+
+func (c *catalog) legend(width int) (foot []ui.Line) {
 	if c.kind != client.Tool {
-		return c.list.View(len(c.shown), width, height, true, c.row)
+		return nil
 	}
-	var foot []ui.Line
 	for _, hint := range inspector.AllHints() {
 		entry := ui.Text(hintStyle(hint), "  "+hint.Marker).Add(ui.Dim, " "+hint.Name)
 		if last := len(foot) - 1; last >= 0 && foot[last].Width()+entry.Width() <= width {
@@ -138,7 +145,7 @@ func (c *catalog) listView(width, height int) []ui.Line {
 			foot = append(foot, entry)
 		}
 	}
-	return append(c.list.View(len(c.shown), width, height-len(foot), true, c.row), foot...)
+	return foot
 }
 
 func hintStyle(hint inspector.Hint) ui.Style {
@@ -146,7 +153,10 @@ func hintStyle(hint inspector.Hint) ui.Style {
 }
 
 func nameWithMarkers(item *client.Item) ui.Line {
-	line := ui.Text(ui.Bold, plain.Clip(item.Key(), 500))
+	return ui.Text(ui.Bold, plain.Clip(item.Key(), 500)).Join(markers(item))
+}
+
+func markers(item *client.Item) (line ui.Line) {
 	for i, hint := range inspector.Hints(item.Annotations) {
 		if i == 0 {
 			line = line.Add(ui.Plain, " ")
@@ -156,33 +166,19 @@ func nameWithMarkers(item *client.Item) ui.Line {
 	return line
 }
 
-// maxNameColumn keeps one long name from pushing every description aside.
-const maxNameColumn = 36
-
-func (c *catalog) row(i int) ui.Line {
-	item := c.shown[i]
-	row := nameWithMarkers(item)
+func (c *catalog) row(item *client.Item, column int) ui.Line {
+	marks := markers(item)
+	row := ui.Shorten(ui.Bold, plain.Clip(item.Key(), 500), column-marks.Width()).Join(marks).Fit(column + 2)
 	if findings := c.findings[item]; len(findings) > 0 && findings[0].Severity == schema.Invalid {
-		row = row.Add(ui.Bad, " ✗ schema")
+		row = row.Add(ui.Bad, "✗ schema ")
 	}
 	if c.subscribed[item.URI] {
-		row = row.Add(ui.Good, " subscribed")
+		row = row.Add(ui.Good, "subscribed ")
 	}
-	return row.Fit(max(c.nameColumn, row.Width())+2).Add(ui.Dim, plain.Summary(cmp.Or(item.Description, item.Title), 200))
+	return row.Add(ui.Dim, plain.Summary(cmp.Or(item.Description, item.Title), 200))
 }
 
-func (c *catalog) detailView(width, height int) []ui.Line {
-	if item := c.selected(); item != c.detailOf {
-		c.detail, c.detailOf = c.describe(item), item
-	}
-	lines := c.detail
-	if height < 10 {
-		lines = slices.DeleteFunc(slices.Clone(lines), func(line ui.Line) bool { return len(line) == 0 })
-	}
-	return ui.Excerpt(lines, width, height)
-}
-
-// maxDetailFields is more than the pane, which does not scroll, has rows.
+// maxDetailFields bounds the work of moving the cursor. The form has them all.
 const maxDetailFields = 200
 
 func (c *catalog) describe(item *client.Item) []ui.Line {
@@ -191,7 +187,13 @@ func (c *catalog) describe(item *client.Item) []ui.Line {
 		about = inspector.Join(" · ", about, "template")
 	}
 	lines := []ui.Line{ui.Text(ui.Heading, plain.Clip(item.Name, 500)).Add(ui.Dim, "  "+plain.Clip(about, 500))}
+	if item.Key() != item.Name {
+		lines = append(lines, ui.Text(ui.Accent, plain.Clip(item.Key(), 2000)))
+	}
 	lines = append(lines, ui.Lines(ui.Plain, inspector.Annotations(item.Annotations))...)
+	if support := item.Execution.TaskSupport; support == "required" || support == "optional" {
+		lines = append(lines, ui.Text(ui.Plain, "Task: "+support))
+	}
 	if findings := c.findings[item]; len(findings) > 0 && findings[0].Severity > schema.Risky {
 		lines = append(lines, ui.Text(ui.Bad, plain.Count(len(findings), "schema problem")+": press e"))
 	}
@@ -257,8 +259,12 @@ func (c *catalog) key(key tea.KeyPressMsg) bool {
 		c.showFindings(item)
 	case name == "s" && c.canSubscribe():
 		c.toggleSubscription(item.URI)
+	case name == "s" && item.Kind == client.Resource:
+		c.app.cannot("The server does not offer subscriptions.")
+	case name == "s" && item.Kind == client.Template:
+		c.app.cannot("A template cannot be subscribed to.")
 	default:
-		return c.list.Key(name, len(c.shown))
+		return c.detail.key(name) || c.list.Key(name, len(c.shown))
 	}
 	return true
 }
@@ -284,10 +290,13 @@ func (c *catalog) showFindings(tool *client.Item) {
 
 func (c *catalog) toggleSubscription(uri string) {
 	on := !c.subscribed[uri]
-	c.app.background(func() update {
-		ctx, cancel := client.WithTimeout(c.app.ctx, c.app.config.Timeout)
-		defer cancel()
-		err := c.session.Subscribe(ctx, uri, on)
+	c.app.request(func(ctx context.Context) update {
+		var err error
+		if on {
+			_, err = c.session.Subscribe(ctx, uri)
+		} else {
+			err = c.session.Unsubscribe(ctx, uri)
+		}
 		return func() {
 			if err != nil {
 				c.app.complain(err.Error())

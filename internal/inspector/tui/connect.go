@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -35,6 +36,7 @@ type candidate struct {
 type roster struct {
 	candidates []candidate
 	list       ui.List
+	detail     detailPane
 	empty      ui.Line
 }
 
@@ -64,6 +66,7 @@ func newConnectScreen(a *app) *connectScreen {
 
 func (s *connectScreen) showSaved(connections []config.Connection, err error) {
 	r := &s.rosters[savedTab]
+	r.detail.forget()
 	r.candidates, r.empty = nil, ui.Text(ui.Dim, "Nothing is saved yet. Press Tab to pick a server from your hosts' configuration, or to type a command or URL.")
 	if err != nil {
 		r.empty = ui.Text(ui.Bad, "The saved connections cannot be read, and are left as they are: "+err.Error())
@@ -161,9 +164,8 @@ func (r *roster) view(width, height int) []ui.Line {
 			return row.Add(ui.Dim, c.Address())
 		})
 	}
-	return withDetail(width, height, 8, list, func(width, height int) []ui.Line {
-		return ui.Excerpt(r.selected().details(), width, height)
-	})
+	r.detail.show(strconv.Itoa(r.list.Cursor), r.selected().details)
+	return r.detail.with(width, height, len(r.candidates), list)
 }
 
 func (r *roster) selected() candidate {
@@ -189,6 +191,7 @@ func (c candidate) details() []ui.Line {
 	for _, header := range c.Headers {
 		add("Header", ui.Plain, replay.Masked(header))
 	}
+	add("Client", ui.Plain, c.ClientID)
 	add("In", ui.Plain, c.Dir)
 	add("Over", ui.Plain, inspector.Join(", protocol ", string(c.Transport), c.Protocol))
 	add("Source", ui.Plain, c.origin)
@@ -254,8 +257,10 @@ func (s *connectScreen) rosterKey(name string) bool {
 		s.edit(c.Target)
 	case (name == "x" || name == "delete") && s.tab == savedTab:
 		s.changeSaved(func() error { return config.Forget(c.Target) })
+	case name == "x" || name == "delete":
+		s.app.cannot("Only a saved connection can be forgotten. This one is in " + c.origin + ".")
 	default:
-		return r.list.Key(name, len(r.candidates))
+		return r.detail.key(name) || r.list.Key(name, len(r.candidates))
 	}
 	return true
 }

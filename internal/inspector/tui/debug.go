@@ -40,8 +40,8 @@ func newDebugScreen(a *app, l *link) *debugScreen {
 		s.feeds[i].app = a
 	}
 	lines := candidate{Target: l.target}.details()
-	if l.session != nil {
-		lines = append(append(lines, nil), sectionLines(indented([]inspector.Section{{Text: string(l.session.Server.Handshake)}}))...)
+	if l.handshake != nil {
+		lines = append(append(lines, nil), sectionLines(indented([]inspector.Section{{Text: string(l.handshake)}}))...)
 	}
 	s.handshake.Set(lines)
 	s.refresh()
@@ -87,7 +87,7 @@ func (s *debugScreen) filterRow() ui.Line {
 		if s.hidden[topic] {
 			mark, style = "✗", ui.Dim
 		}
-		row = row.Add(ui.Accent, strconv.Itoa(i+1)).Add(style, mark+" "+string(topic)+"  ")
+		row = row.Add(ui.Accent, strconv.Itoa(i+1)).Add(style, mark+string(topic)+"  ")
 	}
 	return row
 }
@@ -98,7 +98,7 @@ func (s *debugScreen) help() []ui.Key {
 	case serverTab:
 		own = keys("↑↓", "scroll")
 	case notificationsTab:
-		own = append(own, keys("1-6", "filter by type", "l/L", "raise/lower the level")...)
+		own = append(own, keys("1-7", "filter by type", "l/L", "raise/lower the level")...)
 	}
 	return append(own, keys("Tab", "switch", "Ctrl+E", "export", "Esc", "back", "q", "quit")...)
 }

@@ -27,7 +27,12 @@ func newElicitationScreen(q question[client.ElicitationReply], request *client.E
 	words := ui.Lines(ui.Plain, plain.Clip(request.Message, maxShownBytes))
 	if request.IsURL() {
 		s.name, s.schema, buttons[0] = "Elicitation: open a page", schema.OfStrings(nil), plainly("Accept", client.Accept)
-		words = pageLines(request, words)
+		meaning := "Accept tells the server that you will."
+		if request.Retries {
+			meaning = "When you have been there, Accept sends the call again."
+		}
+		// The address comes first, where a long message cannot push it out of sight.
+		words = slices.Concat(addressLines(request.URL), []ui.Line{nil}, words, []ui.Line{nil, ui.Text(ui.Dim, "The inspector never opens the page. "+meaning)})
 		buttons = slices.Insert(buttons, 3, form.Button{Name: "Copy URL", Press: func() { s.app.copy("URL", request.URL) }})
 	}
 	s.words.Set(words)
@@ -36,15 +41,14 @@ func newElicitationScreen(q question[client.ElicitationReply], request *client.E
 	return s
 }
 
-// pageLines puts the host and the warnings first, where a long message cannot push them out of sight.
-func pageLines(request *client.Elicitation, message []ui.Line) []ui.Line {
-	host, warnings := inspector.Host(request.URL)
+// addressLines gives a page's host, the reasons to distrust it, and its URL.
+func addressLines(address string) []ui.Line {
+	host, warnings := inspector.Host(address)
 	lines := []ui.Line{ui.Text(ui.Dim, "Host: ").Add(ui.Bold, host)}
 	for _, warning := range warnings {
 		lines = append(lines, ui.Text(ui.Bad, "Warning: "+warning))
 	}
-	lines = append(lines, ui.Text(ui.Dim, "URL:  ").Add(ui.Accent, plain.Clip(request.URL, maxShownBytes)), nil)
-	return slices.Concat(lines, message, []ui.Line{nil, ui.Text(ui.Dim, "The inspector never opens the page. Accept tells the server that you will.")})
+	return append(lines, ui.Text(ui.Dim, "URL:  ").Add(ui.Accent, plain.Clip(address, maxShownBytes)))
 }
 
 func (s *elicitationScreen) submit() {

@@ -54,16 +54,6 @@ func (a *app) serverLabel() ui.Line {
 	return ui.Text(ui.Good, "● ").Add(ui.Dim, inspector.Join(" · ", string(session.Target.Transport), plain.Clip(session.Server.Protocol, 20)))
 }
 
-// withDetail puts a detail pane beside a list on a wide screen, and in at most under rows below it on a narrow one.
-func withDetail(width, height, under int, list, detail func(width, height int) []ui.Line) []ui.Line {
-	if width+2 >= wideScreen {
-		left := max(64, width*2/5)
-		return ui.Beside(list(left, height), left, detail(width-left-ui.GutterWidth, height), height)
-	}
-	under = min(under, height/2)
-	return slices.Concat(ui.Fill(list(width, height-under-1), height-under-1), []ui.Line{ui.Rule(nil, nil, width)}, detail(width, under))
-}
-
 // keys builds help entries from names and actions in turn.
 func keys(namesAndActions ...string) []ui.Key {
 	var all []ui.Key

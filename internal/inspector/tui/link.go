@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"sync"
 
@@ -16,8 +17,10 @@ type link struct {
 	journal *client.Journal
 	// session is nil before the handshake ends, and after the person disconnects.
 	session *client.Session
-	ctx     context.Context
-	end     context.CancelCauseFunc
+	// handshake is that of the session, and outlasts it.
+	handshake json.RawMessage
+	ctx       context.Context
+	end       context.CancelCauseFunc
 	// stale holds the kinds whose lists the server has changed.
 	stale sync.Map
 	// asking is held while a question is on screen, so that the next does not cover it.
@@ -26,7 +29,7 @@ type link struct {
 
 // connect starts a link, and calls done when its handshake ends.
 func (a *app) connect(target client.Target, done func(*link, error)) *link {
-	l := &link{target: target, journal: client.NewJournal(func(*client.Entry) { a.wake() }), asking: make(chan struct{}, 1)}
+	l := &link{target: target, journal: client.NewJournal(a.notice), asking: make(chan struct{}, 1)}
 	l.ctx, l.end = context.WithCancelCause(a.ctx)
 	a.link = l
 	options := a.optionsFor(l)
@@ -36,7 +39,10 @@ func (a *app) connect(target client.Target, done func(*link, error)) *link {
 		cancel()
 		a.send(update(func() {
 			if l.ctx.Err() == nil {
-				l.session = session
+				if l.session = session; err == nil {
+					l.handshake = session.Server.Handshake
+					a.record(session)
+				}
 				done(l, err)
 			}
 		}))
@@ -53,6 +59,12 @@ func (a *app) connect(target client.Target, done func(*link, error)) *link {
 	return l
 }
 
+func (a *app) notice(entry *client.Entry) {
+	if a.wake(); entry.IsWarning() {
+		a.send(update(func() { a.complain("Warning: " + entry.Text) }))
+	}
+}
+
 func (a *app) optionsFor(l *link) client.Options {
 	options := a.config.Options
 	options.Journal, options.RootsChange = l.journal, true
@@ -60,6 +72,7 @@ func (a *app) optionsFor(l *link) client.Options {
 		l.stale.Store(kind, true)
 		a.wake()
 	}
+	options.SignIn = func(ctx context.Context, page *client.SignIn) error { return a.signIn(ctx, l, page) }
 	if options.Sample == nil {
 		options.Sample = func(ctx context.Context, request *client.Sampling) (*client.SamplingReply, error) {
 			reply, err := ask(ctx, a, l, func(q question[client.SamplingReply]) screen { return newSamplingScreen(q, request) })

@@ -28,7 +28,9 @@ func newManualForm(connect func(client.Target)) *manualForm {
 		"env": {"type": "string", "title": "Environment", "description": "For a command: NAME=value OTHER='two words'"},
 		"cwd": {"type": "string", "title": "Folder", "description": "Where the command runs."},
 		"protocol": {"type": "string", "title": "Protocol", "enum": %s, "description": "Not set, it is the newest that the server has."},
-		"name": {"type": "string", "title": "Save as", "description": "Its name in the Saved tab. Left empty, it is the server's own."}
+		"name": {"type": "string", "title": "Save as", "description": "Its name in the Saved tab. Left empty, it is the server's own."},
+		"client": {"type": "string", "title": "OAuth client", "description": "The ID of a client that is registered already. Most servers need none."},
+		"port": {"type": "integer", "title": "OAuth port", "description": "Where the browser returns to after a sign-in. Left empty, any free port."}
 	}}`, rawjson.Array(protocols)))
 	m := &manualForm{}
 	m.Form = form.New(fields, form.TitlesOnly, form.Button{Name: "Connect", Press: func() {
@@ -42,8 +44,12 @@ func newManualForm(connect func(client.Target)) *manualForm {
 }
 
 func (m *manualForm) load(t client.Target) {
-	m.Load(form.Strings("command", t.Command, "url", t.URL, "transport", string(t.Transport), "headers", shell.Pasteable(shell.Join(t.Headers)),
-		"env", shell.Pasteable(shell.Join(t.Env)), "cwd", t.Dir, "protocol", t.Protocol, "name", t.Name))
+	values := form.Strings("command", t.Command, "url", t.URL, "transport", string(t.Transport), "headers", shell.Pasteable(shell.Join(t.Headers)),
+		"env", shell.Pasteable(shell.Join(t.Env)), "cwd", t.Dir, "protocol", t.Protocol, "name", t.Name, "client", t.ClientID)
+	if t.RedirectPort != 0 {
+		values.Set("port", rawjson.Encode(t.RedirectPort))
+	}
+	m.Load(values)
 }
 
 func (m *manualForm) target() (client.Target, error) {
@@ -55,6 +61,7 @@ func (m *manualForm) target() (client.Target, error) {
 	target := client.Target{
 		Name: text("name"), Command: text("command"), URL: text("url"), Dir: text("cwd"),
 		Transport: client.Transport(text("transport")), Protocol: text("protocol"),
+		ClientID: text("client"), RedirectPort: rawjson.Get[int](values, "port"),
 	}
 	if target.URL == "" && (strings.HasPrefix(target.Command, "http://") || strings.HasPrefix(target.Command, "https://")) {
 		target.Command, target.URL = "", target.Command

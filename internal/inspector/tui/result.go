@@ -24,12 +24,20 @@ type result struct {
 
 func newResult(report *inspector.Report) *result {
 	sections := indented(inspector.Sections(report.Kind, report.Result))
+	if report.Detached {
+		sections = []inspector.Section{{Text: inspector.TaskText(report.Task)}}
+	}
 	r := &result{report: report, heading: verdict(report), text: inspector.Text(sections)}
 	for _, warning := range report.Warnings {
 		r.lines = append(r.lines, ui.Text(ui.Caution, "! "+warning))
 	}
 	for _, round := range inspector.Rounds(report.Outcome) {
 		r.lines = append(r.lines, ui.Text(ui.Literal, plain.Clip(round, 1000)))
+	}
+	if report.Detached {
+		r.lines = append(r.lines, ui.Text(ui.Dim, "The Tasks tab follows it."))
+	} else if task := report.Task; task != nil {
+		r.lines = append(r.lines, ui.Text(ui.Literal, "task "+plain.Clip(task.ID, 200)+": "+string(task.Status)))
 	}
 	if report.BadOutput != nil {
 		r.lines = append(r.lines, errorLines(report.BadOutput)...)
@@ -39,6 +47,12 @@ func newResult(report *inspector.Report) *result {
 	} else if r.text == "" {
 		r.lines = append(r.lines, ui.Text(ui.Dim, "The result is empty."))
 	}
+	if refusal, ok := errors.AsType[*client.Refusal](report.Err); ok {
+		for _, page := range refusal.Pages() {
+			r.lines = slices.Concat(r.lines, []ui.Line{nil}, addressLines(page.URL), ui.Lines(ui.Plain, plain.Clip(page.Message, 20_000)))
+			r.text = inspector.Join("\n", r.text, page.Message, page.URL)
+		}
+	}
 	r.lines = append(r.lines, sectionLines(sections)...)
 	return r
 }
@@ -46,6 +60,10 @@ func newResult(report *inspector.Report) *result {
 func verdict(report *inspector.Report) ui.Line {
 	heading := ui.Text(ui.Good, "✓ Result")
 	switch {
+	case report.Detached:
+		heading = ui.Text(ui.Good, "✓ Task started")
+	case errors.Is(report.Err, errCancelled) && report.Kind == client.TaskResult:
+		heading = ui.Text(ui.Caution, "No longer followed")
 	case errors.Is(report.Err, errCancelled):
 		heading = ui.Text(ui.Caution, "Cancelled")
 	case report.ToolError:

@@ -121,6 +121,21 @@ func (f *Form) Hint() string {
 	return ""
 }
 
+// Field gives the name and the text of the field under the cursor, or nothing on a button and in the JSON editor.
+func (f *Form) Field() (name, text string) {
+	if n := f.focused(); n != nil {
+		return n.field.Name, n.editor.Text()
+	}
+	return "", ""
+}
+
+// Fill replaces the text of the field under the cursor.
+func (f *Form) Fill(text string) {
+	if n := f.focused(); n != nil {
+		n.load(rawjson.Encode(text))
+	}
+}
+
 // Paste inserts text at the cursor.
 func (f *Form) Paste(text string) {
 	if n := f.focused(); n != nil && !n.open && !n.isMulti() {

@@ -16,6 +16,8 @@ const (
 	// A label takes a row of its own rather than leave the input less than minInput.
 	minInput = 18
 	minKinds = 12
+	// maxMeasured bounds the work of lining up a huge form.
+	maxMeasured = 100
 )
 
 // View draws the fields around the cursor, the buttons and any problem, in at most height rows.
@@ -69,7 +71,7 @@ func (f *Form) fieldsView(width, height int) (rows []ui.Line, scrolls bool) {
 	}
 	// Only fields that can be on screen with the cursor are laid out.
 	from, to := max(0, focus-2*height), min(len(f.rows), focus+2*height)
-	column := f.inputColumn(f.rows[from:to], width)
+	column := f.inputColumn(width)
 	blocks := make([][]ui.Line, len(f.rows))
 	for i := from; i < to; i++ {
 		blocks[i] = f.block(f.rows[i], column, width, i == f.focus)
@@ -96,19 +98,18 @@ func (f *Form) fieldsView(width, height int) (rows []ui.Line, scrolls bool) {
 	return append(rows, ui.Indent(2, []ui.Line{ui.More(len(f.rows)-end, "field", false)})...), true
 }
 
-// inputColumn is where inputs start: after the longest label that leaves them room. A very long label
-// pushes only its own input aside.
-func (f *Form) inputColumn(nodes []*node, width int) int {
+// inputColumn is where every input starts: after the longest label that leaves them room.
+func (f *Form) inputColumn(width int) int {
 	column, limit := 0, min(width-minInput, max(44, width*3/5))
-	for _, n := range nodes {
-		if end := f.label(n, "", false, width).Width() + 2; end <= limit && !n.open && !n.isMulti() {
+	for _, n := range f.rows[:min(len(f.rows), maxMeasured)] {
+		if end := f.label(n, false, width).Width() + 2; end <= limit && !n.open {
 			column = max(column, end)
 		}
 	}
-	return column
+	return max(column, minKinds)
 }
 
-func (f *Form) label(n *node, typed string, focused bool, width int) ui.Line {
+func (f *Form) label(n *node, focused bool, width int) ui.Line {
 	name, style, mark := n.field.Name, ui.Bold, "  "
 	if n.isElement() {
 		name = fmt.Sprintf("[%d]", slices.Index(n.parent.children, n))
@@ -125,29 +126,42 @@ func (f *Form) label(n *node, typed string, focused bool, width int) ui.Line {
 	if f.labels == TitlesOnly || (n.isElement() && n.open) {
 		return label
 	}
+	kinds, limits, usual := n.field.LabelParts(n.typed())
+	// A person who is asked has the default filled in, and sees the choices in the input.
+	if f.labels == TitlesAndTypes {
+		if usual = ""; n.isMulti() || len(n.field.Options()) > 0 {
+			kinds, limits = strings.TrimPrefix(limits, ", "), ""
+		}
+		if kinds == "" {
+			return label
+		}
+	}
 	// A long enum gives way to the limits and the default, since its choices can be stepped through.
-	kinds, rest := n.field.LabelParts(typed)
-	end := ui.Text(ui.Dim, plain.Clip(rest, 1000)+"]")
+	end := ui.Text(ui.Dim, plain.Clip(limits+usual, 1000)+"]")
 	return label.Join(ui.Text(ui.Dim, " ["+plain.Clip(kinds, 1000)).Clip(max(minKinds, width-label.Width()-end.Width())), end)
 }
 
-func (f *Form) block(n *node, column, width int, focused bool) []ui.Line {
-	typed := n.editor.Text()
+// typed is the text whose type the label names.
+func (n *node) typed() string {
 	if n.exact != nil {
-		typed = string(n.exact)
+		return string(n.exact)
 	}
-	label := f.label(n, typed, focused, width)
+	return n.editor.Text()
+}
+
+func (f *Form) block(n *node, column, width int, focused bool) []ui.Line {
+	label := f.label(n, focused, width)
 	if n.open {
 		if n.list {
 			label = label.Add(ui.Dim, "  "+plain.Count(len(n.children), "element"))
 		}
 		return []ui.Line{label.Clip(width)}
 	}
-	if start := max(column, label.Width()+2); start <= width-minInput && !n.isMulti() {
-		return []ui.Line{label.Fit(start).Join(n.input(width-start, focused))}
+	if label.Width()+2 <= column {
+		return []ui.Line{label.Fit(column).Join(n.input(width-column, focused))}
 	}
-	indent := ui.Text(ui.Dim, "  "+strings.Repeat("│ ", n.depth())+"  ")
-	return []ui.Line{label.Clip(width), indent.Join(n.input(width-indent.Width(), focused))}
+	indent := ui.Text(ui.Dim, "  "+strings.Repeat("│ ", n.depth()))
+	return []ui.Line{label.Clip(width), indent.Fit(column).Join(n.input(width-column, focused))}
 }
 
 func (n *node) input(width int, focused bool) ui.Line {

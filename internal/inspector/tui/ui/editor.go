@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 )
@@ -36,9 +37,9 @@ func (e *Editor) Insert(text string) {
 func (e *Editor) Key(key tea.KeyPressMsg) bool {
 	switch key.String() {
 	case "left":
-		e.cursor = max(0, e.cursor-1)
+		e.cursor = e.previous(e.cursor)
 	case "right":
-		e.cursor = min(len(e.text), e.cursor+1)
+		e.cursor = e.next(e.cursor)
 	case "ctrl+left":
 		e.cursor = e.wordStart()
 	case "home":
@@ -46,9 +47,9 @@ func (e *Editor) Key(key tea.KeyPressMsg) bool {
 	case "end":
 		e.cursor = e.lineEnd(e.cursor)
 	case "backspace", "ctrl+h":
-		e.remove(max(0, e.cursor-1), e.cursor)
+		e.remove(e.previous(e.cursor), e.cursor)
 	case "delete":
-		e.remove(e.cursor, min(len(e.text), e.cursor+1))
+		e.remove(e.cursor, e.next(e.cursor))
 	case "ctrl+w", "alt+backspace":
 		e.remove(e.wordStart(), e.cursor)
 	case "ctrl+u":
@@ -75,7 +76,32 @@ func (e *Editor) MoveLine(up bool) bool {
 	default:
 		return false
 	}
+	e.cursor = e.characterStart(e.cursor)
 	return true
+}
+
+// next is where the character that starts at a place ends. An emoji or an accented letter may be several runes.
+func (e *Editor) next(at int) int {
+	if at == len(e.text) {
+		return at
+	}
+	cluster, _ := firstCluster(string(e.text[at:min(len(e.text), at+maxCluster)]))
+	return at + utf8.RuneCountInString(cluster)
+}
+
+func (e *Editor) previous(at int) int { return e.characterStart(max(0, at-1)) }
+
+// characterStart is the start of the character that a place is in. Characters can only be told apart forwards, from
+// a place where one surely starts, such as between two ASCII runes.
+func (e *Editor) characterStart(at int) int {
+	start := at
+	for start > 0 && start < len(e.text) && max(e.text[start-1], e.text[start]) >= utf8.RuneSelf {
+		start--
+	}
+	for end := e.next(start); start < at && end <= at; end = e.next(start) {
+		start = end
+	}
+	return start
 }
 
 func (e *Editor) remove(from, to int) { e.text, e.cursor = slices.Delete(e.text, from, to), from }
@@ -108,7 +134,8 @@ func (e *Editor) wordStart() int {
 func (e *Editor) withCaret(style Style, from, to int) Line {
 	under, after := " ", to
 	if e.cursor < to {
-		under, after = string(e.text[e.cursor]), e.cursor+1
+		after = min(e.next(e.cursor), to)
+		under = string(e.text[e.cursor:after])
 	}
 	return Text(style, string(e.text[from:e.cursor])).Add(caret, under).Add(style, string(e.text[after:to]))
 }
@@ -119,9 +146,10 @@ func (e *Editor) Row(width int, focused bool) Line {
 	if !focused {
 		return Text(input, string(e.text[:min(len(e.text), 4*width)])).fill(width, idleBlank, " ")
 	}
-	from := max(0, e.cursor-width)
-	for from < e.cursor && Text(Plain, string(e.text[from:e.cursor])).Width() > width-3 {
-		from++
+	from := e.characterStart(max(0, e.cursor-4*width))
+	for cells := Text(Plain, string(e.text[from:e.cursor])).Width(); from < e.cursor && cells > width-3; {
+		end := min(e.next(from), e.cursor)
+		cells, from = cells-Text(Plain, string(e.text[from:end])).Width(), end
 	}
 	return e.withCaret(input, from, min(len(e.text), e.cursor+4*width)).fill(width, liveBlank, " ")
 }

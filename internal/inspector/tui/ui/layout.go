@@ -69,11 +69,14 @@ func Beside(left []Line, leftWidth int, right []Line, height int) []Line {
 	return rows
 }
 
+// boxMargins is the columns that a box takes from its content.
+const boxMargins = 4
+
 // Box draws a border around rows, with words in its top edge.
 func Box(title, note Line, rows []Line, width, height int) []Line {
 	boxed := []Line{Text(Dim, "╭").Join(Rule(title, note, width-2)).Add(Dim, "╮")}
 	for _, row := range Fill(rows, height-2) {
-		boxed = append(boxed, Text(Dim, "│ ").Join(row.Fit(width-4)).Add(Dim, " │"))
+		boxed = append(boxed, Text(Dim, "│ ").Join(row.Fit(width-boxMargins)).Add(Dim, " │"))
 	}
 	return append(boxed, Text(Dim, "╰").Join(Rule(nil, nil, width-2)).Add(Dim, "╯"))
 }

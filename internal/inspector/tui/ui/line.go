@@ -134,6 +134,18 @@ func (l Line) Clip(width int) Line {
 	return head.Add(head[len(head)-1].style, "…")
 }
 
+// Shorten cuts text to width in its middle, since names that share a start differ at their end.
+func Shorten(style Style, text string, width int) Line {
+	line := Text(style, text)
+	whole := line.Width()
+	if whole <= width || width < 3 {
+		return line.Clip(max(width, 0))
+	}
+	// One cell more is dropped, in case a wide character straddles the cut.
+	_, end := line.split(whole-width/2+1, false)
+	return line.Clip(width - end.Width()).Join(end)
+}
+
 // Fit clips or pads the line to exactly width.
 func (l Line) Fit(width int) Line { return l.fill(width, Plain, " ") }
 

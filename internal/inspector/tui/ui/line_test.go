@@ -53,3 +53,15 @@ func TestInvisibleTextIsMarkedAndBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortenedNameFitsAndKeepsBothEnds(t *testing.T) {
+	if got := Render([]Line{Shorten(Plain, "demo://static/document/startup.md", 20)}, 80, 1); got != "demo://sta…tartup.md" {
+		t.Error(got)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		width := rapid.IntRange(0, 30).Draw(t, "width")
+		if got := Shorten(Plain, anyText().Draw(t, "text"), width).Width(); got > width {
+			t.Fatalf("%d cells", got)
+		}
+	})
+}

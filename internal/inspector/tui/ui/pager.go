@@ -51,7 +51,7 @@ func (p *Pager) Key(key string) bool {
 
 // Rows is the height that the content needs in a box of this width.
 func (p *Pager) Rows(boxWidth int) int {
-	if width := boxWidth - 4; width != p.width || p.rows == nil {
+	if width := boxWidth - boxMargins; width != p.width || p.rows == nil {
 		p.width, p.rows = width, make([]Line, 0, len(p.lines))
 		for _, line := range p.lines {
 			if line.surelyFits(width) {
@@ -64,21 +64,26 @@ func (p *Pager) Rows(boxWidth int) int {
 	return len(p.rows)
 }
 
-// Box draws the content in a border that says which lines are in view.
-func (p *Pager) Box(title Line, width, height int) []Line {
-	total := p.Rows(width)
-	p.height = max(height-2, 0)
+// Pane gives height rows of the content and, if that is not all of it, which lines they are.
+func (p *Pager) Pane(width, height int) (rows []Line, place Line) {
+	total := p.Rows(width + boxMargins)
+	p.height = max(height, 0)
 	p.top = max(0, min(p.top, total-p.height))
 	end := min(total, p.top+p.height)
-	var note Line
 	if total > p.height {
-		note = Text(Dim, fmt.Sprintf("lines %d–%d of %d", p.top+1, end, total))
-		if p.top > 0 {
-			note = note.Add(Accent, "  PgUp ▲")
-		}
-		if end < total {
-			note = note.Add(Accent, "  PgDn ▼")
-		}
+		place = Text(Dim, fmt.Sprintf("lines %d–%d of %d", p.top+1, end, total))
 	}
-	return Box(title, note, p.rows[p.top:end], width, height)
+	return Fill(p.rows[p.top:end], height), place
+}
+
+// Box draws the content in a border that says which lines are in view.
+func (p *Pager) Box(title Line, width, height int) []Line {
+	rows, note := p.Pane(width-boxMargins, height-2)
+	if p.top > 0 {
+		note = note.Add(Accent, "  PgUp ▲")
+	}
+	if p.top+p.height < len(p.rows) {
+		note = note.Add(Accent, "  PgDn ▼")
+	}
+	return Box(title, note, rows, width, height)
 }

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -24,6 +25,14 @@ func main() {
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) {
 			c.TTLMs, c.CacheScope = 600_000, "private"
 		},
+		CompletionHandler: complete,
+		SubscribeHandler: func(_ context.Context, r *mcp.SubscribeRequest) error {
+			if r.Params.URI != counterURI {
+				return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "that never changes"}
+			}
+			return nil
+		},
+		UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
 		RootsListChangedHandler: func(ctx context.Context, r *mcp.RootsListChangedRequest) {
 			_ = r.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: "roots", Message: "heard that the roots changed"})
 		},
@@ -32,6 +41,7 @@ func main() {
 	addTools(server)
 	addAskingTools(server)
 	addDocuments(server)
+	addCounter(server)
 	for i := range *many {
 		add(server, fmt.Sprintf("tool_%04d", i+1), "One of many.", `{"type":"object"}`, echo)
 	}
