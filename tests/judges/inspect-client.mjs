@@ -1,13 +1,35 @@
 // The client that the conformance suite runs: it does what each scenario asks for, through the inspect command.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
 
 const { BINARY, MCP_CONFORMANCE_SCENARIO, MCP_CONFORMANCE_PROTOCOL_VERSION, MCP_CONFORMANCE_CONTEXT } = process.env;
 
+const flags = ["--url", process.argv.at(-1), "--protocol", MCP_CONFORMANCE_PROTOCOL_VERSION, "--json"];
+
 function inspect(...words) {
-  const flags = ["--url", process.argv.at(-1), "--protocol", MCP_CONFORMANCE_PROTOCOL_VERSION, "--json"];
   const { stdout, status } = spawnSync(BINARY, ["inspect", ...flags, ...words], { stdio: ["ignore", "pipe", "inherit"] });
   process.exitCode ||= status;
   return JSON.parse(stdout.toString() || "{}");
+}
+
+/**
+ * Calls a tool, and plays the person who opens each sign-in page. The suite's pages redirect at once.
+ * @returns {Promise<void>}
+ */
+async function signInAndCall() {
+  /** @type {{client_id?: string, client_secret?: string}} */
+  const registered = JSON.parse(MCP_CONFORMANCE_CONTEXT ?? "{}");
+  const id = MCP_CONFORMANCE_SCENARIO === "auth/basic-cimd" ? "https://conformance-test.local/client-metadata.json" : registered.client_id;
+  const words = ["inspect", ...flags, "--oauth", "always", ...(id ? ["--oauth-client-id", id] : []), "tool", "call", "test-tool"];
+  const env = { ...process.env, MCP_TUI_OAUTH_SECRET: registered.client_secret ?? "" };
+  const child = spawn(BINARY, words, { stdio: ["ignore", "inherit", "pipe"], env });
+  createInterface({ input: child.stderr }).on("line", (line) => {
+    console.error(line);
+    const page = /^ {2}URL: +(\S+)/.exec(line);
+    if (page) fetch(page[1]).catch(() => child.kill());
+  });
+  [process.exitCode] = await once(child, "close");
 }
 
 const tools = () => inspect("tool", "list").tools ?? [];
@@ -29,10 +51,14 @@ const scenarios = {
   "http-custom-headers": () =>
     JSON.parse(MCP_CONFORMANCE_CONTEXT).toolCalls.forEach((wanted) => call(wanted.name, wanted.arguments, "--send-anyway")),
   "http-invalid-tool-headers": () => callEach({ region: "us-west1" }, "--send-anyway"),
-  "json-schema-ref-no-deref": () => callEach({}),
+  // A call is what checks arguments against the schema. This server then refuses it, with status 1.
+  "json-schema-ref-no-deref": () => {
+    callEach({});
+    if (process.exitCode === 1) process.exitCode = 0;
+  },
   "json-schema-2020-12-preservation": () => {
     const [focal, echo] = tools().sort((a, b) => a.name.includes("echo") - b.name.includes("echo"));
     call(echo.name, { schema: focal.inputSchema });
   },
 };
-(scenarios[MCP_CONFORMANCE_SCENARIO] ?? tools)();
+await (MCP_CONFORMANCE_SCENARIO.startsWith("auth/") ? signInAndCall : (scenarios[MCP_CONFORMANCE_SCENARIO] ?? tools))();

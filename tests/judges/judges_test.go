@@ -3,6 +3,7 @@ package judges
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
@@ -37,15 +38,18 @@ func judge(t *testing.T, name string) string {
 }
 
 // runScenario requires that a scenario makes checks, and that none fails except those that it could not make.
-func runScenario(t *testing.T, words []string, env ...string) {
+// It returns the suite's own verdict, which also counts warnings and the client's exit status.
+func runScenario(t *testing.T, words []string, env ...string) error {
 	t.Helper()
 	dir := t.TempDir()
 	command := exec.Command(words[0], append(words[1:], "--output-dir", dir, "--timeout", "120000")...)
 	command.Env = append(harness.Environment(dir), env...)
-	output, _ := command.CombinedOutput()
+	output, verdict := command.CombinedOutput()
 	var checks []struct{ ID, Status, ErrorMessage string }
 	reports, _ := filepath.Glob(filepath.Join(dir, "*", "checks.json"))
-	if len(reports) == 1 {
+	// A scenario's name may start with a folder.
+	nested, _ := filepath.Glob(filepath.Join(dir, "*", "*", "checks.json"))
+	if reports = append(reports, nested...); len(reports) == 1 {
 		report, _ := os.ReadFile(reports[0])
 		_ = json.Unmarshal(report, &checks)
 	}
@@ -62,6 +66,10 @@ func runScenario(t *testing.T, words []string, env ...string) {
 	if t.Logf("%d checks passed", passed); passed == 0 || t.Failed() {
 		t.Errorf("the suite said:\n%.6000s", output)
 	}
+	if verdict != nil {
+		return fmt.Errorf("%w:\n%s", verdict, output[max(0, len(output)-3000):])
+	}
+	return nil
 }
 
 // serveWithToken starts a daemon, behind a loopback proxy that adds its token and leaves Host and Origin alone.
@@ -104,33 +112,57 @@ func TestTheServerConforms(t *testing.T) {
 				if scenario == "server-stateless" {
 					env = append(env, "NODE_OPTIONS=--import ./patient.mjs")
 				}
-				runScenario(t, []string{conformance, "server", "--url", address, "--spec-version", version, "--scenario", scenario}, env...)
+				_ = runScenario(t, []string{conformance, "server", "--url", address, "--spec-version", version, "--scenario", scenario}, env...)
 			})
 		}
 	}
 }
 
-// The scenarios left out are for OAuth and extensions, which inspect does not support.
+// The scenarios left out, here and below, are for extensions that inspect does not support.
 func TestInspectConforms(t *testing.T) {
+	judgeInspect(t, "", map[string][]string{
+		older: {"initialize", "tools_call", "elicitation-sep1034-client-defaults", "sse-retry", "json-schema-2020-12-preservation"},
+		newer: {
+			"tools_call", "request-metadata", "sep-2322-client-request-state", "http-standard-headers", "http-custom-headers",
+			"http-invalid-tool-headers", "json-schema-ref-no-deref", "json-schema-2020-12-preservation",
+		},
+	})
+}
+
+// A scenario that is for both protocols runs with one: only the step-up depends on the handshake.
+func TestInspectSignsIn(t *testing.T) {
+	judgeInspect(t, "auth/", map[string][]string{
+		"2025-03-26": {"2025-03-26-oauth-metadata-backcompat", "2025-03-26-oauth-endpoint-fallback"},
+		older: {
+			"metadata-default", "metadata-var1", "metadata-var2", "metadata-var3", "basic-cimd", "pre-registration", "scope-step-up",
+			"token-endpoint-auth-basic", "token-endpoint-auth-post", "token-endpoint-auth-none",
+		},
+		newer: {
+			"scope-from-www-authenticate", "scope-from-scopes-supported", "scope-omitted-when-undefined", "scope-step-up", "scope-retry-limit",
+			"resource-mismatch", "offline-access-scope", "offline-access-not-supported", "authorization-server-migration",
+			"iss-supported", "iss-not-advertised", "iss-supported-missing", "iss-wrong-issuer", "iss-unexpected", "iss-normalized",
+			"metadata-issuer-mismatch",
+		},
+	})
+}
+
+func judgeInspect(t *testing.T, prefix string, scenariosByVersion map[string][]string) {
 	conformance := judge(t, "conformance")
 	// The suite's mock servers listen on every interface, so they get a network with nothing but loopback.
 	isolated := []string{"unshare", "--map-root-user", "--net", "sh", "-c", `PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"`, "sh"}
 	if exec.Command(isolated[0], append(isolated[1:], "true")...).Run() != nil {
 		testenv.Missing(t, "unshare and ip, with permission to make a network namespace")
 	}
-	for version, scenarios := range map[string][]string{
-		older: {"initialize", "tools_call", "elicitation-sep1034-client-defaults", "sse-retry", "json-schema-2020-12-preservation"},
-		newer: {
-			"tools_call", "request-metadata", "sep-2322-client-request-state", "http-standard-headers", "http-custom-headers",
-			"http-invalid-tool-headers", "json-schema-ref-no-deref", "json-schema-2020-12-preservation",
-		},
-	} {
+	for version, scenarios := range scenariosByVersion {
 		for _, scenario := range scenarios {
 			t.Run(version+"/"+scenario, func(t *testing.T) {
 				t.Parallel()
-				runScenario(t, slices.Concat(isolated, []string{
-					conformance, "client", "--command", "node inspect-client.mjs", "--spec-version", version, "--scenario", scenario,
+				verdict := runScenario(t, slices.Concat(isolated, []string{
+					conformance, "client", "--command", "node inspect-client.mjs", "--spec-version", version, "--scenario", prefix + scenario,
 				}), "BINARY="+harness.Build(t, "./cmd/mcp-tui-test"))
+				if verdict != nil {
+					t.Error(verdict)
+				}
 			})
 		}
 	}
