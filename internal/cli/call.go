@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -19,14 +20,20 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
-func callCommand() *cobra.Command {
-	command := &cobra.Command{
+// callCommand has its subcommands only after addTools. Building the table would slow each send and output by a millisecond.
+func callCommand() (command *cobra.Command, addTools func()) {
+	command = &cobra.Command{
 		Use: "call TOOL", Short: "Call any tool, with its arguments as flags",
 		Long: "Call any tool on the shared sessions, with its arguments as flags. See call TOOL --help.\n" +
 			"It exits with 1 if an assertion or a wait did not hold.",
 		Example:            "  mcp-tui-test call resize --session-id $id --width 120 --height 40\n  mcp-tui-test call wait_for --exit --timeout 30",
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		DisableFlagParsing: true,
 		RunE: func(command *cobra.Command, args []string) error {
+			if !command.HasSubCommands() {
+				addTools()
+				return command.Root().Execute()
+			}
 			var names []string
 			for _, tool := range tools.Full().Tools {
 				names = append(names, tool.Name)
@@ -38,10 +45,13 @@ func callCommand() *cobra.Command {
 		},
 	}
 	passJSONOn(command)
-	for _, tool := range tools.Full().Tools {
-		command.AddCommand(toolCommand(tool))
-	}
-	return command
+	addTools = sync.OnceFunc(func() {
+		command.DisableFlagParsing = false
+		for _, tool := range tools.Full().Tools {
+			command.AddCommand(toolCommand(tool))
+		}
+	})
+	return command, addTools
 }
 
 func toolCommand(tool *tools.Tool) *cobra.Command {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"strconv"
 	"strings"
@@ -27,13 +26,12 @@ import (
 // vocabulary is how a remedy names commands, and the flags that this one has.
 func vocabulary(command *cobra.Command) fault.Vocabulary {
 	usage := func(words string) string { return "`" + version.Name + " " + words + "`" }
-	v := fault.Vocabulary{Tools: map[string]string{}, Arguments: map[string]string{}, MaxSessions: wire.MaxSessionsSetting, Screen: "the screen below"}
-	for _, tool := range tools.Full().Tools {
-		v.Tools[tool.Name] = usage("call " + tool.Name)
+	v := fault.Vocabulary{
+		Tools: map[string]string{
+			"launch_tui": usage("create COMMAND"), "close_session": usage("close ID"), "expect_text": usage("expect ID PATTERN"), "send_keys": usage("send"),
+		},
+		OtherTools: usage("call %s"), Arguments: map[string]string{}, MaxSessions: wire.MaxSessionsSetting, Screen: "the screen below",
 	}
-	maps.Copy(v.Tools, map[string]string{
-		"launch_tui": usage("create COMMAND"), "close_session": usage("close ID"), "expect_text": usage("expect ID PATTERN"), "send_keys": usage("send"),
-	})
 	command.LocalFlags().VisitAll(func(flag *pflag.Flag) { v.Arguments[strings.ReplaceAll(flag.Name, "-", "_")] = "--" + flag.Name })
 	// That of send is about its words, and not about a pattern.
 	if command.Name() == "send" {

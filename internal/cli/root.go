@@ -14,9 +14,17 @@ import (
 
 const sharedGroup = "shared"
 
-// Root returns the top command, which is the stdio server.
+// Root returns the top command, which is the stdio server, with every command below it.
 func Root() *cobra.Command {
-	root := &cobra.Command{
+	root, addTools := newRoot()
+	addTools()
+	return root
+}
+
+// newRoot leaves the commands of call to be added by whichever command needs them.
+func newRoot() (root *cobra.Command, addTools func()) {
+	call, addTools := callCommand()
+	root = &cobra.Command{
 		Use:   version.Name,
 		Short: "Drive and test terminal programs",
 		Long: "Drive and test terminal programs in real pseudo-terminals, with no sleeps and no stale screens.\n\n" +
@@ -24,6 +32,11 @@ func Root() *cobra.Command {
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		PersistentPreRun: func(command *cobra.Command, _ []string) {
+			if name := command.Name(); name == "help" || name == cobra.ShellCompRequestCmd {
+				addTools()
+			}
+		},
 	}
 	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
@@ -33,14 +46,14 @@ func Root() *cobra.Command {
 	root.AddGroup(&cobra.Group{ID: sharedGroup, Title: "Shared sessions:"})
 	for _, command := range []*cobra.Command{
 		createCommand(), sendCommand(), outputCommand(), expectCommand(), advanceCommand(), statusCommand(), listCommand(), closeCommand(),
-		callCommand(), controlCommand(), attachCommand(), serveCommand(), stopCommand(),
+		call, controlCommand(), attachCommand(), serveCommand(), stopCommand(),
 	} {
 		command.GroupID = sharedGroup
 		root.AddCommand(command)
 	}
 	root.AddCommand(testCommand(), recordCommand(), exploreCommand(), inspectCommand())
 	requireShell(root)
-	return root
+	return root, addTools
 }
 
 // requireShell keeps completion from answering an unknown shell with its help and success, which a profile would source.
@@ -56,7 +69,7 @@ func requireShell(root *cobra.Command) {
 
 // Run executes the command that args name, and returns the exit status.
 func Run(args []string) int {
-	root := Root()
+	root, _ := newRoot()
 	root.SetArgs(args)
 	command, err := root.ExecuteC()
 	if status, said := errors.AsType[exitStatus](err); said || err == nil {

@@ -55,7 +55,9 @@ func Advise(err error, remedy ...Option) error {
 
 // Vocabulary is what a front end calls the terms. It lacks a term that has no entry or an empty one.
 type Vocabulary struct {
-	Tools       map[string]string `json:"tools"`
+	Tools map[string]string `json:"tools"`
+	// OtherTools, with a %s for the name, words the tools that have no entry.
+	OtherTools  string            `json:"other_tools"`
 	Arguments   map[string]string `json:"arguments"`
 	MaxSessions string            `json:"max_sessions"`
 	Screen      string            `json:"screen"`
@@ -93,7 +95,7 @@ func (v Vocabulary) word(remedy Remedy) (offered []string) {
 		names := make([]any, len(option.terms))
 		for i, term := range option.terms {
 			name := [...]string{
-				toolTerm: v.Tools[term.name], argumentTerm: v.Arguments[term.name], settingTerm: v.MaxSessions, screenTerm: v.Screen,
+				toolTerm: v.tool(term.name), argumentTerm: v.Arguments[term.name], settingTerm: v.MaxSessions, screenTerm: v.Screen,
 			}[term.kind]
 			if names[i] = name; v.CamelCase {
 				names[i] = CamelCase(name)
@@ -104,6 +106,13 @@ func (v Vocabulary) word(remedy Remedy) (offered []string) {
 		}
 	}
 	return offered
+}
+
+func (v Vocabulary) tool(name string) string {
+	if word, listed := v.Tools[name]; listed || v.OtherTools == "" {
+		return word
+	}
+	return fmt.Sprintf(v.OtherTools, name)
 }
 
 type vocabularyKey struct{}
