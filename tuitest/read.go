@@ -31,7 +31,7 @@ func (term *Terminal) ExpectGone(text string) {
 // ExpectExit waits until the program has ended, and checks its exit code. Death by a signal fails.
 func (term *Terminal) ExpectExit(code int) {
 	term.t.Helper()
-	result := term.call("ExpectExit", "wait_for", rawjson.NewMember("exit", true))
+	result := term.awaitEnd("ExpectExit")
 	if got := rawjson.Get[*int](result, "exit_code"); got == nil || *got != code {
 		term.fail("ExpectExit", "the program did not exit with status "+strconv.Itoa(code))
 	}

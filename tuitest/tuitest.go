@@ -29,6 +29,8 @@ type Terminal struct {
 	session  *session.Session
 	// shown says that a failure has shown the screen already.
 	shown bool
+	// endJudged says that the test has spoken of the program's end.
+	endJudged bool
 }
 
 // Option changes how a program is launched.
@@ -45,6 +47,9 @@ type launch struct {
 	Clock      string            `json:"clock,omitempty"`
 	Time       string            `json:"time,omitempty"`
 	SettleTime *float64          `json:"settle_time,omitempty"`
+
+	failOnCrash bool
+	more        rawjson.Object
 }
 
 // Size sets the terminal's size. The default is 80 by 24.
@@ -78,12 +83,12 @@ func Launch(t testing.TB, command string, options ...Option) *Terminal {
 	term := &Terminal{t: t, sessions: session.NewManager(session.Config{})}
 	t.Cleanup(func() {
 		t.Helper()
-		if t.Failed() && term.session != nil && !term.shown {
-			t.Logf("the terminal of %s at the test's end:%s", command, term.picture())
+		defer term.sessions.Shutdown()
+		if term.session != nil {
+			term.conclude(arguments.failOnCrash)
 		}
-		term.sessions.Shutdown()
 	})
-	term.call("Launch", "launch_tui", rawjson.ObjectOf(rawjson.Encode(arguments))...)
+	term.call("Launch", "launch_tui", append(rawjson.ObjectOf(rawjson.Encode(arguments)), arguments.more...)...)
 	var err error
 	if term.session, err = term.sessions.Peek(""); err != nil {
 		term.fail("Launch", err.Error())
@@ -94,17 +99,23 @@ func Launch(t testing.TB, command string, options ...Option) *Terminal {
 // call runs a tool for a method, and fails the test unless it succeeds. An assertion's verdict is left to the caller.
 func (term *Terminal) call(method, tool string, arguments ...rawjson.Member) rawjson.Object {
 	term.t.Helper()
+	result, problem := term.try(tool, arguments...)
+	if problem != "" {
+		term.fail(method, problem)
+	}
+	return result
+}
+
+func (term *Terminal) try(tool string, arguments ...rawjson.Member) (_ rawjson.Object, problem string) {
 	// The test's own context has ended by the time its cleanup functions run, and they may still use the terminal.
 	ctx := fault.WithVocabulary(context.Background(), fault.Vocabulary{
 		Tools: map[string]string{}, Arguments: map[string]string{"timeout": "the Timeout option"}, Screen: "the screen below",
 	})
 	result, err := tools.Full().Tool(tool).Call(ctx, term.sessions, tools.Request{Arguments: rawjson.Object(arguments).Raw()})
 	if err != nil {
-		term.fail(method, err.Error())
-	} else if result.Error != "" {
-		term.fail(method, result.Error)
+		return nil, err.Error()
 	}
-	return rawjson.ObjectOf(result.JSON)
+	return rawjson.ObjectOf(result.JSON), result.Error
 }
 
 func (term *Terminal) fail(method, message string) {
