@@ -51,7 +51,7 @@ func newRoot() (root *cobra.Command, addTools func()) {
 		command.GroupID = sharedGroup
 		root.AddCommand(command)
 	}
-	root.AddCommand(testCommand(), recordCommand(), exploreCommand(), inspectCommand())
+	root.AddCommand(testCommand(), recordCommand(), exploreCommand(), inspectCommand(), doctorCommand())
 	requireShell(root)
 	return root, addTools
 }

@@ -52,6 +52,12 @@ func machineFonts() *fontSet {
 	return machine.fonts
 }
 
+// HasGlyph says whether a font on this machine can draw a character.
+func HasGlyph(char rune) bool {
+	_, found := (&glyphCache{fonts: machineFonts()}).find(char, 0, true)
+	return found
+}
+
 func newFontSet(folders []string) *fontSet {
 	embedded := func(data []byte) func() *typeface {
 		return sync.OnceValue(func() *typeface {

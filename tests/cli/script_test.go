@@ -35,6 +35,7 @@ func TestSessions(t *testing.T)  { runScripts(t, "sessions") }
 func TestDaemon(t *testing.T)    { runScripts(t, "daemon") }
 func TestScenarios(t *testing.T) { runScripts(t, "scenarios") }
 func TestExplore(t *testing.T)   { runScripts(t, "explore") }
+func TestDoctor(t *testing.T)    { runScripts(t, "doctor") }
 func TestInspect(t *testing.T)   { runScripts(t, "inspect") }
 
 // A server asks the client in rounds of one call on the newer protocol, and in requests of its own on the older.
