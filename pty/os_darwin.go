@@ -12,14 +12,12 @@ const (
 	setTermios       = unix.TIOCSETA
 	inputQueueLength = 0x4004667f // FIONREAD
 	maxCanonicalLine = 1023
+	noFreeTerminal   = unix.ENXIO
 )
 
 func ownExecutable() (string, error) { return os.Executable() }
 
 func pauseBriefly(d time.Duration) { <-time.After(d) }
-
-// newInspector has no way to ask macOS what a thread waits for.
-func newInspector(_, _ int) inspector { return blindInspector{} }
 
 func isStopped(pid int) bool {
 	const stopped = 4 // SSTOP

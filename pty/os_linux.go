@@ -13,6 +13,7 @@ const (
 	setTermios       = unix.TCSETS
 	inputQueueLength = unix.TIOCINQ
 	maxCanonicalLine = 4095
+	noFreeTerminal   = unix.ENOSPC
 )
 
 // ownExecutable still works after the binary on disk was replaced or removed.

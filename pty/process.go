@@ -79,18 +79,26 @@ func Start(config Config) (*Process, error) {
 		// Without a folder of our own the program starts in the keeper's, the root.
 		config.Dir, _ = os.Getwd()
 	}
-	p := &Process{
+	p := newProcess(config)
+	if err := p.launch(config); err != nil {
+		return nil, err
+	}
+	p.watch()
+	return p, nil
+}
+
+func newProcess(config Config) *Process {
+	return &Process{
 		quietWindow: config.QuietWindow, started: time.Now(),
 		reader: outputReader{deliver: config.Output, done: make(chan struct{})},
 		writer: inputWriter{turn: make(chan struct{}, 1)},
 		exited: make(chan struct{}), ended: make(chan struct{}), treeGone: make(chan struct{}),
 	}
-	if err := p.launch(config); err != nil {
-		return nil, err
-	}
+}
+
+func (p *Process) watch() {
 	go p.readOutput()
 	go p.watchExit()
-	return p, nil
 }
 
 func (p *Process) launch(config Config) (err error) {

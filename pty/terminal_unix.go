@@ -33,7 +33,7 @@ func openTerminal(width, height int) (*terminal, error) {
 
 func openPair(width, height int) (master, slave *os.File, err error) {
 	opened, openedSlave, err := creack.Open()
-	if errors.Is(err, syscall.ENOSPC) {
+	if errors.Is(err, noFreeTerminal) {
 		return nil, nil, fmt.Errorf("the system has no free pseudo-terminal: %w", err)
 	}
 	if err != nil {

@@ -39,6 +39,8 @@ jobs:
       - run: go run ./cmd/mcp-tui-test doctor
       - run: python3 -m venv .tools/python && .tools/python/bin/pip install -q pytest pytest-xdist
       - run: scripts/release darwin/arm64 && scripts/check-install
+      # The tests' scripts need a newer bash than the system's.
+      - run: brew install bash
       # With CI set, a test would fail for lack of a program that only the Linux job installs.
       - run: env -u CI go test ./...
         if: ${{ !cancelled() }}

@@ -52,9 +52,15 @@ func SignalGroup(process *os.Process, signal Signal) { _ = unix.Kill(-process.Pi
 
 // KeepInheritedFiles keeps the extra descriptors that this process was given from its children.
 func KeepInheritedFiles() {
-	entries, _ := os.ReadDir("/dev/fd")
-	for _, entry := range entries {
-		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > unix.Stderr {
+	folder, err := os.Open("/dev/fd")
+	if err != nil {
+		return
+	}
+	defer folder.Close()
+	// Only names: on macOS, ReadDir looks at each entry, and stops at the first that cannot be looked at.
+	names, _ := folder.Readdirnames(0)
+	for _, name := range names {
+		if fd, err := strconv.Atoi(name); err == nil && fd > unix.Stderr {
 			unix.CloseOnExec(fd)
 		}
 	}

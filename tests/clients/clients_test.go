@@ -61,9 +61,8 @@ func inEachLanguage(t *testing.T, test func(t *testing.T, script *exec.Cmd)) {
 }
 
 func leavesNoProcess(t *testing.T, script *exec.Cmd, end func()) {
-	// Wait returns only once the server, which shares this stream, has ended too.
 	var stderr strings.Builder
-	script.Stderr, script.WaitDelay = &stderr, harness.Patience
+	script.Stderr = &stderr
 	output, err := script.StdoutPipe()
 	if err != nil || script.Start() != nil {
 		t.Fatal("cannot start", script)
@@ -73,8 +72,11 @@ func leavesNoProcess(t *testing.T, script *exec.Cmd, end func()) {
 		t.Fatal(err, script.Wait(), stderr.String())
 	}
 	end()
-	harness.AwaitGone(t, program, child, script.Process.Pid)
-	_ = script.Wait()
+	// Wait returns only once the server, which shares the script's stderr, has ended too.
+	ended := make(chan error, 1)
+	go func() { ended <- script.Wait() }()
+	harness.Eventually(t, "the script and its server have ended", func() bool { return len(ended) > 0 })
+	harness.AwaitGone(t, program, child)
 }
 
 func TestAKilledRunLeavesNoProcess(t *testing.T) {

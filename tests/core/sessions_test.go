@@ -155,6 +155,9 @@ func TestABackgroundChildDelaysNoExitAndIsStillRead(t *testing.T) {
 	equal(t, syscall.Mkfifo(filepath.Join(s.Dir, "gate"), 0o600), nil)
 	s.Script(`trap "" HUP; (cat gate; sleep 600) & echo PARENT`)
 	s.Has(s.Fails("exited", "expect_text", args{"pattern": "never"}), args{"screen_excerpt": "PARENT"})
+	if runtime.GOOS != "linux" {
+		t.Skip("the rest needs Linux: macOS revokes the terminal when the program exits")
+	}
 	s.Write("gate", "CHILD")
 	harness.Eventually(t, "the child's output shows", func() bool { return s.Screen() == "PARENT\nCHILD" })
 }

@@ -109,9 +109,7 @@ func TestSettledIsHonest(t *testing.T) {
 	s := start(t)
 	s.Has(s.Script("printf drawn; read; while :; do :; done", args{"capture": true}), args{"settled": true, "screen": "drawn"})
 	s.Has(s.Type("an unfinished line"), args{"settled": true})
-	if runtime.GOOS == "linux" {
-		s.Has(s.Press("enter"), args{"settled": false})
-	}
+	s.Has(s.Press("enter"), args{"settled": false})
 	s.Has(s.Launch("echo gone", args{"capture": true}), args{"settled": true, "screen": "gone"})
 }
 

@@ -43,7 +43,7 @@ func (p person) restored(status int) {
 func control(script string) string { return "control -- bash -c " + harness.Quote(script) }
 
 // showInput prints the bytes that it reads, with control characters spelt out.
-const showInput = `stty raw -echo; printf 'ready\r\n'; exec cat -vT`
+const showInput = `stty raw -echo; printf 'ready\r\n'; exec cat -vt`
 
 // fullScreen switches on all that a viewer must pass on, and later undo.
 const fullScreen = `printf '\033[?1049h\033[?1h\033=\033[?25l\033[?1002h\033[?1006h\033[?2004h\033[?1004h\033[>1u\033]2;work\a'; ` + showInput
