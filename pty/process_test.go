@@ -7,7 +7,6 @@ import (
 	"log"
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -139,16 +138,17 @@ func TestAKeeperThatIsStoppedAtOnceHoldsUpNeitherStartNorClose(t *testing.T) {
 }
 
 func TestTheKeeperImportsNothingThatDelaysItsInit(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("needs Linux, where the keeper does without package os")
-	}
-	output, err := exec.Command("go", "list", "-deps", "./internal/keeper").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, late := range []string{"os", "unicode"} {
-		if slices.Contains(strings.Fields(string(output)), late) {
-			t.Errorf("it depends on %s", late)
+	for _, system := range []string{"linux", "darwin"} {
+		list := exec.Command("go", "list", "-deps", "./internal/keeper")
+		list.Env = append(os.Environ(), "GOOS="+system)
+		output, err := list.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, late := range []string{"os", "unicode"} {
+			if slices.Contains(strings.Fields(string(output)), late) {
+				t.Errorf("on %s it depends on %s", system, late)
+			}
 		}
 	}
 }

@@ -5,7 +5,7 @@
 // server was killed.
 //
 // A keeper is the running binary started again, which also works for a test binary. It takes over in init. Go
-// initialises a package as soon as its imports are ready, so by importing no os, fmt, strings or bytes on Linux this
+// initialises a package as soon as its imports are ready, so by importing no os, fmt, strings or bytes this
 // runs before the rest of the binary has spent any time or had any side effect.
 package keeper
 

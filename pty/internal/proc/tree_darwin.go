@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 )
 
 // Tree is a program and what is known to descend from it. macOS has no subreaper, so a process that left the
@@ -14,7 +12,7 @@ import (
 type Tree struct {
 	program int
 	// known maps members to their start times, which tell them from later owners of the same number.
-	known map[int]unix.Timeval
+	known map[int]syscall.Timeval
 	// programGone stops the search by session, whose number a stranger may then take.
 	programGone bool
 }
@@ -25,18 +23,18 @@ func NewTree(program int) *Tree { return &Tree{program: program} }
 // Members lists the tree. Call it as soon as the program has been reaped, to note what it left behind.
 func (t *Tree) Members() []int {
 	const zombie = 5
-	all, err := unix.SysctlKinfoProcSlice("kern.proc.all")
-	if err != nil {
+	all := listProcesses()
+	if len(all) == 0 {
 		return nil
 	}
-	found := map[int]unix.Timeval{}
+	found := map[int]syscall.Timeval{}
 	for count := -1; count != len(found); {
 		count = len(found)
 		for i := range all {
-			pid, started := int(all[i].Proc.P_pid), all[i].Proc.P_starttime
-			_, parentIsMember := found[int(all[i].Eproc.Ppid)]
+			pid, started := int(all[i].pid), all[i].started
+			_, parentIsMember := found[int(all[i].parent)]
 			knownStart, known := t.known[pid]
-			if all[i].Proc.P_stat != zombie && (parentIsMember || known && knownStart == started || t.inSession(pid)) {
+			if all[i].state != zombie && (parentIsMember || known && knownStart == started || t.inSession(pid)) {
 				found[pid] = started
 			}
 		}
@@ -50,7 +48,7 @@ func (t *Tree) inSession(pid int) bool {
 	if t.programGone || pid == 0 {
 		return false
 	}
-	session, err := unix.Getsid(pid)
+	session, err := syscall.Getsid(pid)
 	return err == nil && session == t.program
 }
 
