@@ -25,8 +25,13 @@ func pauseBriefly(d time.Duration) {
 	_ = unix.Nanosleep(&duration, nil)
 }
 
-// isStopped also covers a traced process, whose state is t.
 func isStopped(pid int) bool {
-	state := new(proc.Reader).Stat(pid, pid).State
-	return state == 'T' || state == 't'
+	var reader proc.Reader
+	if state := reader.Stat(pid, pid).State; state != 't' {
+		return state == 'T'
+	}
+	// A traced process has this state when it is stopped, and also for a moment at each call that is trapped.
+	before := string(reader.Task(pid, pid, "schedstat"))
+	pauseBriefly(20 * time.Millisecond)
+	return reader.Stat(pid, pid).State == 't' && string(reader.Task(pid, pid, "schedstat")) == before
 }

@@ -98,7 +98,7 @@ func (p *Process) SettleWithin(ctx context.Context, reach time.Duration) bool {
 
 func (p *Process) settle(ctx context.Context, reach time.Duration, resting func()) bool {
 	if p.onVirtualClock() {
-		return p.Advance(ctx, reach, func() bool { resting(); return false })
+		return p.Advance(ctx, reach, nil)
 	}
 	finder, s := p.newRestFinder(), &p.settling
 	before, afterEscape := finder.last, s.isAfterEscape()

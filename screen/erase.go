@@ -75,6 +75,9 @@ func (t *terminal) eraseInDisplay(which int, selective bool) {
 	rows, spare := t.active.rows, t.spares(selective)
 	switch {
 	case which == 2, which == 0 && t.position == position{}, which == 1 && t.position == position{t.height - 1, t.width - 1}:
+		if !t.frame.open {
+			t.clears++
+		}
 		if t.eraseRows(rows, spare, true) && spare {
 			t.protection = unprotected
 		}

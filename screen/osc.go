@@ -19,15 +19,15 @@ const (
 
 // published is what a program tells the terminal apart from the screen.
 type published struct {
-	title      string
-	titles     []string
-	bells      int
-	clipboard  *string
-	vars       map[string]string
-	varsBytes  int
-	varsShared bool // a snapshot holds vars
-	palette    *Palette
-	extra      map[int]RGB // the colours that can be set and queried but draw nothing, by slot
+	title         string
+	titles        []string
+	bells, clears int
+	clipboard     *string
+	vars          map[string]string
+	varsBytes     int
+	varsShared    bool // a snapshot holds vars
+	palette       *Palette
+	extra         map[int]RGB // the colours that can be set and queried but draw nothing, by slot
 }
 
 func (t *terminal) osc(data []byte, terminator string) {

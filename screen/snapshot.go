@@ -12,6 +12,8 @@ type Snapshot struct {
 	Modes         Modes
 	Title         string
 	Bells         int               // how often the bell has rung
+	Clears        int               // how often the whole screen has been erased outside a synchronized frame
+	Frames        int               // how many synchronized frames have begun
 	Clipboard     *string           // nil until OSC 52 sets it
 	Vars          map[string]string // what the program published with OSC 1337 SetUserVar; nil if nothing
 	Palette       *Palette          // never nil

@@ -190,7 +190,7 @@ func (t *terminal) describe() *Snapshot {
 			Row: t.row, Col: t.col, Visible: t.modes.has(modeCursorVisible), PendingWrap: t.pendingWrap,
 			Shape: t.cursorShape,
 		},
-		Title: t.title, Bells: t.bells, Clipboard: t.clipboard, Vars: t.vars, Palette: t.palette,
+		Title: t.title, Bells: t.bells, Clears: t.clears, Frames: int(t.frame.serial), Clipboard: t.clipboard, Vars: t.vars, Palette: t.palette,
 	}
 }
 

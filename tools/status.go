@@ -25,7 +25,15 @@ type statusOut struct {
 	Echo          *bool             `json:"echo" doc:"The terminal echoes input."`
 	Bells         int               `json:"bells" doc:"How often the bell has rung."`
 	Clipboard     *string           `json:"clipboard" doc:"What the program last copied with OSC 52."`
+	Unrestored    []string          `json:"unrestored" doc:"What a shell would find wrong if the program ended now: raw_mode, no_echo, hidden_cursor, alt_screen, mouse, bracketed_paste, kitty_keyboard, modify_other_keys."`
+	Output        *outputCounts     `json:"output" doc:"What the program has written since the last input."`
 	State         map[string]string `json:"state" doc:"What the program has published with OSC 1337 SetUserVar."`
+}
+
+type outputCounts struct {
+	Bytes  int `json:"bytes"`
+	Clears int `json:"clears" doc:"Erases of the whole screen outside a synchronized frame."`
+	Frames int `json:"frames" doc:"Synchronized frames."`
 }
 
 func getStatus() *Tool {
@@ -44,12 +52,13 @@ func getStatus() *Tool {
 
 func (out *statusOut) fill(c *call) {
 	exit, exited := drainedExit(c.session)
-	snapshot := c.session.Screen()
+	snapshot, output := c.session.Screen(), c.session.OutputSinceInput()
 	*out = statusOut{
 		Alive: !exited, PID: new(c.session.PID()), ending: endingOf(exit, exited), Width: &snapshot.Width, Height: &snapshot.Height,
 		CursorRow: &snapshot.Cursor.Row, CursorCol: &snapshot.Cursor.Col, CursorVisible: snapshot.Cursor.Visible,
 		CursorShape: new([...]string{screen.CursorBlock: "block", screen.CursorUnderline: "underline", screen.CursorBar: "bar"}[snapshot.Cursor.Shape]),
-		Stopped:     c.session.Stopped(), Elapsed: c.elapsed(),
+		Unrestored:  c.session.Unrestored(), Output: &outputCounts{output.Bytes, output.Clears, output.Frames},
+		Stopped: c.session.Stopped(), Elapsed: c.elapsed(),
 		Title: &snapshot.Title, AltScreen: snapshot.Modes.AltScreen, Modes: snapshot.Modes.Names(),
 		Bells: snapshot.Bells, Clipboard: snapshot.Clipboard, State: snapshot.Vars,
 	}

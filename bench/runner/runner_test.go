@@ -70,3 +70,12 @@ func BenchmarkExplore(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkAudit(b *testing.B) {
+	const goal = 5 * time.Second
+	program := harness.Build(b, "./tests/programs/teacounter")
+	took := measure(b, "0 findings", "audit", "--press", "a,b,c", "--", program, "plain")
+	if b.ReportMetric(took.Seconds(), "s/op"); took > goal {
+		b.Errorf("the goal is at most %v", goal)
+	}
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
@@ -30,7 +32,8 @@ program has settled, and prefers those that led to new screens. It stops at the 
 
   - death by a crash signal, or a non-zero exit status
   - a hang: the program stays busy or stops reading its input
-  - a terminal left in raw mode or on the alternate screen after a normal exit
+  - a stack trace of Python, Go, Rust or Node, even if the program goes on
+  - a terminal that is not restored after a normal exit
 
 It then shrinks the inputs, and writes a scenario file that fails until the bug is fixed.
 
@@ -68,7 +71,7 @@ func exploreCommand() *cobra.Command {
 	set.StringArrayVar(&f.Texts, "text", nil, "`text` to type, instead of the built-in awkward texts; may be repeated")
 	set.BoolVar(&f.NoMouse, "no-mouse", false, "do not click or scroll")
 	set.BoolVar(&f.NoResize, "no-resize", false, "do not resize the terminal")
-	set.StringVar(&f.Clock, "clock", string(session.AutoClock), "the program's `clock`: real, virtual, or auto for virtual where that works")
+	addClockFlag(set, &f.Clock)
 	set.IntSliceVar(&f.AllowedExits, "allow-exit", nil, "exit `codes` that are normal, besides 0")
 	set.Var((*durationFlag)(&f.Hang), "hang", "how long the program may stay busy")
 	set.Var((*durationFlag)(&f.shrinkTime), "shrink-time", "how long to spend on shrinking a finding")
@@ -99,15 +102,32 @@ func (d *durationFlag) Set(text string) error {
 	return nil
 }
 
+// splitKeys reads lists of keys with commas or blanks between them. A comma alone is that key.
+func splitKeys(lists []string) (keys []string) {
+	for _, list := range lists {
+		if list == "," {
+			keys = append(keys, list)
+		}
+		keys = append(keys, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+	}
+	return keys
+}
+
+func addClockFlag(set *pflag.FlagSet, clock *string) {
+	set.StringVar(clock, "clock", string(session.AutoClock), "the program's `clock`: real, virtual, or auto for virtual where that works")
+}
+
+func checkClock(clock string) error {
+	if !slices.Contains([]session.Clock{session.RealClock, session.VirtualClock, session.AutoClock}, session.Clock(clock)) {
+		return fmt.Errorf("--clock is %q, but must be real, virtual or auto", clock)
+	}
+	return nil
+}
+
 // complete checks the flags and fills in the defaults.
 func (f *exploreFlags) complete(given func(flag string) bool, words []string) error {
 	f.Command = words
-	for _, list := range f.keys {
-		if list == "," {
-			f.Keys = append(f.Keys, list)
-		}
-		f.Keys = append(f.Keys, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
-	}
+	f.Keys = splitKeys(f.keys)
 	if !given("seed") {
 		f.Seed = rand.Uint64N(1_000_000)
 	}
@@ -126,14 +146,12 @@ func (f *exploreFlags) complete(given func(flag string) bool, words []string) er
 		return fmt.Errorf("--steps is %d, but must be at least 1", f.Steps)
 	case given("keys") && len(f.Keys) == 0:
 		return errors.New("--keys is empty; give key names, such as up,down,enter,q")
-	case !slices.Contains([]session.Clock{session.RealClock, session.VirtualClock, session.AutoClock}, session.Clock(f.Clock)):
-		return fmt.Errorf("--clock is %q, but must be real, virtual or auto", f.Clock)
 	case f.Hang < time.Second:
 		return errors.New("--hang must be at least 1s")
 	case folderErr != nil || !folder.IsDir() || outErr == nil && out.IsDir():
 		return fmt.Errorf("--out is %q, but must name a file in a folder that exists", f.out)
 	}
-	return f.Check()
+	return cmp.Or(checkClock(f.Clock), f.Check())
 }
 
 func (f *exploreFlags) execute(command *cobra.Command, words []string) error {

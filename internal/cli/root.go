@@ -51,7 +51,7 @@ func newRoot() (root *cobra.Command, addTools func()) {
 		command.GroupID = sharedGroup
 		root.AddCommand(command)
 	}
-	root.AddCommand(testCommand(), recordCommand(), exploreCommand(), inspectCommand(), doctorCommand())
+	root.AddCommand(testCommand(), recordCommand(), exploreCommand(), auditCommand(), inspectCommand(), doctorCommand())
 	requireShell(root)
 	return root, addTools
 }

@@ -1,4 +1,5 @@
-// Package explore looks for crashes by sending a program inputs.
+// Package explore finds a program's faults with no test written: crashes by sending it random input, and ordinary ones
+// by an audit.
 package explore
 
 import (

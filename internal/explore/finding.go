@@ -12,7 +12,6 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
-	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 type faultKind uint8
@@ -23,6 +22,8 @@ const (
 	badExit
 	hang
 	leftover
+	// traced is a stack trace from a program that goes on, or exits as if all were well.
+	traced
 )
 
 // fault is something that a program should not do. Two that are equal count as the same bug.
@@ -30,6 +31,8 @@ type fault struct {
 	kind faultKind
 	// description follows "the program".
 	description string
+	// marker is text of the stack trace, if there is one.
+	marker string
 }
 
 // Finding is a fault, and how to bring it about.
@@ -41,30 +44,39 @@ type Finding struct {
 }
 
 // faultAtExit judges a program that has ended.
-func faultAtExit(exit pty.Exit, terminal pty.Discipline, modes screen.Modes, allowed []int) fault {
+func faultAtExit(exit pty.Exit, unrestored []string, allowed []int) fault {
 	crashSignals := [...]string{"SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "SIGABRT", "SIGTRAP", "SIGSYS"}
 	switch {
 	case slices.Contains(crashSignals[:], host.SignalName(exit.Signal)):
-		return fault{crash, session.DescribeExit(exit)}
+		return fault{kind: crash, description: session.DescribeExit(exit)}
 	case exit.Signal != 0:
 		return fault{}
 	case exit.Code != 0 && !slices.Contains(allowed, exit.Code):
-		return fault{badExit, session.DescribeExit(exit)}
+		return fault{kind: badExit, description: session.DescribeExit(exit)}
 	}
-	var left []string
-	// The zero discipline is one that could not be read.
-	if known := terminal != (pty.Discipline{}); known && !terminal.Canonical {
-		left = append(left, "in raw mode")
-	} else if known && !terminal.Echo {
-		left = append(left, "without echo")
-	}
-	if modes.AltScreen {
-		left = append(left, "on the alternate screen")
-	}
-	if len(left) == 0 {
+	if len(unrestored) == 0 {
 		return fault{}
 	}
-	return fault{leftover, "exited and left the terminal " + strings.Join(left, " and ")}
+	return fault{kind: leftover, description: "exited and left the terminal " + describeUnrestored(unrestored)}
+}
+
+func describeUnrestored(names []string) string {
+	words := map[string]string{
+		"raw_mode": "in raw mode", "no_echo": "without echo", "hidden_cursor": "with the cursor hidden", "alt_screen": "on the alternate screen",
+		"mouse": "reporting the mouse", "bracketed_paste": "in bracketed paste mode", "kitty_keyboard": "in the kitty keyboard protocol",
+		"modify_other_keys": "with modifyOtherKeys on",
+	}
+	var left []string
+	for _, name := range names {
+		// Raw mode has no echo either.
+		if name != "no_echo" || names[0] != "raw_mode" {
+			left = append(left, words[name])
+		}
+	}
+	if last := len(left) - 1; last > 0 {
+		return strings.Join(left[:last], ", ") + " and " + left[last]
+	}
+	return left[0]
 }
 
 // steps are the inputs and then a check that fails because of the fault, and holds once it is gone.
@@ -74,17 +86,21 @@ func (f *Finding) steps(launch scenariofile.Step, allowed []int) []scenariofile.
 		step.Arguments = rawjson.ObjectOf([]byte(scenariofile.Literal(string(step.Arguments.Raw()))))
 		steps = append(steps, step)
 	}
+	return f.appendCheck(steps, allowed)
+}
+
+// appendCheck adds what fails because of the fault, and holds once it is gone.
+func (f fault) appendCheck(steps []scenariofile.Step, allowed []int) []scenariofile.Step {
 	status := call("get_status")
 	switch f.kind {
 	case hang:
 		steps[len(steps)-1].Want = rawjson.Object{rawjson.NewMember("settled", true)}
 		return steps
+	case traced:
+		return append(steps, call("assert_contains", rawjson.NewMember("text", f.marker), rawjson.NewMember("use_buffer", false), rawjson.NewMember("absent", true)))
 	case leftover:
 		steps = append(steps, call("wait_for", rawjson.NewMember("exit", true)))
-		status.Want = rawjson.Object{
-			rawjson.NewMember("canonical", []*bool{new(true), nil}), rawjson.NewMember("echo", []*bool{new(true), nil}),
-			rawjson.NewMember("alt_screen", false),
-		}
+		status.Want = rawjson.Object{rawjson.NewMember("unrestored", []string{})}
 	default:
 		codes := []*int{nil, new(0)}
 		for _, code := range allowed {
@@ -94,24 +110,6 @@ func (f *Finding) steps(launch scenariofile.Step, allowed []int) []scenariofile.
 		status.Want = rawjson.Object{rawjson.NewMember[*string]("signal", nil), rawjson.NewMember("exit_code", codes)}
 	}
 	return append(steps, status)
-}
-
-// Scenario is the content of a file at path that fails because of the finding.
-func (c *Config) Scenario(finding *Finding, path string) []byte {
-	folder := scenariofile.Folder(path)
-	locate := func(path string) string {
-		if path = scenariofile.RelativeTo(folder, path); filepath.IsAbs(path) {
-			return scenariofile.Literal(shell.Quote(path))
-		}
-		return scenariofile.Reference("dir") + scenariofile.Literal(shell.Quote("/"+path))
-	}
-	launch := c.launchStep(commandLine(c.Command, locate, scenariofile.Literal), scenariofile.Reference("scratch"))
-	return scenariofile.File{
-		// Version 2 would also judge the exit status, and so fail on one that is allowed.
-		Version: 1,
-		Comment: fmt.Sprintf("The program %s. Found by mcp-tui-test explore --seed %d.", finding.description, c.Seed),
-		Name:    scenariofile.NameFor(path), Steps: finding.steps(launch, c.AllowedExits),
-	}.Bytes()
 }
 
 // Description says what the program did, to follow "the program".
@@ -127,4 +125,26 @@ func (f *Finding) Inputs() []scenariofile.Step {
 		steps[i] = input.step()
 	}
 	return steps
+}
+
+// launchFrom is the launch as a scenario file at path has it.
+func (c *Config) launchFrom(path string) scenariofile.Step {
+	folder := scenariofile.Folder(path)
+	locate := func(path string) string {
+		if path = scenariofile.RelativeTo(folder, path); filepath.IsAbs(path) {
+			return scenariofile.Literal(shell.Quote(path))
+		}
+		return scenariofile.Reference("dir") + scenariofile.Literal(shell.Quote("/"+path))
+	}
+	return c.launchStep(commandLine(c.Command, locate, scenariofile.Literal), scenariofile.Reference("scratch"))
+}
+
+// Scenario is the content of a file at path that fails because of the finding.
+func (c *Config) Scenario(finding *Finding, path string) []byte {
+	return scenariofile.File{
+		// Version 2 would also judge the exit status, and so fail on one that is allowed.
+		Version: 1,
+		Comment: fmt.Sprintf("The program %s. Found by mcp-tui-test explore --seed %d.", finding.description, c.Seed),
+		Name:    scenariofile.NameFor(path), Steps: finding.steps(c.launchFrom(path), c.AllowedExits),
+	}.Bytes()
 }

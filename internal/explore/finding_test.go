@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
-	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 func TestOnlyTheSignalsOfACrashAreAFault(t *testing.T) {
@@ -13,7 +12,7 @@ func TestOnlyTheSignalsOfACrashAreAFault(t *testing.T) {
 		syscall.SIGSEGV: true, syscall.SIGBUS: true, syscall.SIGILL: true, syscall.SIGFPE: true, syscall.SIGABRT: true, syscall.SIGTRAP: true, syscall.SIGSYS: true,
 		syscall.SIGINT: false, syscall.SIGTERM: false, syscall.SIGHUP: false,
 	} {
-		if got := faultAtExit(pty.Exit{Signal: signal}, pty.Discipline{}, screen.Modes{}, nil); (got.kind == crash) != want || !want && got != (fault{}) {
+		if got := faultAtExit(pty.Exit{Signal: signal}, nil, nil); (got.kind == crash) != want || !want && got != (fault{}) {
 			t.Errorf("%v gives %+v", signal, got)
 		}
 	}

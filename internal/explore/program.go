@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,6 +50,8 @@ type program struct {
 	restless bool
 	ended    bool
 	fault    fault
+	// displayed has the stack traces that were only part of what it shows.
+	displayed []string
 }
 
 // launch starts the command in a fresh folder. Unless it fails, the caller must close the program.
@@ -80,6 +83,9 @@ func (p *program) close() {
 }
 
 func (p *program) call(ctx context.Context, step scenariofile.Step) (tools.Result, error) {
+	if p.session != nil {
+		step.Arguments = step.Arguments.With(rawjson.NewMember("session_id", p.session.Spec.ID))
+	}
 	return tools.Full().Tool(step.Tool).Call(ctx, p.sessions, tools.Request{Arguments: step.Arguments.Raw()})
 }
 
@@ -105,10 +111,14 @@ func (p *program) send(ctx context.Context, input action) error {
 
 func (p *program) examine(ctx context.Context, result tools.Result) {
 	if result.Held && !settled(result) && p.hangs(ctx) {
-		p.fault = fault{hang, "hung: it stayed busy, or stopped reading its input"}
+		p.fault = fault{kind: hang, description: "hung: it stayed busy, or stopped reading its input"}
 	} else if exit, exited := p.session.Exit(); exited {
 		<-p.session.Ended()
-		p.ended, p.fault = true, faultAtExit(exit, p.session.Discipline(), p.session.Screen().Modes, p.AllowedExits)
+		p.ended, p.fault = true, faultAtExit(exit, p.session.Unrestored(), p.AllowedExits)
+	}
+	// The trace says more than the terminal that the crash left behind. An exit code that is allowed may come with one.
+	if exit, _ := p.session.Exit(); (p.fault.kind == noFault || p.fault.kind == leftover) && exit.Code == 0 {
+		p.fault = cmp.Or(p.crashReport(ctx), p.fault)
 	}
 }
 
@@ -134,8 +144,8 @@ func (p *program) finding() *Finding {
 	}
 	snapshot := p.session.Screen()
 	finding := &Finding{fault: p.fault, inputs: p.inputs, evidence: render.Framed(snapshot)}
-	// A small screen has no room for the program's last words.
-	if p.ended && (snapshot.Width < launchWidth || snapshot.Height < launchHeight) {
+	// A small screen has no room for the program's last words, and a full one garbles them.
+	if p.fault.kind == traced || p.ended && (snapshot.Width < launchWidth || snapshot.Height < launchHeight) {
 		const lastBytes = 1000
 		output, _ := p.session.StreamText(lastBytes)
 		finding.evidence = fmt.Sprintf("the last output, on a screen of %dx%d:\n    │%s", snapshot.Width, snapshot.Height,

@@ -25,6 +25,9 @@ type Options struct {
 	Update bool
 	// MaxSessions caps the sessions of one run. 0 is the default.
 	MaxSessions int
+	// AfterStep, if set, is given the newest open session, or nil, after each step before the teardown, whether or not that
+	// held. The run goes on if it returns true.
+	AfterStep func(index int, sessions *session.Manager, newest *session.Session, result tools.Result) bool
 }
 
 // run is the state of one Run.
@@ -90,7 +93,14 @@ func (r *run) isolateIn(folder string) error {
 func (r *run) takeAll(ctx context.Context) {
 	teardown := len(r.steps) - len(r.teardown)
 	for i := 0; i < teardown && r.outcome.Failure == nil && ctx.Err() == nil; i++ {
-		r.take(ctx, i)
+		result := r.take(ctx, i)
+		var newest *session.Session
+		if p := r.newest(""); p != nil {
+			newest = p.Session
+		}
+		if r.AfterStep != nil && !r.AfterStep(i, r.sessions, newest, result) {
+			break
+		}
 	}
 	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
@@ -113,10 +123,9 @@ func (r *run) close() {
 	}
 }
 
-func (r *run) take(ctx context.Context, index int) {
+func (r *run) take(ctx context.Context, index int) (result tools.Result) {
 	s := r.steps[index]
 	arguments, err := r.argumentsOf(s, r.vars)
-	var result tools.Result
 	if err == nil {
 		result, err = r.call(ctx, s, arguments)
 	}
@@ -139,6 +148,7 @@ func (r *run) take(ctx context.Context, index int) {
 			r.warn(variable.place(), "this sets "+variable.name+` to the text "null"; with version: 2 it unsets it, as unset_env does`)
 		}
 	}
+	return result
 }
 
 func (r *run) call(ctx context.Context, s *step, arguments rawjson.Object) (tools.Result, error) {

@@ -163,3 +163,8 @@ func (s secrets) hideInRecording(recording *record.Recording) {
 		call.Comparison = s.hideInComparison(call.Comparison)
 	}
 }
+
+// HideSecrets gives text and screens from a run as they may be shown.
+func (o *Outcome) HideSecrets() (inText func(string) string, onScreen func(*screen.Snapshot) *screen.Snapshot) {
+	return o.secrets.hide, o.secrets.hideOnScreen
+}

@@ -125,9 +125,8 @@ func (s *Session) pass(ctx context.Context, length time.Duration) {
 // runClock runs the virtual clock, and then on until no frame is open. It gives up on a program that has kept the clock
 // all but standing for as long as patience.
 func (s *Session) runClock(ctx context.Context, length, patience time.Duration) (settled bool) {
-	never := func() bool { return false }
 	for goal := s.Elapsed() + length; ; length = goal - s.Elapsed() {
-		settled, moving := s.runSlice(ctx, length, patience, never)
+		settled, moving := s.runSlice(ctx, length, patience, nil)
 		if settled {
 			break
 		} else if !moving || s.Elapsed() >= goal {
@@ -150,14 +149,22 @@ func (s *Session) runSlice(ctx context.Context, length, limit time.Duration, sto
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	from := s.Elapsed()
-	settled = s.process.Advance(limited, max(length, 0), func() bool {
-		s.mutex.Lock()
-		waiters := slices.Clone(s.waiters)
-		s.mutex.Unlock()
-		for _, w := range waiters {
-			w.look()
+	var atRest func() bool
+	// Without it the clock need not stop for each output.
+	if stop != nil || len(s.pendingWaits()) > 0 {
+		atRest = func() bool {
+			for _, w := range s.pendingWaits() {
+				w.look()
+			}
+			return stop != nil && stop()
 		}
-		return stop()
-	})
+	}
+	settled = s.process.Advance(limited, max(length, 0), atRest)
 	return settled, ctx.Err() == nil && s.Elapsed()-from >= limit/10
+}
+
+func (s *Session) pendingWaits() []*waiter {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.Clone(s.waiters)
 }

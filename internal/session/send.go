@@ -158,5 +158,5 @@ func (s *Session) beginInput() {
 
 func (s *Session) markInputLocked() {
 	_, end := s.stream.bounds()
-	s.lastInput = mark{screen: s.emulator.Snapshot(), stream: end}
+	s.lastInput = mark{screen: s.emulator.Snapshot(), stream: end, raw: s.stream.raw}
 }

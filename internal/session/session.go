@@ -109,7 +109,8 @@ type Session struct {
 // mark is the state of both views at some moment.
 type mark struct {
 	screen *screen.Snapshot
-	stream uint64
+	// stream counts bytes of the stream, and raw those of the output.
+	stream, raw uint64
 }
 
 func start(spec Spec, config Config, onPanic func(*Session, error)) (*Session, error) {

@@ -38,6 +38,10 @@ func TestExplore(t *testing.T)   { runScripts(t, "explore") }
 func TestDoctor(t *testing.T)    { runScripts(t, "doctor") }
 func TestInspect(t *testing.T)   { runScripts(t, "inspect") }
 
+func TestAudit(t *testing.T) {
+	runScripts(t, "audit", "FAULTY="+filepath.Join(testenv.Root(), "tests/cli/testdata/faulty.pl"))
+}
+
 // A server asks the client in rounds of one call on the newer protocol, and in requests of its own on the older.
 func TestInspectStubs(t *testing.T) {
 	t.Parallel()

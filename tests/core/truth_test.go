@@ -240,3 +240,10 @@ func TestTheDebugLogCountsInputAndNamesChanges(t *testing.T) {
 	logged("exited with status 0")
 	equal(t, strings.Contains(s.Stderr(), "unlogged"), false)
 }
+
+func TestStatusCountsTheOutputSinceTheLastInput(t *testing.T) {
+	s := start(t)
+	s.Script(`stty raw -echo; printf '\033[2J\033[?25l'; read -rn1; printf '\033[?2026h\033[2Jx\033[?2026l\033[H\033[J'; read`)
+	s.Type("x")
+	s.Has(s.OK("get_status", nil), args{"output": args{"bytes": 27, "clears": 1, "frames": 1}, "unrestored": []string{"raw_mode", "no_echo", "hidden_cursor"}})
+}

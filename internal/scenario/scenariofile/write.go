@@ -33,9 +33,10 @@ func Literal(text string) string { return strings.ReplaceAll(text, ReferenceStar
 // File is a scenario to write.
 type File struct {
 	// Version is the newest if 0.
-	Version       int
-	Comment, Name string
-	Steps         []Step
+	Version         int
+	Comment, Name   string
+	Isolate         bool
+	Steps, Teardown []Step
 }
 
 // Step is a tool call. Its strings are written as they are, so users' text must have gone through Literal.
@@ -50,8 +51,18 @@ func (s Step) String() string { return s.Tool + ": " + Flow(s.Arguments.Raw()) }
 // Bytes is the file's content.
 func (f File) Bytes() []byte {
 	text := appendComment(nil, "", f.Comment)
-	text = fmt.Appendf(text, "version: %d\nname: %s\nsteps:\n", cmp.Or(f.Version, Version), scalar(f.Name))
-	for _, step := range f.Steps {
+	text = fmt.Appendf(text, "version: %d\nname: %s\n", cmp.Or(f.Version, Version), scalar(f.Name))
+	if f.Isolate {
+		text = append(text, "isolate: true\n"...)
+	}
+	if text = appendSteps(append(text, "steps:\n"...), f.Steps); len(f.Teardown) > 0 {
+		text = appendSteps(append(text, "teardown:\n"...), f.Teardown)
+	}
+	return text
+}
+
+func appendSteps(text []byte, steps []Step) []byte {
+	for _, step := range steps {
 		text = fmt.Appendf(appendComment(text, "  ", step.Comment), "  - %s\n", step)
 		if len(step.Want) > 0 {
 			text = fmt.Appendf(text, "    want: %s\n", Flow(step.Want.Raw()))

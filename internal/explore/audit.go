@@ -1,0 +1,130 @@
+package explore
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
+)
+
+// Check names one of an audit's checks.
+type Check string
+
+// The checks.
+const (
+	Contrast  Check = "contrast"
+	NoColor   Check = "no_color"
+	SmallSize Check = "small_size"
+	Resize    Check = "resize"
+	Restore   Check = "restore"
+	Flicker   Check = "flicker"
+	Idle      Check = "idle"
+)
+
+// checks are in the order in which they run.
+var checks = [...]struct {
+	name Check
+	run  func(*auditor, context.Context) error
+	// fix is how programs usually mend it.
+	fix string
+}{
+	{Contrast, (*auditor).checkContrast, "Use the default colour for text, or set both colours, or choose by the terminal's background (OSC 11)."},
+	{NoColor, (*auditor).checkNoColor, "When NO_COLOR is set and not empty, draw no colour, and mark things with bold, underline or reverse."},
+	{SmallSize, (*auditor).checkSmallSizes, `Clamp computed widths and heights, or draw only "terminal too small" below a least size.`},
+	{Resize, (*auditor).checkResize, "On SIGWINCH read the size again, erase the screen and draw everything."},
+	{Restore, (*auditor).checkRestore, "Undo the set-up in one function, and call it on every way out, from a handler of SIGINT and SIGTERM too."},
+	{Flicker, (*auditor).checkFlicker, "Draw over the old text and erase to the end of each line, or put each frame between CSI ? 2026 h and l."},
+	{Idle, (*auditor).checkIdle, "Block until there is input or a timer is due, and draw only when something has changed."},
+}
+
+// Checks lists every check.
+func Checks() (names []Check) {
+	for _, check := range checks {
+		names = append(names, check.name)
+	}
+	return names
+}
+
+// Audit looks for a program's ordinary faults.
+type Audit struct {
+	Skip        []Check
+	MinContrast float64
+	// Progress is told of each check before it runs.
+	Progress func(route string, check Check)
+}
+
+// Flaw is a finding of an audit.
+type Flaw struct {
+	Check Check
+	// Message says where, and what was measured.
+	Message, Fix string
+	Pictures     []render.Picture
+	// Scenario fails until the flaw is mended.
+	Scenario scenariofile.File
+	// identity is the same for flaws of one check that have one cause.
+	identity string
+}
+
+// Gap is a check that could not be finished.
+type Gap struct {
+	Check  Check
+	Reason string
+}
+
+// Report is what an audit found.
+type Report struct {
+	Flaws []Flaw
+	Gaps  []Gap
+}
+
+// auditor is the state of an audit of one route.
+type auditor struct {
+	*Audit
+	report *Report
+	route  Route
+	// tour has the program after each step of the route, on the dark theme, for as long as it ran.
+	tour []stop
+	// found has the flaws of the check that is running.
+	found []Flaw
+}
+
+// Run follows each route. The error is for a route that cannot be followed, or an interruption.
+func (a *Audit) Run(ctx context.Context, routes []Route) (report Report, err error) {
+	for _, route := range routes {
+		auditor := auditor{Audit: a, report: &report, route: route}
+		if err := auditor.takeTour(ctx); err != nil {
+			return report, err
+		}
+		for _, check := range checks {
+			if slices.Contains(a.Skip, check.name) {
+				continue
+			}
+			a.Progress(route.file.Name, check.name)
+			if err := check.run(&auditor, ctx); ctx.Err() != nil {
+				return report, ctx.Err()
+			} else if err != nil {
+				report.Gaps = append(report.Gaps, Gap{check.name, err.Error()})
+			}
+			auditor.keepFound(check.name, check.fix, len(routes) > 1)
+		}
+	}
+	return report, nil
+}
+
+func (a *auditor) keepFound(check Check, fix string, nameRoute bool) {
+	for _, flaw := range a.found {
+		if slices.ContainsFunc(a.report.Flaws, func(known Flaw) bool { return known.Check == check && known.identity == flaw.identity }) {
+			continue
+		}
+		if flaw.Check, flaw.Fix, flaw.Message = check, fix, a.route.hideText(flaw.Message); nameRoute {
+			flaw.Message = a.route.file.Name + ": " + flaw.Message
+		}
+		for i := range flaw.Pictures {
+			flaw.Pictures[i].Screen = a.route.hideOnScreen(flaw.Pictures[i].Screen)
+		}
+		flaw.Scenario.Name, flaw.Scenario.Comment = string(check), flaw.Message+"\nFound by mcp-tui-test audit."
+		a.report.Flaws = append(a.report.Flaws, flaw)
+	}
+	a.found = nil
+}

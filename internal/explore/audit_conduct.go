@@ -1,0 +1,168 @@
+package explore
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+)
+
+// These are the program's time.
+const (
+	exitPatience = 2 * time.Second
+	idleLeadIn   = 2 * time.Second
+	idleWindow   = 2 * time.Second
+	// A clock that draws every second is no waste.
+	leastIdleDraws = 5
+)
+
+func (a *auditor) checkRestore(ctx context.Context) (err error) {
+	running := a.route.variant(a.lastStop())
+	ways := []struct {
+		name string
+		file scenariofile.File
+	}{
+		{"Ctrl+C", extended(running, action{kind: pressKey, text: "ctrl+c"}.step())},
+		{"SIGTERM", extended(running, call("send_signal", rawjson.NewMember("signal", "SIGTERM")))},
+	}
+	if next := a.lastStop() + 1; next < len(a.route.file.Steps) && a.route.file.Steps[next].Tool != "close_session" {
+		ways = slices.Insert(ways, 0, ways[0])
+		ways[0].name, ways[0].file = "quitting", a.route.variant(next)
+	}
+	for _, way := range ways {
+		err = cmp.Or(err, a.route.probe(ctx, way.file, func(p *program, _ tools.Result) {
+			_, _ = p.session.Advance(ctx, exitPatience)
+			exit, exited := p.session.Exit()
+			left := p.session.Unrestored()
+			if !exited || len(left) == 0 {
+				return
+			}
+			file := way.file
+			file.Steps = fault{kind: leftover}.appendCheck(file.Steps, nil)
+			// However it ends, that is not what is checked.
+			file.Steps[len(file.Steps)-2].Want = rawjson.Object{rawjson.NewMember("signal", []*string{nil, new("SIGINT"), new("SIGTERM")})}
+			a.found = append(a.found, Flaw{
+				identity: way.name,
+				Message:  fmt.Sprintf("On %s the program %s, and left the terminal %s.", way.name, session.DescribeExit(exit), describeUnrestored(left)),
+				Pictures: []render.Picture{{Caption: "What the shell gets", Screen: p.session.Screen()}}, Scenario: file,
+			})
+		}))
+	}
+	return err
+}
+
+// change counts the cells whose text differs, and those that have text on either screen.
+func change(before, after *screen.Snapshot) (changed, used int) {
+	was, is := grid(before, after.Width, after.Height), grid(after, after.Width, after.Height)
+	for row := range is {
+		for col := range is[row] {
+			if was[row][col] != is[row][col] {
+				changed++
+			}
+			if was[row][col]+is[row][col] != "" {
+				used++
+			}
+		}
+	}
+	return changed, used
+}
+
+func (a *auditor) checkFlicker(context.Context) error {
+	for i := 1; i < len(a.tour); i++ {
+		before, now := a.tour[i-1].screen, a.tour[i]
+		step := a.route.file.Steps[now.step]
+		changed, used := change(before, now.screen)
+		// Ctrl+L asks for just that.
+		asked := regexp.MustCompile(`(?i)(ctrl\+|c-|\^)l\b`).MatchString(step.String())
+		if step.Tool != "send_keys" && step.Tool != "send_mouse" || asked || now.output.Clears == 0 || used == 0 || changed*4 > used ||
+			before.Modes.AltScreen != now.screen.Modes.AltScreen {
+			continue
+		}
+		status := call("get_status")
+		status.Want = rawjson.Object{rawjson.NewMember("output", map[string]int{"clears": 0})}
+		a.found = append(a.found, Flaw{
+			Message: fmt.Sprintf("The whole screen was erased %s %s, outside a synchronized frame, and %s written, though the text of only %d of %s changed.",
+				plain.Count(now.output.Clears, "time"), a.route.where(now.step), plain.Count(now.output.Bytes, "byte"), changed, plain.Count(used, "cell")),
+			Pictures: []render.Picture{{Caption: "Before", Screen: before}, {Caption: "After", Screen: now.screen}},
+			Scenario: extended(a.route.variant(now.step), status),
+		})
+		break
+	}
+	return nil
+}
+
+func picture(snapshot *screen.Snapshot) (drawn []byte) {
+	for _, row := range snapshot.Rows {
+		drawn = append(render.AppendANSI(drawn, row), '\n')
+	}
+	return drawn
+}
+
+// idling is what a program did while nothing happened.
+type idling struct {
+	draws            int
+	changed, settled bool
+}
+
+func (p *program) idle(ctx context.Context, length time.Duration) (seen idling) {
+	first, written := picture(p.session.Screen()), p.session.OutputSinceInput().Text
+	timeout := make(chan time.Duration, 1)
+	await := p.session.BeginWait(ctx, session.Wait{LaterTimeout: timeout, Holds: func(now session.Observation) (bool, time.Duration) {
+		if text := p.session.OutputSinceInput().Text; text > written {
+			seen.draws, written = seen.draws+1, text
+		}
+		seen.changed = !bytes.Equal(first, picture(now.Screen))
+		return seen.changed, 0
+	}})
+	watched := make(chan struct{})
+	go func() {
+		defer close(watched)
+		_, _, _ = await()
+	}()
+	settled, _ := p.session.Advance(ctx, length)
+	timeout <- 0
+	<-watched
+	seen.settled = settled || p.session.Condition().UnreadInput
+	return seen
+}
+
+func (a *auditor) checkIdle(ctx context.Context) error {
+	file := a.route.variant(a.lastStop())
+	return a.route.probe(ctx, file, func(p *program, _ tools.Result) {
+		wait := func(length time.Duration) scenariofile.Step {
+			return call("advance_clock", rawjson.NewMember("seconds", length.Seconds()))
+		}
+		leadIn, before := p.idle(ctx, idleLeadIn), p.session.OutputSinceInput()
+		seen := p.idle(ctx, idleWindow)
+		flaw := Flaw{Pictures: []render.Picture{{Caption: "The screen that did not change", Screen: p.session.Screen()}}}
+		switch last := wait(idleWindow); {
+		case seen.changed:
+			return
+		case seen.draws >= leastIdleDraws:
+			status := call("get_status")
+			status.Want = rawjson.Object{rawjson.NewMember("output", map[string]int{"bytes": 0})}
+			flaw.Message = fmt.Sprintf("Left alone %s, the program drew %d times in %v s, %d bytes, and the screen did not change.",
+				a.route.where(a.lastStop()), seen.draws, idleWindow.Seconds(), p.session.OutputSinceInput().Bytes-before.Bytes)
+			// Typing nothing starts the count.
+			flaw.Scenario = extended(file, wait(idleLeadIn), call("send_keys", rawjson.NewMember("keys", "")), last, status)
+		case !seen.settled && !leadIn.settled && !leadIn.changed:
+			last.Want = rawjson.Object{rawjson.NewMember("settled", true)}
+			flaw.Message = fmt.Sprintf("Left alone %s, the program kept the processor busy without a pause, and the screen did not change.", a.route.where(a.lastStop()))
+			flaw.Scenario = extended(file, wait(idleLeadIn), last)
+		default:
+			return
+		}
+		a.found = append(a.found, flaw)
+	})
+}
