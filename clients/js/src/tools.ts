@@ -348,6 +348,14 @@ export interface WaitForResult {
   view: string | null;
 }
 
+export interface Output {
+  bytes: number;
+  /** Erases of the whole screen outside a synchronized frame. */
+  clears: number;
+  /** Synchronized frames. */
+  frames: number;
+}
+
 export interface GetStatusResult {
   alive: boolean;
   /** Suspended, as by SIGSTOP. */
@@ -377,6 +385,10 @@ export interface GetStatusResult {
   bells: number;
   /** What the program last copied with OSC 52. */
   clipboard: string | null;
+  /** What a shell would find wrong if the program ended now: raw_mode, no_echo, hidden_cursor, alt_screen, mouse, bracketed_paste, kitty_keyboard, modify_other_keys. */
+  unrestored: Array<string>;
+  /** What the program has written since the last input. */
+  output: Output | null;
   /** What the program has published with OSC 1337 SetUserVar. */
   state: Record<string, string>;
 }

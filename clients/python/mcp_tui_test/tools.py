@@ -363,6 +363,14 @@ class WaitForResult(TypedDict):
     """The screen or its changes, worded for a model. Null unless asked for."""
 
 
+class Output(TypedDict):
+    bytes: int
+    clears: int
+    """Erases of the whole screen outside a synchronized frame."""
+    frames: int
+    """Synchronized frames."""
+
+
 class GetStatusResult(TypedDict):
     alive: bool
     stopped: bool
@@ -392,6 +400,10 @@ class GetStatusResult(TypedDict):
     """How often the bell has rung."""
     clipboard: str | None
     """What the program last copied with OSC 52."""
+    unrestored: list[str]
+    """What a shell would find wrong if the program ended now: raw_mode, no_echo, hidden_cursor, alt_screen, mouse, bracketed_paste, kitty_keyboard, modify_other_keys."""
+    output: Output | None
+    """What the program has written since the last input."""
     state: dict[str, str]
     """What the program has published with OSC 1337 SetUserVar."""
 
