@@ -58,6 +58,8 @@ func (g *grid) armsAt(y, x int) arms {
 		return upright | level
 	case char == '|' || char == '#' || char == '*' || char == '■' || char == '◆' || char == '●':
 		return upright
+	case char != 'v' && ('a' <= char && char <= 'z' || '0' <= char && char <= '9'):
+		return 0
 	}
 	// The rest are corners only beside a top or bottom. Blocks and arrows are also sides, and parts of scroll bars.
 	var sideways arms
@@ -144,7 +146,8 @@ func (b borders) appendBoxes(boxes []Rect, top, x int, corners []int) []Rect {
 	var smallest, largest Rect
 	for _, other := range corners[:min(len(corners), maxCornersTried)] {
 		turn := b.arms[top*b.width+other]
-		if !turn.has(left) {
+		// Two sides that touch belong to different boxes, unless they are one thick side.
+		if !turn.has(left) || other == x+1 && !isBlock(b.charAt(top, x)) {
 			break
 		}
 		reach := int(min(b.sideEnd[top*b.width+x], b.sideEnd[top*b.width+other]))

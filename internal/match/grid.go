@@ -34,15 +34,12 @@ func gridOf(snapshot *screen.Snapshot) *grid {
 	for y, line := range snapshot.Rows {
 		row, x := g.row(y), 0
 		for cell := range line.Cells() {
-			if cell.Style != style {
+			if cell.Style.BG != style.BG || cell.Style.Attrs != style.Attrs || cell.Style.FG != style.FG {
 				style = cell.Style
 				_, bg.RGB = Colors(snapshot, style)
 				bg.painted = style.BG != 0 || style.Attrs&screen.Reverse != 0
 			}
-			char, _ := utf8.DecodeRuneInString(cell.Text)
-			if IsBlank(cell.Text) {
-				char = ' '
-			}
+			char := FirstChar(cell.Text)
 			for ; x < min(cell.Col+cell.Width, g.width); x++ {
 				row[x] = gridCell{char, bg}
 			}
@@ -62,6 +59,17 @@ func (g *grid) charAt(y, x int) rune {
 		return ' '
 	}
 	return g.cells[y*g.width+x].char
+}
+
+// FirstChar gives the character that a cell's text starts with, and a space for any blank.
+func FirstChar(text string) rune {
+	if len(text) == 1 {
+		return rune(text[0])
+	}
+	if char, _ := utf8.DecodeRuneInString(text); !IsBlank(text) {
+		return char
+	}
+	return ' '
 }
 
 // IsBlank says whether a cell's text is a space, breaking or not.

@@ -109,10 +109,16 @@ func backgroundsOf(g *grid) backgrounds {
 			r.end, r.ground = x, 2*high > x-r.start || g.isHigh(y, r.start) && g.isHigh(y, x-1)
 			runs = append(runs, r)
 		}
+		if IsPicture(len(runs), g.width) {
+			runs = append(runs[:0], run{end: g.width, bg: g.usual, ground: true})
+		}
 		b.rows[y] = slices.Clone(runs)
 	}
 	return b
 }
+
+// IsPicture says whether a row changes colour so often that nothing in it stands out.
+func IsPicture(changes, width int) bool { return changes > max(64, width/2) }
 
 // isHigh says whether a cell's background goes on for groundRows in its column.
 func (g *grid) isHigh(y, x int) bool {

@@ -89,8 +89,10 @@ type search struct {
 	snapshot   *screen.Snapshot
 	area       Rect
 	highlights [][]Highlight
-	// contrasts spares a style's ratio from being worked out for each cell.
-	contrasts map[[2]screen.RGB]float64
+	// These spare a style's ratio from being worked out for each cell.
+	contrasts    map[[2]screen.RGB]float64
+	lastStyle    screen.Style
+	lastContrast float64
 }
 
 // highlightAt numbers the highlights of a row from 1, and gives 0 for a cell outside them.
@@ -106,6 +108,9 @@ func (s *search) highlightAt(row, col int) int {
 }
 
 func (s *search) contrastOf(style screen.Style) float64 {
+	if style == s.lastStyle && s.lastContrast > 0 {
+		return s.lastContrast
+	}
 	fg, bg := Colors(s.snapshot, style)
 	ratio, known := s.contrasts[[2]screen.RGB{fg, bg}]
 	if !known {
@@ -114,6 +119,7 @@ func (s *search) contrastOf(style screen.Style) float64 {
 		}
 		s.contrasts[[2]screen.RGB{fg, bg}] = ratio
 	}
+	s.lastStyle, s.lastContrast = style, ratio
 	return ratio
 }
 

@@ -27,8 +27,10 @@ type ViewOptions struct {
 // View gives a screen as text for a model: numbered rows, with highlights between guillemets, and notes on styles.
 func View(snapshot *screen.Snapshot, options ViewOptions) (string, *Viewed) {
 	now := &Viewed{width: snapshot.Width, rows: make([]viewRow, snapshot.Height)}
+	stretches := 0
 	for y, highlights := range match.Highlights(snapshot) {
-		now.rows[y] = readRow(snapshot.Rows[y], y, highlights)
+		now.rows[y] = readRow(snapshot.Rows[y], y, highlights, stretches)
+		stretches = len(now.rows[y].stretches)
 	}
 	kind, rows, notes := now.choose(options.Since)
 	var text strings.Builder
@@ -51,7 +53,7 @@ func View(snapshot *screen.Snapshot, options ViewOptions) (string, *Viewed) {
 		}
 		text.WriteString("\n" + strconv.Itoa(y) + "|")
 		text.WriteString(row.marked)
-		if strings.ContainsAny(row.line.Text(), "«»") {
+		if own := row.line.Text(); strings.Contains(own, "«") || strings.Contains(own, "»") {
 			ownMarks = append(ownMarks, y)
 		}
 	}
@@ -67,7 +69,7 @@ func View(snapshot *screen.Snapshot, options ViewOptions) (string, *Viewed) {
 // LookAlike says whether two screens have the same text and styles.
 func LookAlike(one, other *screen.Snapshot) bool {
 	return slices.EqualFunc(one.Rows, other.Rows, func(a, b screen.Line) bool {
-		rowA, rowB := readRow(a, 0, nil), readRow(b, 0, nil)
+		rowA, rowB := readRow(a, 0, nil, 0), readRow(b, 0, nil, 0)
 		return rowA.looksLike(&rowB)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -49,6 +50,10 @@ func (v *Viewed) notes() []string {
 	census := v.census()
 	var all noteList
 	for y := range v.rows {
+		if v.isPicture(y) {
+			all.untold = true
+			continue
+		}
 		for i := range v.rows[y].stretches {
 			s := &v.rows[y].stretches[i]
 			all.add(s, census.urgencyOf(s))
@@ -62,6 +67,10 @@ func (v *Viewed) notesSince(since *Viewed, changed []int) []string {
 	census := v.census()
 	var all noteList
 	for _, y := range changed {
+		if v.isPicture(y) {
+			all.untold = true
+			continue
+		}
 		row, old := &v.rows[y], &since.rows[y]
 		sameText := strings.TrimRight(row.line.Text(), " ") == strings.TrimRight(old.line.Text(), " ")
 		for i := range row.stretches {
@@ -87,6 +96,8 @@ func (v *Viewed) notesSince(since *Viewed, changed []int) []string {
 	}
 	return all.lines(v)
 }
+
+func (v *Viewed) isPicture(y int) bool { return match.IsPicture(len(v.rows[y].stretches), v.width) }
 
 func overlaps(highlights []match.Highlight, s *stretch) bool {
 	i, _ := slices.BinarySearchFunc(highlights, s.start, func(h match.Highlight, col int) int { return h.End - 1 - col })
@@ -120,6 +131,9 @@ func (v *Viewed) census() *census {
 	c := &census{Viewed: v, counts: map[look]int{}, fills: map[fill]int{}}
 	var most [inkNone + 1]int
 	for y := range v.rows {
+		if v.isPicture(y) {
+			continue
+		}
 		for _, s := range v.rows[y].stretches {
 			count := c.counts[s.look] + 1
 			if c.counts[s.look] = count; count > most[s.ink] && count > rareStretches {
@@ -195,7 +209,7 @@ func (c *census) around(s *stretch, step int) []stretch {
 		return nil
 	}
 	all := c.rows[s.row+step].stretches
-	i, _ := slices.BinarySearchFunc(all, s.start, func(other stretch, col int) int { return other.start - col })
+	i := sort.Search(len(all), func(i int) bool { return all[i].start >= s.start })
 	return all[max(i-reach, 0):min(i+reach+1, len(all))]
 }
 

@@ -3,7 +3,7 @@ package render
 import (
 	"bytes"
 	"slices"
-	"unicode/utf8"
+	"sort"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -45,46 +45,52 @@ const (
 )
 
 func inkOf(text string) inkKind {
-	if match.IsBlank(text) {
+	switch char := match.FirstChar(text); {
+	case char == ' ':
 		return inkNone
-	}
-	if char, _ := utf8.DecodeRuneInString(text); match.IsLine(char) {
+	case match.IsLine(char):
 		return inkLines
 	}
 	return inkText
 }
 
-func readRow(line screen.Line, y int, highlights []match.Highlight) viewRow {
-	row := viewRow{line: line, highlights: highlights}
+// readRow starts with room for a guess at the number of stretches.
+func readRow(line screen.Line, y int, highlights []match.Highlight, guess int) viewRow {
+	row := viewRow{line: line, highlights: highlights, stretches: make([]stretch, 0, guess)}
 	marked := make([]byte, 0, len(line.Text())+4*len(highlights))
-	inside := false
-	// open says that the last stretch can go on.
-	open, offset := false, 0
+	// open is the last stretch, while that can go on.
+	var open *stretch
+	inside, offset := false, 0
 	for cell := range line.Cells() {
 		if !inside && len(highlights) > 0 && cell.Col >= highlights[0].Start {
-			marked, inside, open = append(marked, "«"...), true, false
+			marked, inside, open = append(marked, "«"...), true, nil
 		}
-		marked = append(marked, cell.Text...)
-		next := stretch{y, cell.Col, cell.Col + cell.Width, offset, offset + len(cell.Text), look{cell.Style, inkOf(cell.Text)}, inside}
-		if offset = next.to; next.ink == inkNone {
-			next.style = match.OnBlank(next.style)
+		marked, offset = append(marked, cell.Text...), offset+len(cell.Text)
+		end, ink := cell.Col+cell.Width, inkOf(cell.Text)
+		if ink == inkNone {
+			cell.Style = match.OnBlank(cell.Style)
 		}
-		switch last := len(row.stretches) - 1; {
-		case open && row.stretches[last].look == next.look:
-			row.stretches[last].end, row.stretches[last].to = next.end, next.to
-		case open && next.ink == inkNone && match.OnBlank(row.stretches[last].style) == next.style:
+		switch {
+		case open != nil && open.ink == ink && open.style == cell.Style:
+			open.end, open.to = end, offset
+		case open != nil && ink == inkNone && match.OnBlank(open.style) == cell.Style:
 			// Where a background ends is part of how the row looks.
-			if next.style != (screen.Style{}) {
-				row.stretches[last].end = next.end
+			if cell.Style != (screen.Style{}) {
+				open.end = end
 			}
-		case next.look == look{ink: inkNone}:
-			open = false
+		case ink == inkNone && cell.Style == screen.Style{}:
+			open = nil
 		default:
-			row.stretches, open = append(row.stretches, next), true
+			row.stretches = append(row.stretches, stretch{y, cell.Col, end, offset - len(cell.Text), offset, look{cell.Style, ink}, inside})
+			open = &row.stretches[len(row.stretches)-1]
 		}
-		if inside && next.end >= highlights[0].End {
-			marked, highlights, inside, open = append(marked, "»"...), highlights[1:], false, false
+		if inside && end >= highlights[0].End {
+			marked, highlights, inside, open = append(marked, "»"...), highlights[1:], false, nil
 		}
+	}
+	// A highlight in the default colours can go on past the line's last cell.
+	if inside {
+		marked = append(marked, "»"...)
 	}
 	marked = bytes.TrimRight(marked, " ")
 	// A bar's padding up to the edge says nothing, unless it is all there is.
@@ -106,7 +112,7 @@ func (r *viewRow) looksLike(other *viewRow) bool {
 
 // stretchAt gives the stretch that holds a column, or nil.
 func (r *viewRow) stretchAt(col int) *stretch {
-	i, _ := slices.BinarySearchFunc(r.stretches, col, func(s stretch, col int) int { return s.end - 1 - col })
+	i := sort.Search(len(r.stretches), func(i int) bool { return r.stretches[i].end > col })
 	if i == len(r.stretches) || r.stretches[i].start > col {
 		return nil
 	}

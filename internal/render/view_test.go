@@ -182,3 +182,15 @@ func TestAReaderOfChangesKnowsTheWholeScreen(t *testing.T) {
 		}
 	})
 }
+
+func TestTheEdgesOfHighlights(t *testing.T) {
+	for output, want := range map[string]string{
+		strings.Repeat("\x1b[41mx\x1b[42mx", 40):                                         "",
+		strings.Repeat("\x1b[41mx\x1b[42mx", 2):                                          "«x»«x»«x»«x»",
+		"\x1b[44ma\x1b[K\r\nb\x1b[K\r\n\x1b[mc\r\n\x1b[44md\x1b[K\r\ne\x1b[K\r\nf\x1b[K": "«c»",
+	} {
+		if view := wholeView(show(t, 80, 6, output)); marked(view) != want {
+			t.Errorf("want %q in:\n%s", want, view)
+		}
+	}
+}
