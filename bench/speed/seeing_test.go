@@ -10,7 +10,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
@@ -142,6 +144,20 @@ func panelled(width, height int) *screen.Snapshot {
 	return terminal.Snapshot()
 }
 
+// cpuTime counts the garbage collector's work too, and not the time that other processes take.
+func cpuTime(b *testing.B, action func()) time.Duration {
+	used := func() time.Duration {
+		var usage syscall.Rusage
+		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+			b.Fatal(err)
+		}
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	before := used()
+	action()
+	return used() - before
+}
+
 func BenchmarkSeeing(b *testing.B) {
 	compile := func(source string) *match.Pattern { p, _ := match.Compile("", source, match.Options{}); return p }
 	locate := func(l match.Locator) func(*screen.Snapshot) {
@@ -162,14 +178,18 @@ func BenchmarkSeeing(b *testing.B) {
 		{"contrast", locate(match.Locator{ContrastBelow: 3})},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			const timesTheCells = 50
+			const runs, timesTheCells = 10, 50
 			// Both sides look at as many cells, so that they collect as much garbage.
-			times := medians(15, func(int) {
-				for range timesTheCells {
-					c.look(small)
-				}
-			}, func(int) { c.look(large) })
-			report(b, milliseconds(times[0])/timesTheCells, "ms", 2)
+			var times [2]time.Duration
+			for range runs {
+				times[0] += cpuTime(b, func() {
+					for range timesTheCells {
+						c.look(small)
+					}
+				})
+				times[1] += cpuTime(b, func() { c.look(large) })
+			}
+			report(b, milliseconds(times[0])/runs/timesTheCells, "ms", 2)
 			report(b, float64(times[1])/float64(times[0]), "growth-per-cell", 1.25)
 		})
 	}

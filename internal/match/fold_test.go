@@ -29,7 +29,7 @@ func TestFoldingComposesAndKeepsTheWayBack(t *testing.T) {
 
 func TestWhatIsNotLookedUpNeverComposes(t *testing.T) {
 	for char := range rune(0x20000) {
-		if neverComposes(char) && !(norm.NFC.IsNormalString(string(char)) && norm.NFC.PropertiesString(string(char)).BoundaryBefore()) {
+		if neverComposes(char) && (!norm.NFC.IsNormalString(string(char)) || !norm.NFC.PropertiesString(string(char)).BoundaryBefore()) {
 			t.Fatalf("%U does", char)
 		}
 	}

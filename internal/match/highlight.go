@@ -267,7 +267,7 @@ func (b backgrounds) standsOut(y, i int) bool {
 	for _, beside := range [...]*run{above, below} {
 		faint = faint || beside != nil && beside.bg != r.bg && distance(beside.bg, r.bg) < faintColor
 	}
-	return nearest >= sameColor && !(faint && b.isStripe(y, r))
+	return nearest >= sameColor && (!faint || !b.isStripe(y, r))
 }
 
 // encloses says whether two runs are the same ground, which the one between them differs from.

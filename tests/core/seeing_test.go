@@ -68,7 +68,7 @@ func TestWaitingForALocator(t *testing.T) {
 	s.OK("wait_for", args{"find": args{"pattern": `\.txt`, "area": args{"panel": "Files"}}, "count": 3})
 	s.Fails("timeout", "wait_for", args{"find": second, "timeout": 0}, `"b.txt" is at row 2 col 2, but its background is default; the highlight is on "a.txt"`)
 	s.Fails("timeout", "wait_for", args{"find": args{"pattern": "txt"}, "count": 2, "timeout": 0}, "matches is 3, not 2")
-	s.Fails("timeout", "wait_for", args{"find": args{"pattern": "x", "area": args{"panel": "Fiels"}}, "count": 0, "timeout": 0}, "find.area.panel", `"Files"`)
+	s.Fails("timeout", "wait_for", args{"find": args{"pattern": "x", "area": args{"panel": "Filez"}}, "count": 0, "timeout": 0}, "find.area.panel", `"Files"`)
 	s.OK("wait_for", args{"find": args{"pattern": "a.t.t"}, "literal": true, "count": 0, "timeout": 0})
 	holds(t, s.OK("find_text", args{"style": args{"reverse": true}}).String("nearest"), "a.txt", "bg=blue")
 	moved := s.Begin("wait_for", args{"find": second})
