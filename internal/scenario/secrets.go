@@ -131,20 +131,39 @@ func (s secrets) hideOnScreen(snapshot *screen.Snapshot) *screen.Snapshot {
 			}
 		}
 	}
+	terminal, err := redraw(snapshot, output)
+	if err != nil {
+		return nil
+	}
+	output = nil
 	text := match.TextOf(nil, snapshot)
 	for _, found := range s.find(string(text.Bytes)) {
 		for segment := range text.Segments(found[0], found[1]) {
 			output = append(moveTo(output, segment.Row, segment.Start), strings.Repeat("*", segment.End-segment.Start)...)
 		}
 	}
-	terminal, err := screen.New(screen.Builtin, snapshot.Width, snapshot.Height)
-	if err != nil {
-		return nil
-	}
 	terminal.Feed(output)
 	hidden := *terminal.Snapshot()
 	hidden.Cursor, hidden.Palette = snapshot.Cursor, snapshot.Palette
 	return &hidden
+}
+
+// redraw feeds a screen's rows to a terminal that measures emoji as the screen's did, so that stars land on the secret.
+func redraw(snapshot *screen.Snapshot, rows []byte) (terminal screen.Emulator, err error) {
+	sameColumns := func(a, b screen.Line) bool {
+		_, endA := match.Columns(a, 0, len(strings.TrimRight(a.Text(), " ")))
+		_, endB := match.Columns(b, 0, len(strings.TrimRight(b.Text(), " ")))
+		return endA == endB
+	}
+	for _, graphemes := range []bool{false, true} {
+		if terminal, err = screen.NewWith(screen.Builtin, snapshot.Width, snapshot.Height, screen.Options{Graphemes: graphemes}); err != nil {
+			return nil, err
+		}
+		if terminal.Feed(rows); slices.EqualFunc(terminal.Snapshot().Rows, snapshot.Rows, sameColumns) {
+			break
+		}
+	}
+	return terminal, nil
 }
 
 func (s secrets) hideInComparison(c *record.Comparison) *record.Comparison {
