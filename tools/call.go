@@ -5,10 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"log/slog"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"unicode"
@@ -203,13 +200,10 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 
 // guard makes a panic cost only its call.
 func guard(run func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("tool panicked", "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("internal error, please report it with the server's log: %v", cause)
-		}
-	}()
-	return run()
+	if panicked := fault.Guard("a tool", func() { err = run() }); panicked != nil {
+		return panicked
+	}
+	return err
 }
 
 func (c *call) findSession() error {

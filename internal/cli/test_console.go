@@ -43,11 +43,11 @@ func (c *console) progress(t *scenario.Tally) {
 
 func (c *console) describe(t *scenario.Tally, status string) {
 	const green, red = 32, 31
-	label, colour, runs := "ok  ", green, ""
+	label, colour, runs := "ok  ", green, t.DescribeRuns()
 	if t.Failures > 0 {
 		label, colour = "FAIL", red
 	}
-	if runs = t.DescribeRuns(); runs != "" {
+	if runs != "" {
 		runs += ", "
 	}
 	text := fmt.Sprintf("%s (%s, %s%.2f s)\n", t.Title(), plain.Line(t.Path), runs, t.Elapsed.Seconds())

@@ -16,7 +16,7 @@ type Output struct {
 // OutputSinceInput counts from the launch until there has been input.
 func (s *Session) OutputSinceInput() Output {
 	s.lockToRead()
-	defer s.mutex.Unlock()
+	defer s.endRead()
 	now, then := s.emulator.Snapshot(), s.lastInput
 	_, end := s.stream.bounds()
 	return Output{

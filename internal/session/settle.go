@@ -124,7 +124,7 @@ func (s *Session) settle(ctx context.Context, react func(context.Context) bool) 
 // changeInOpenFrame is nil unless a frame is open that the program may still finish.
 func (s *Session) changeInOpenFrame() <-chan struct{} {
 	s.lockToRead()
-	defer s.mutex.Unlock()
+	defer s.endRead()
 	if _, open := s.emulator.OpenFrame(); !open {
 		return nil
 	}

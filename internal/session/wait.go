@@ -105,7 +105,7 @@ func (s *Session) observe(search *Search) (Observation, <-chan struct{}) {
 	}
 	changed := func() <-chan struct{} {
 		s.lockToRead()
-		defer s.mutex.Unlock()
+		defer s.endRead()
 		seen.Screen = s.emulator.Snapshot()
 		if search != nil {
 			search.take(seen.Screen)
