@@ -39,6 +39,9 @@ type clock struct {
 	// source is set once Start has returned, and output may come before that.
 	source atomic.Pointer[pty.Process]
 
+	// lastStamp belongs to the session's lock.
+	lastStamp time.Duration
+
 	mutex  sync.Mutex
 	people int
 }
@@ -82,6 +85,13 @@ func (s *Session) Elapsed() time.Duration {
 		return source.Elapsed()
 	}
 	return 0
+}
+
+// stamp is Elapsed for the recording, under the session's lock. A virtual clock stands still while things happen, and
+// their order must not be lost.
+func (s *Session) stamp() time.Duration {
+	s.clock.lastStamp = max(s.Elapsed(), s.clock.lastStamp+1)
+	return s.clock.lastStamp
 }
 
 // Attend notes that a person is watching until leave, for whom a virtual clock runs at real speed.

@@ -38,7 +38,7 @@ func (s *Session) resizeScreen(width, height int) {
 		search.collect(historyEnd)
 	}
 	s.emulator.Resize(width, height)
-	s.events.AddResize(s.Elapsed(), width, height)
+	s.events.AddResize(s.stamp(), width, height)
 	s.markInputLocked()
 	for _, search := range s.searches {
 		search.restartAt(s.lastInput.screen)

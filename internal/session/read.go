@@ -63,7 +63,7 @@ func (s *Session) RecordCall(call record.Call) {
 	s.lockToRead()
 	defer s.endRead()
 	if s.notePersonLocked(s.person.Pause); !s.broken {
-		call.At, call.Screen = s.Elapsed(), s.emulator.Snapshot()
+		call.At, call.Screen = s.stamp(), s.emulator.Snapshot()
 		s.calls.Add(call)
 	}
 }

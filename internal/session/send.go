@@ -101,7 +101,7 @@ func (s *Session) noteInput(data []byte, discipline pty.Discipline) {
 	defer s.mutex.Unlock()
 	s.sentSequence = s.sentSequence || len(data) > 1 && data[0] == escape
 	if !isPasswordPrompt(discipline) {
-		s.events.Add(s.Elapsed(), record.Input, data)
+		s.events.Add(s.stamp(), record.Input, data)
 	}
 }
 

@@ -168,7 +168,7 @@ func (s *Session) feed(output []byte) []byte {
 		return nil
 	}
 	defer s.containPanic()
-	s.events.Add(s.Elapsed(), record.Output, output)
+	s.events.Add(s.stamp(), record.Output, output)
 	s.stream.write(output)
 	s.emulator.Feed(output)
 	if serial, open := s.emulator.OpenFrame(); open {

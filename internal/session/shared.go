@@ -38,6 +38,6 @@ func (s *Session) WatchScrolling(from uint64) ([]screen.Line, *screen.Snapshot, 
 	s.lockToRead()
 	defer s.endRead()
 	snapshot := s.emulator.Snapshot()
-	s.person.Watch(record.Moment{At: s.Elapsed(), Screen: snapshot})
+	s.person.Watch(record.Moment{At: s.stamp(), Screen: snapshot})
 	return s.emulator.AppendHistory(nil, min(from, snapshot.HistoryEnd), snapshot.HistoryEnd), snapshot, s.nextChange()
 }

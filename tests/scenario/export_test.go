@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 
@@ -95,4 +96,17 @@ func TestAnExportWithoutItsLaunchIsRefused(t *testing.T) {
 		s.OK("assert_contains", args{"text": strings.Repeat("x", 710_000)})
 	}
 	s.Fails("unsupported", "export_session", args{"path": "a.yml"}, "cannot be replayed")
+}
+
+func TestAnExportKeepsTheVirtualClocksTime(t *testing.T) {
+	testenv.VirtualClock(t)
+	s, p := exporting(t)
+	s.Launch(`sleep 5; echo Prompt; read a; sleep 100; echo "got $a"; read b`, args{"clock": "virtual"})
+	s.OK("wait_for", args{"text": "Prompt"})
+	s.Type("x\n")
+	s.OK("advance_clock", args{"seconds": 99.4})
+	s.Fails("timeout", "expect_text", args{"pattern": "never", "timeout": 0.2})
+	s.Has(s.OK("assert_at_position", args{"text": "got x", "row": 2, "col": 0}), args{"passed": true})
+	p.has(export(s), "Prompt}\n  - send_keys", "advance_clock: {seconds: 99.4}\n  - advance_clock: {seconds: 0.2}")
+	p.run(0, "test", "out")
 }

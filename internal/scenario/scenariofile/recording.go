@@ -35,7 +35,7 @@ const (
 
 func roleOf(tool string) role {
 	switch tool {
-	case "send_keys", "send_ctrl", "send_mouse", "send_signal", "resize":
+	case "send_keys", "send_ctrl", "send_mouse", "send_signal", "resize", "advance_clock":
 		return acting
 	case "expect_text", "wait_for":
 		return waiting
@@ -102,6 +102,9 @@ func (c *converter) addLaunch(call *record.Call) {
 func (c *converter) convert(call *record.Call, later []*record.Call) bool {
 	step := Step{Tool: call.Tool, Arguments: argumentsOf(call)}
 	switch role := roleOf(call.Tool); {
+	case call.Failed && role != acting && c.isVirtual() && call.At-c.seen.At >= time.Millisecond:
+		// Nothing but the time that it skipped is left of a wait that failed.
+		step = Step{Tool: "advance_clock", Arguments: rawjson.Object{rawjson.NewMember("seconds", float64((call.At-c.seen.At).Round(time.Millisecond).Milliseconds())/1000)}}
 	case role == reading, call.Failed && !sentKeys(call):
 		return false
 	case call.ByHand:
@@ -125,6 +128,12 @@ func (c *converter) convert(call *record.Call, later []*record.Call) bool {
 		c.steps = append(c.steps, step)
 	}
 	return true
+}
+
+func (c *converter) isVirtual() bool {
+	return slices.ContainsFunc(c.Calls, func(call record.Call) bool {
+		return call.Tool == "launch_tui" && rawjson.ObjectOf(call.Result).Text("clock") == "virtual"
+	})
 }
 
 // sentKeys finds a call that failed but changed the program all the same, or whose result is no longer known.
