@@ -33,7 +33,7 @@ type vault struct {
 	codes                      map[string]url.Values
 	access, refresh            map[string]string // the scopes of each token
 	lifetime                   int
-	deny                       bool
+	deny, down                 bool
 	clients, issued, refreshes int
 }
 
@@ -96,6 +96,9 @@ func (v *vault) locked(do func()) {
 }
 
 func (v *vault) token(r *http.Request) (int, string) {
+	if v.down {
+		return http.StatusServiceUnavailable, "{}"
+	}
 	var scopes string
 	if r.FormValue("grant_type") == "refresh_token" {
 		scopes = v.refresh[r.FormValue("refresh_token")]
@@ -229,6 +232,12 @@ func TestATokenIsRefreshedWhenItExpiresOrIsRefused(t *testing.T) {
 			v.refreshes = 0
 		})
 	}
+	// An outage does not cost the refresh token.
+	v.locked(func() { clear(v.access); v.down = true })
+	finish(t, 2, v.command("tool", "list")).remarks("could not refresh", "503")
+	v.locked(func() { v.down = false })
+	finish(t, 0, v.command("tool", "list"))
+
 	v.locked(func() { clear(v.access); clear(v.refresh) })
 	v.signIn(0, 1, "tool", "list")
 }

@@ -36,6 +36,13 @@ func TestBrowsing(t *testing.T) {
 	ui.exits()
 }
 
+func TestTheSmallestTerminalStillShowsTheList(t *testing.T) {
+	t.Parallel()
+	ui := newTerminal(t)
+	ui.launch("40x12", "--cmd", fixture(t, "desk"))
+	ui.sees("▸ 1 attachments", "2 escalate")
+}
+
 func TestAThousandTools(t *testing.T) {
 	t.Parallel()
 	ui := browse(t, "--cmd", fixture(t, "desk")+" -many 1000")

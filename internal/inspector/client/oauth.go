@@ -26,8 +26,8 @@ const (
 	maxSignIns = 2
 )
 
-// ErrNeedsSignIn is why a request fails if the server wants OAuth and Options has no SignIn.
-var ErrNeedsSignIn = errors.New("if it uses OAuth, sign in at a terminal or with --oauth always")
+// errNeedsSignIn is why a request fails if the server wants OAuth and Options has no SignIn.
+var errNeedsSignIn = errors.New("if it uses OAuth, sign in at a terminal or with --oauth always")
 
 // A Grant is what a sign-in gave, with all that refreshing it takes. Its JSON form is part of the file of tokens.
 type Grant struct {
@@ -134,7 +134,10 @@ func (a *authorizer) change(ctx context.Context, change func(Grant) Grant) {
 	if a.options.Grants != nil {
 		if err := a.options.Grants.Change(ctx, a.target.URL, apply); err != nil {
 			a.options.Journal.warn("the tokens were not stored: %v", err)
-			a.options.Grants = nil
+			// The stored grant is now older than ours.
+			if ctx.Err() == nil {
+				a.options.Grants = nil
+			}
 		}
 	}
 	if !changed {
@@ -154,12 +157,23 @@ func (a *authorizer) alone(ctx context.Context, work func() error) error {
 	}
 }
 
+// lingering returns a context that outlasts ctx a little: a token that is on its way may be the only one that works.
+func lingering(ctx context.Context) (context.Context, context.CancelFunc) {
+	detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), oauthRequestLimit)
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(closeGrace, cancel) })
+	return detached, func() {
+		stop()
+		cancel()
+	}
+}
+
 // refresh replaces a token, unless that has been done. A grant that the authorization server refuses is dropped.
 func (a *authorizer) refresh(ctx context.Context, stale string) error {
 	return a.alone(ctx, func() (err error) {
-		// An answer that was not waited for would take the only refresh token that works with it.
-		detached := context.WithValue(context.WithoutCancel(ctx), oauth2.HTTPClient, &http.Client{
-			Timeout: oauthRequestLimit, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		ctx, cancel := lingering(ctx)
+		defer cancel()
+		ctx = context.WithValue(ctx, oauth2.HTTPClient, &http.Client{
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		})
 		a.change(ctx, func(g Grant) Grant {
 			if g.RefreshToken == "" || (g.AccessToken != stale && !g.expired()) {
@@ -169,7 +183,7 @@ func (a *authorizer) refresh(ctx context.Context, stale string) error {
 			token, failure := (&clientcredentials.Config{
 				ClientID: g.ClientID, ClientSecret: g.ClientSecret, TokenURL: g.TokenURL, AuthStyle: g.AuthStyle,
 				EndpointParams: url.Values{"grant_type": {"refresh_token"}, "refresh_token": {g.RefreshToken}, "resource": {g.Resource}},
-			}).Token(detached)
+			}).Token(ctx)
 			switch refusal, refused := errors.AsType[*oauth2.RetrieveError](failure); {
 			case failure == nil:
 				a.options.Journal.note("refreshed the OAuth token")
@@ -235,7 +249,7 @@ func (a *authorizer) roundTrip(request *http.Request, mayAsk bool, next http.Rou
 // signInOnce signs in, unless another request has done so, or failed to, since this one began.
 func (a *authorizer) signInOnce(ctx context.Context, began time.Time, refused Grant, refusal *http.Response) error {
 	if a.options.SignIn == nil {
-		return ErrNeedsSignIn
+		return errNeedsSignIn
 	}
 	return a.alone(ctx, func() error {
 		if token := a.current().AccessToken; token != "" && token != refused.AccessToken {
@@ -250,8 +264,11 @@ func (a *authorizer) signInOnce(ctx context.Context, began time.Time, refused Gr
 		grant, err := a.signIn(ctx, refusal, kept)
 		if err != nil {
 			a.failure, a.failedAt = fmt.Errorf("signing in with OAuth failed: %w", err), time.Now()
+			a.options.Journal.note("%v", a.failure)
 			return a.failure
 		}
+		ctx, cancel := lingering(ctx)
+		defer cancel()
 		a.change(ctx, func(Grant) Grant { return grant })
 		a.options.Journal.note("signed in with OAuth, for the scopes %q", grant.Scopes)
 		return nil

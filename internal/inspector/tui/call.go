@@ -254,9 +254,7 @@ func (s *callScreen) key(key tea.KeyPressMsg) bool {
 	case s.cancel != nil && (name == "esc" || name == "ctrl+c"):
 		s.abort()
 	case name == "ctrl+n" && s.suggestions.offered():
-		if !s.suggestions.take() {
-			s.app.cannot("The server suggests nothing here.")
-		}
+		s.suggestions.take()
 	case s.panel.Scroll(name), s.form.Key(key):
 	case name == "ctrl+o":
 		s.start(inspector.Manner{Anyway: true})

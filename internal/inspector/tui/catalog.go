@@ -130,6 +130,9 @@ func (c *catalog) view(width, height int) []ui.Line {
 func (c *catalog) listView(width, height int) []ui.Line {
 	// A long name is shortened, so that it pushes no description aside.
 	foot, column := c.legend(width), min(c.longestName, width*3/5)
+	if height-len(foot) < 3 {
+		foot = nil
+	}
 	return append(c.list.View(len(c.shown), width, height-len(foot), true, func(i int) ui.Line { return c.row(c.shown[i], column) }), foot...)
 }
 
@@ -292,17 +295,33 @@ func (c *catalog) toggleSubscription(uri string) {
 	on := !c.subscribed[uri]
 	c.app.request(func(ctx context.Context) update {
 		var err error
+		var ended <-chan error
 		if on {
-			_, err = c.session.Subscribe(ctx, uri)
+			ended, err = c.session.Subscribe(ctx, uri)
 		} else {
 			err = c.session.Unsubscribe(ctx, uri)
 		}
 		return func() {
 			if err != nil {
 				c.app.complain(err.Error())
-			} else {
-				c.subscribed[uri] = on
+			} else if c.subscribed[uri] = on; on {
+				c.awaitEnd(uri, ended)
 			}
+		}
+	})
+}
+
+// awaitEnd takes the mark off a resource if the server ends its subscription.
+func (c *catalog) awaitEnd(uri string, ended <-chan error) {
+	c.app.background(func() update {
+		select {
+		case err := <-ended:
+			return func() {
+				delete(c.subscribed, uri)
+				c.app.complain(plain.Clip(uri, 200) + ": " + err.Error())
+			}
+		case <-c.session.Done():
+			return func() {}
 		}
 	})
 }

@@ -25,11 +25,12 @@ func (a *app) signIn(ctx context.Context, l *link, page *client.SignIn) error {
 func newSignInScreen(q question[struct{}], page *client.SignIn) *signInScreen {
 	s := &signInScreen{q}
 	s.name = "Sign in"
-	words := ui.Lines(ui.Plain, "Sign in on this page to let the inspector use the server. This screen then closes.")
+	words := ui.Lines(ui.Plain, "Sign in on this page to let the inspector use the server.")
+	words = slices.Concat(words, []ui.Line{nil}, addressLines(page.URL))
 	if len(page.Scopes) > 0 {
 		words = append(words, ui.Text(ui.Dim, "Scope: ").Add(ui.Plain, strings.Join(page.Scopes, " ")))
 	}
-	s.words.Set(slices.Concat(words, []ui.Line{nil}, addressLines(page.URL)))
+	s.words.Set(words)
 	s.form = form.New(schema.OfStrings(nil), form.TitlesAndTypes,
 		form.Button{Name: "Open in browser", Press: func() { s.open(page.URL) }},
 		form.Button{Name: "Copy URL", Press: func() { s.app.copy("URL", page.URL) }},

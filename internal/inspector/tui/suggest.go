@@ -68,15 +68,18 @@ func (s *suggester) values() []string {
 	return s.completion.Values
 }
 
-// take puts the next suggestion into the field, and reports whether there is one.
-func (s *suggester) take() bool {
-	values := s.values()
-	if len(values) > 0 {
+// take puts the next suggestion into the field.
+func (s *suggester) take() {
+	switch values := s.values(); {
+	case len(values) > 0:
 		s.taken = s.taken%len(values) + 1
 		s.form.Fill(values[s.taken-1])
 		s.about = s.typed()
+	case s.asking:
+		s.app.cannot("The server's suggestions have not come yet.")
+	default:
+		s.app.cannot("The server suggests nothing here.")
 	}
-	return len(values) > 0
 }
 
 // row shows the suggestions from just before the one taken.

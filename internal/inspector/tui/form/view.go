@@ -100,13 +100,18 @@ func (f *Form) fieldsView(width, height int) (rows []ui.Line, scrolls bool) {
 
 // inputColumn is where every input starts: after the longest label that leaves them room.
 func (f *Form) inputColumn(width int) int {
-	column, limit := 0, min(width-minInput, max(44, width*3/5))
+	// A label that would leave the inputs narrow counts only if every label would.
+	roomy, narrow := 0, 0
 	for _, n := range f.rows[:min(len(f.rows), maxMeasured)] {
-		if end := f.label(n, false, width).Width() + 2; end <= limit && !n.open {
-			column = max(column, end)
+		switch end := f.label(n, false, width).Width() + 2; {
+		case n.open || end > width-minInput:
+		case end <= max(44, width*3/5):
+			roomy = max(roomy, end)
+		default:
+			narrow = max(narrow, end)
 		}
 	}
-	return max(column, minKinds)
+	return cmp.Or(roomy, narrow, minKinds)
 }
 
 func (f *Form) label(n *node, focused bool, width int) ui.Line {
