@@ -27,11 +27,11 @@ jobs:
         run: go build -C .mcp-tui-test -o "$RUNNER_TEMP/mcp-tui-test" ./cmd/mcp-tui-test
       # Build the program under test here.
       - name: Run the scenarios
-        run: '"$RUNNER_TEMP/mcp-tui-test" test tests/tui --shard "$SHARD/2" --junit tui-report.xml'
+        run: '"$RUNNER_TEMP/mcp-tui-test" test tests/tui --shard "$SHARD/2" --html tui-report.html --junit tui-report.xml'
       - uses: actions/upload-artifact@v4
         if: failure()
         with:
-          name: tui-traces-${{ matrix.shard }}
+          name: tui-report-${{ matrix.shard }}
           path: |
+            tui-report.html
             tui-report.xml
-            tui-traces/

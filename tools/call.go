@@ -80,6 +80,8 @@ type call struct {
 	session *session.Session
 	release func()
 	png     []byte
+	// comparison goes into the recording, for a trace to draw.
+	comparison *record.Comparison
 
 	arguments reflect.Value
 	given     []Field
@@ -193,7 +195,7 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 		if recorded == nil {
 			recorded = c.plainArguments()
 		}
-		c.session.RecordCall(record.Call{Tool: cmp.Or(c.tool.standsFor, c.tool.Name), Arguments: recorded.Raw(), Result: result.JSON, Failed: !result.Held})
+		c.session.RecordCall(record.Call{Tool: cmp.Or(c.tool.standsFor, c.tool.Name), Arguments: recorded.Raw(), Result: result.JSON, Failed: !result.Held, Comparison: c.comparison})
 	}
 	return result
 }

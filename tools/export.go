@@ -43,9 +43,17 @@ type exportIn struct {
 	inSession
 	Path   string `json:"path" syntax:"path" required:"true" doc:"The file to write."`
 	Format string `json:"format" enum:"png svg html gif cast scenario" doc:"Default from the extension."`
+	Paced  bool   `json:"paced" doc:"For a gif: type text out, and hold each step long enough to read."`
 }
 
 func (in *exportIn) check() error {
+	if err := in.checkFormat(); err != nil || !in.Paced || in.Format == "gif" {
+		return err
+	}
+	return fault.InvalidArgument.Errorf("paced is only for a gif, and the format is %s", in.Format)
+}
+
+func (in *exportIn) checkFormat() error {
 	if err := checkPath(in.Path); err != nil || in.Format != "" {
 		return err
 	}
@@ -79,7 +87,7 @@ func exportSession() *Tool {
 		},
 		run: func(c *call, in *exportIn, out *exportOut) error {
 			out.Path, out.Format = &in.Path, &in.Format
-			data, truncated, err := export(c, in.Format, *out.Path)
+			data, truncated, err := export(c, in)
 			if err != nil {
 				return err
 			}
@@ -92,8 +100,8 @@ func exportSession() *Tool {
 	})
 }
 
-func export(c *call, format, path string) (data []byte, truncated bool, err error) {
-	switch format {
+func export(c *call, in *exportIn) (data []byte, truncated bool, err error) {
+	switch in.Format {
 	case "png":
 		data, err = render.PNG(c.session.Screen())
 		return data, false, err
@@ -101,17 +109,21 @@ func export(c *call, format, path string) (data []byte, truncated bool, err erro
 		return render.SVG(c.session.Screen()), false, nil
 	}
 	recording := c.session.Recording()
-	switch format {
+	switch in.Format {
 	case "html":
 		return render.Trace(recording.Command, recording)
 	case "gif":
-		if data, err = render.GIF(c, recording); c.Err() != nil {
+		animate := render.GIF
+		if in.Paced {
+			animate = render.PacedGIF
+		}
+		if data, err = animate(c, recording); c.Err() != nil {
 			err = fault.Timeout.Errorf("the call was cancelled before the GIF was finished: %w", c.Err())
 		}
 	case "cast":
 		data = render.Cast(recording)
 	case "scenario":
-		data, err = exportScenario(c, recording, path)
+		data, err = exportScenario(c, recording, in.Path)
 		return data, false, err
 	}
 	return data, recording.EventsDropped, err

@@ -197,18 +197,24 @@ func listSessions() *Tool {
 	})
 }
 
+type closeIn struct {
+	inSession
+	Grace seconds `json:"grace" doc:"First send SIGTERM, and let it finish for up to this long."`
+}
+
 type closeOut struct {
 	sessionStatus
 	ending
 }
 
 func closeSession() *Tool {
-	return define(definition[inSession, closeOut]{
+	return define(definition[closeIn, closeOut]{
 		Tool: Tool{
 			Name: "close_session", Title: "Close a session", Destructive: true,
 			Description: "End the program and all its child processes, and free the session. Returns how it ended.",
 		},
-		run: func(c *call, _ *inSession, out *closeOut) error {
+		run: func(c *call, in *closeIn, out *closeOut) error {
+			c.session.Finish(c, in.Grace.duration())
 			err := c.sessions.Close(c.session)
 			out.ending = endingOf(c.session.Exit())
 			return err

@@ -47,7 +47,7 @@ func assertSnapshot() *Tool {
 			}
 			outcome, err := run(c)
 			if out.Passed, out.Updated = outcome.Passed && err == nil, outcome.Updated; err == nil && !out.Passed {
-				out.Diff = &outcome.Diff
+				out.Diff, c.comparison = &outcome.Diff, outcome.Comparison(c.session.Screen().Palette)
 			}
 			return err
 		},

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 
@@ -39,7 +40,7 @@ func measure(b *testing.B, mention string, args ...string) time.Duration {
 func BenchmarkHundredScenariosOfTenSteps(b *testing.B) {
 	dir := b.TempDir()
 	for i := range 100 {
-		text := "version: 1\nsteps:\n  - launch_tui: {command: \"sh -c 'while read n; do echo hello $n; done'\"}\n"
+		text := "version: 2\nsteps:\n  - launch_tui: {command: \"sh -c 'while read n; do echo hello $n; done'\"}\n"
 		for j := range 4 {
 			text += fmt.Sprintf("  - send_keys: {keys: \"%d.%d\\n\"}\n  - assert_contains: {text: hello %[1]d.%[2]d}\n", i, j)
 		}
@@ -48,6 +49,39 @@ func BenchmarkHundredScenariosOfTenSteps(b *testing.B) {
 		}
 	}
 	b.ReportMetric(measure(b, "100 passed", "test", "--jobs", "2", dir).Seconds(), "s/op")
+}
+
+func BenchmarkHundredTestsOnEachClock(b *testing.B) {
+	testenv.VirtualClock(b)
+	const goal = 1.0 / 3
+	binary, dir := harness.Binary(b), b.TempDir()
+	text := fmt.Sprintf("version: 2\nlaunch: {command: %s plain, clock: '${{ env.CLOCK }}'}\ntests:\n", harness.Build(b, "./tests/programs/teacounter"))
+	for i := range 100 {
+		text += fmt.Sprintf("- name: test %d\n  steps:\n  - launch_tui\n  - assert_contains: {text: n=0.}\n", i)
+		for n := range 4 {
+			text += fmt.Sprintf("  - send_keys: {press: [down]}\n  - assert_contains: {text: n=%d.}\n", n+1)
+		}
+	}
+	if err := os.WriteFile(filepath.Join(dir, "suite.yaml"), []byte(text), 0o666); err != nil {
+		b.Fatal(err)
+	}
+	seconds := map[string]float64{}
+	for b.Loop() {
+		for _, clock := range []string{"real", "auto"} {
+			command, begun := exec.Command(binary, "test", "--jobs", "2", "suite.yaml"), time.Now()
+			command.Dir, command.Env = dir, append(harness.Environment(dir), "CLOCK="+clock)
+			if output, err := command.CombinedOutput(); err != nil || !strings.Contains(string(output), "100 passed") {
+				b.Fatalf("%v\n%s", err, output)
+			}
+			seconds[clock] += time.Since(begun).Seconds()
+		}
+	}
+	b.ReportMetric(seconds["real"]/float64(b.N), "real-s/op")
+	b.ReportMetric(seconds["auto"]/float64(b.N), "auto-s/op")
+	ratio := seconds["auto"] / seconds["real"]
+	if b.ReportMetric(ratio, "auto/real"); ratio > goal {
+		b.Errorf("the goal is at most %.2f of the time on the real clock", goal)
+	}
 }
 
 func BenchmarkExplore(b *testing.B) {

@@ -27,6 +27,18 @@ const (
 
 // GIF replays the recording as a looping animation, as large as the largest size that the screen had.
 func GIF(ctx context.Context, rec *record.Recording) ([]byte, error) {
+	return animate(ctx, rec, replay)
+}
+
+// PacedGIF is GIF for showing a program to others: text is typed out, and each step stays long enough to read.
+func PacedGIF(ctx context.Context, rec *record.Recording) ([]byte, error) {
+	return animate(ctx, rec, replayPaced)
+}
+
+// player shows at most maxFrames screens of a recording, each with how long it lasts.
+type player func(ctx context.Context, rec *record.Recording, maxFrames int, show func(*screen.Snapshot, time.Duration) error) error
+
+func animate(ctx context.Context, rec *record.Recording, play player) ([]byte, error) {
 	cols, rows := rec.Width, rec.Height
 	for _, event := range rec.Events {
 		if event.Kind == record.Resize {
@@ -36,7 +48,7 @@ func GIF(ctx context.Context, rec *record.Recording) ([]byte, error) {
 	a := animation{canvas: newCanvas(cols, rows, fitCells(cols, rows, maxGIFPixels, longestSide, leastGIFCellWidth), machineFonts())}
 	size := a.image.Rect.Size()
 	a.indices = make([]uint8, size.X*size.Y)
-	if err := replay(ctx, rec, min(maxGIFFrames, maxGIFTotalPixels/len(a.indices)), a.show); err != nil {
+	if err := play(ctx, rec, min(maxGIFFrames, maxGIFTotalPixels/len(a.indices)), a.show); err != nil {
 		return nil, err
 	}
 	return append(a.out, gifTrailer), nil

@@ -10,10 +10,10 @@ const filter = document.querySelector("input");
 async function openTrace(packed) {
   const bytes = Uint8Array.from(atob(packed), (char) => char.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const page = await new Response(stream, { headers: { "Content-Type": "text/html" } }).blob();
-  const frame = Object.assign(document.createElement("iframe"), { title: "Trace", src: URL.createObjectURL(page) });
+  // Without a base, the trace's links to its steps would lead to this page.
+  const srcdoc = (await new Response(stream).text()).replace("<head>", '<head><base href="about:srcdoc">');
+  const frame = Object.assign(document.createElement("iframe"), { title: "Trace", srcdoc });
   frame.addEventListener("load", () => {
-    URL.revokeObjectURL(frame.src);
     frame.contentWindow.focus();
     // The dialog does not get the keys that go to its frame.
     frame.contentWindow.addEventListener("keydown", (event) => event.key === "Escape" && dialog.close());

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -180,19 +181,21 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 		head + "  - run: a", head + "tags: a", steps2("run: a") + "tests: [{name: a, steps: [run: a]}]", steps2("assert_file: {contains: a}"),
 		"version: 2\ntests: [{steps: [run: a]}]", "matrix: {a: [[b]]}\n" + steps2("run: a"), steps2("{run: a, want: {passed: true}}"),
 	}
-	for _, path := range []string{"testdata/version1.yaml", "testdata/version2/suite.yaml", "../../examples/hello.yaml", "../../examples/vim.yaml", "../../examples/less.yaml"} {
+	paths := map[int]string{}
+	for _, path := range []string{"testdata/version1.yaml", "testdata/version2/suite.yaml", "../../examples/hello.yaml", "../../examples/vim.yaml", "../../examples/less.yaml",
+		"../../examples/lazygit/files.yaml", "../../examples/textual/todo.yaml"} {
 		content, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		texts = append(texts, string(content))
+		paths[len(texts)], texts = path, append(texts, string(content))
 	}
-	for _, text := range texts {
+	for i, text := range texts {
 		var document any
 		if err := yaml.Unmarshal([]byte(text), &document); err != nil {
 			t.Fatal(err)
 		}
-		_, parseErr := Parse("testdata/version2/s.yaml", text)
+		_, parseErr := Parse(cmp.Or(paths[i], "s.yaml"), text)
 		if schemaErr := resolved.Validate(document); (parseErr == nil) != (schemaErr == nil) {
 			t.Errorf("%s\nparser: %v\nschema: %.500v", text, parseErr, schemaErr)
 		}

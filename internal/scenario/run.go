@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
@@ -14,8 +16,12 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
-// After an interruption, teardown still gets this long.
-const lastTeardown = 5 * time.Second
+const (
+	// After an interruption, teardown still gets this long.
+	lastTeardown = 5 * time.Second
+	// closeGrace is how long a program has to finish when version 2 closes it.
+	closeGrace = 5 * time.Second
+)
 
 // Options are a run's settings.
 type Options struct {
@@ -114,6 +120,11 @@ func (r *run) takeAll(ctx context.Context) {
 	if r.outcome.Failure == nil {
 		r.judgeEndings(ctx)
 	}
+	for _, p := range slices.Backward(r.programs) {
+		if r.version > 1 && !p.closed {
+			p.Finish(ctx, closeGrace)
+		}
+	}
 }
 
 func (r *run) close() {
@@ -162,7 +173,7 @@ func (r *run) call(ctx context.Context, s *step, arguments rawjson.Object) (tool
 		target.catchUp(ctx)
 	}
 	if target != nil && r.version > 1 && s.actsOnSession() {
-		arguments = arguments.With(rawjson.NewMember("session_id", target.Spec.ID))
+		arguments = withDefaults(s, arguments, target)
 	}
 	request := tools.Request{Dir: r.workDir, Env: r.environment}
 	if s.tool.Name == snapshotTool {
@@ -170,10 +181,34 @@ func (r *run) call(ctx context.Context, s *step, arguments rawjson.Object) (tool
 	}
 	request.Arguments = arguments.Raw()
 	result, err := s.tool.Call(ctx, r.sessions, request)
+	if s.tool.Name == findTool && r.version > 1 && err == nil && result.Held && s.judge(result, r.vars)+s.lapse(result) != "" {
+		r.awaitMatches(ctx, s, arguments)
+		result, err = s.tool.Call(ctx, r.sessions, request)
+	}
 	if s.tool.Name == snapshotTool && rawjson.Get[bool](rawjson.ObjectOf(result.JSON), "updated") {
 		r.outcome.Updated = append(r.outcome.Updated, r.outcome.secrets.hide(session.Resolve(request.Dir, arguments.Text("path"))))
 	}
 	return result, err
+}
+
+// withDefaults adds what version 2 means where a step does not say.
+func withDefaults(s *step, arguments rawjson.Object, target *program) rawjson.Object {
+	switch {
+	case strings.HasPrefix(s.tool.Name, "assert_") && !arguments.Has("timeout") && !s.wantsFailure():
+		arguments = arguments.With(rawjson.NewMember("timeout", target.Spec.Timeout.Seconds()))
+	case s.tool.Name == closeTool && !arguments.Has("grace"):
+		arguments = arguments.With(rawjson.NewMember("grace", closeGrace.Seconds()))
+	}
+	return arguments.With(rawjson.NewMember("session_id", target.Spec.ID))
+}
+
+// awaitMatches lets find_text retry, by a wait for its locator. If that fails, so does the search after it.
+func (r *run) awaitMatches(ctx context.Context, s *step, locator rawjson.Object) {
+	wait := rawjson.Object{rawjson.NewMember("session_id", locator.Text("session_id")), rawjson.NewMember("find", locator.Without("session_id"))}
+	if s.wants("matches") {
+		wait = append(wait, rawjson.NewMember("count", len(s.want.partsOf("matches"))))
+	}
+	_, _ = tools.Full().Tool("wait_for").Call(ctx, r.sessions, tools.Request{Arguments: wait.Raw()})
 }
 
 func (r *run) forSnapshot(s *step, arguments rawjson.Object) rawjson.Object {

@@ -195,6 +195,37 @@ func TestTheRunnersOwnStepsExplainAFailure(t *testing.T) {
 	}
 }
 
+func TestAssertionsAreTriedAgain(t *testing.T) {
+	const late = `launch_tui: {command: 'echo early; sleep 0.4; printf "\033[H\033[Jlate"; read x', timeout: 60}`
+	for _, step := range []string{
+		"assert_contains: {text: late}", "assert_contains: {text: early, absent: true}", "assert_at_position: {text: late, row: 0, col: 0}",
+		"find_text: {pattern: late}", "{find_text: {pattern: early}, want: {matches: []}}", "assert_snapshot: {path: a.snap}",
+	} {
+		t.Run(step, func(t *testing.T) {
+			t.Parallel()
+			c := mustParse(t, steps2(late, "wait_for: {text: early|late}", step))
+			if err := writeFile(c.dir+"/a.snap", []byte("mcp-tui-test snapshot 1\nsize 80x24\n\nscreen\n|late|\n\nend\n")); err != nil {
+				t.Fatal(err)
+			}
+			mustPass(t, c, Options{})
+		})
+	}
+	// These would wait for ten minutes.
+	mustPass(t, mustParse(t, steps2("launch_tui: {command: cat, timeout: 600}", "{assert_contains: {text: a}, want: {passed: false}}",
+		"{assert_file: {path: a}, want: {passed: false}}")), Options{})
+}
+
+func TestAProgramGetsToFinish(t *testing.T) {
+	for _, trap := range []string{`trap "sleep 0.6; touch done; exit" TERM`, `trap "" TERM; trap "sleep 0.6; touch done; exit" HUP`} {
+		for _, last := range []string{"get_status", "close_session"} {
+			c := mustParse(t, steps2("launch_tui: {command: '"+trap+"; echo ready; read x'}", "wait_for: {text: ready}", last))
+			if mustPass(t, c, Options{}); !exists(c.dir + "/done") {
+				t.Errorf("%s, then %s: it was cut short", trap, last)
+			}
+		}
+	}
+}
+
 func TestFilesAndCommandsAreTriedAgain(t *testing.T) {
 	mustPass(t, mustParse(t, "isolate: true\n"+steps2(
 		`launch_tui: {command: 'sleep 0.2; echo late > a; read x', timeout: 60}`, `assert_file: {path: a, equals: "late\n"}`,

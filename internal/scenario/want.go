@@ -111,7 +111,7 @@ func (s *step) lapse(result tools.Result) string {
 	case s.tool.Name == runStep:
 		return commandLapse(s, fields)
 	case s.tool.Name == findTool && string(fields.Get("matches")) == "[]" && !s.wants("matches"):
-		return "find_text found nothing; if it should not, add want: {matches: []}"
+		return strings.TrimSpace("find_text found nothing; if that is right, add want: {matches: []}\n" + fields.Text("nearest"))
 	}
 	return ""
 }

@@ -60,6 +60,25 @@ func (s *Session) Signal(ctx context.Context, signal syscall.Signal) (settled bo
 	return s.settleAfterInput(ctx), s.interruption(ctx)
 }
 
+// Finish asks the program to end, and gives it time to. A hang-up alone ends most programs before they have written
+// what they write at their exit, such as coverage; many take SIGTERM for a request to quit.
+func (s *Session) Finish(ctx context.Context, grace time.Duration) {
+	if grace <= 0 || s.Condition().Stopped {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, grace)
+	defer cancel()
+	// Sending fails once it has ended.
+	settled, err := s.Signal(ctx, syscall.SIGTERM)
+	for err == nil && !settled && ctx.Err() == nil && !s.HasEnded() {
+		settled = s.settleAfterInput(ctx)
+	}
+	// One that has set a timer is still at work on it.
+	if err == nil && (s.Condition().TimerPending || s.process.Signal(syscall.SIGHUP) == nil) {
+		_, _, _ = s.Await(ctx, Wait{Timeout: grace, Holds: func(seen Observation) (bool, time.Duration) { return seen.Ended, 0 }})
+	}
+}
+
 // HoldButton notes the mouse button that is left down, or "", since later motion is reported with it.
 func (s *Session) HoldButton(button string) {
 	s.mutex.Lock()

@@ -28,6 +28,8 @@ type Outcome struct {
 	Passed, Updated bool
 	Diff            string // "" on a pass
 	Missing         bool   // there is no file, so no other screen would pass
+
+	want, got *Picture // set if they differ
 }
 
 // Check compares the screen with the file at path. A file that cannot be read as a snapshot is an error, and is never
@@ -40,6 +42,7 @@ func Check(path string, snap *screen.Snapshot, options Options) (Outcome, error)
 	text, err := files.ReadText(path, maxFileSize)
 	missing := errors.Is(err, fs.ErrNotExist)
 	var difference string
+	var want *Picture
 	switch {
 	case missing:
 		difference = fmt.Sprintf("there is no snapshot at %s; run with update to write it", path)
@@ -47,8 +50,7 @@ func Check(path string, snap *screen.Snapshot, options Options) (Outcome, error)
 		return Outcome{}, err
 	case options.Update && strings.TrimSpace(text) == "":
 	default:
-		want, err := parse(text)
-		if err != nil {
+		if want, err = parse(text); err != nil {
 			return Outcome{}, fmt.Errorf("%s %w", path, err)
 		}
 		if difference = compare(want, got, options.Masks); difference == "" {
@@ -56,7 +58,7 @@ func Check(path string, snap *screen.Snapshot, options Options) (Outcome, error)
 		}
 	}
 	if !options.Update {
-		return Outcome{Diff: difference, Missing: missing}, nil
+		return Outcome{Diff: difference, Missing: missing, want: want, got: got}, nil
 	}
 	if err := write(path, got.format()); err != nil {
 		return Outcome{}, err

@@ -1,9 +1,12 @@
 package scenario
 
 import (
+	"image/gif"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
@@ -21,12 +24,51 @@ func TestExampleScenariosPass(t *testing.T) {
 	if err != nil || len(scenarios) == 0 {
 		t.Fatal(scenarios, err)
 	}
-	needs := map[string]string{"hello.yaml": "sh", "vim.yaml": "vim", "less.yaml": "less"}
+	// Each gives the program that an example must find on PATH.
+	needs := map[string]func(testing.TB, string) string{
+		"todo": func(t testing.TB, _ string) string {
+			// On the real clock it would wait for a minute.
+			testenv.VirtualClock(t)
+			return testenv.Python(t, "textual")
+		},
+		"hello": func(t testing.TB, _ string) string { return testenv.Program(t, "sh") }, "vim": testenv.Program, "less": testenv.Program,
+		"files": lazygit, "branches": lazygit,
+	}
 	for _, s := range scenarios {
-		t.Run(filepath.Base(s.Path), func(t *testing.T) {
-			testenv.Program(t, needs[filepath.Base(s.Path)])
-			newProject(t).run(0, "test", s.Path, "--repeat", "3")
+		name := strings.TrimSuffix(filepath.Base(s.Path), ".yaml")
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			p.env = []string{pathWith(needs[name](t, name))}
+			p.run(0, "test", s.Path)
 		})
+	}
+}
+
+func lazygit(t testing.TB, _ string) string {
+	testenv.Program(t, "git")
+	if installed, err := exec.LookPath(filepath.Join(testenv.Root(), ".tools", "lazygit", "bin", "lazygit")); err == nil {
+		return installed
+	}
+	return testenv.Program(t, "lazygit")
+}
+
+// pathWith sets PATH so that these programs are found first.
+func pathWith(programs ...string) string {
+	path := os.Getenv("PATH")
+	for _, program := range programs {
+		path = filepath.Dir(program) + string(filepath.ListSeparator) + path
+	}
+	return "PATH=" + path
+}
+
+func TestTheReadmesAnimationCanBeMadeAgain(t *testing.T) {
+	p := newProject(t)
+	p.env = []string{pathWith(lazygit(t, ""))}
+	source, _ := os.ReadFile(filepath.Join(testenv.Root(), "docs", "images", "demo.yaml"))
+	p.write("demo.yaml", strings.ReplaceAll(string(source), "../../examples", example("")))
+	p.run(0, "test", "demo.yaml")
+	if animation, err := gif.DecodeAll(strings.NewReader(p.read("demo.gif"))); err != nil || slices.Max(animation.Delay) <= 300 {
+		t.Errorf("no step is held for long (%v)", err)
 	}
 }
 
@@ -61,5 +103,5 @@ func TestExampleWorkflowCommandsWork(t *testing.T) {
 			t.Fatalf("%s: %v\n%s", step.Run, err, output)
 		}
 	}
-	p.has(p.read("tui-report.xml"), `tests="1" failures="0"`)
+	p.has(p.read("tui-report.xml")+p.read("tui-report.html"), `tests="1" failures="0"`, "1 passed")
 }

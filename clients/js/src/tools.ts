@@ -262,6 +262,11 @@ export interface ListSessionsResult {
   reaped: Record<string, string>;
 }
 
+export interface CloseSessionOptions {
+  /** First send SIGTERM, and let it finish for up to this long. */
+  grace?: number;
+}
+
 export interface CloseSessionResult {
   /** Null while the program runs, and if a signal ended it. */
   exitCode: number | null;
@@ -528,6 +533,8 @@ export interface AssertSnapshotResult {
 export interface ExportSessionOptions {
   /** Default from the extension. */
   format?: "png" | "svg" | "html" | "gif" | "cast" | "scenario";
+  /** For a gif: type text out, and hold each step long enough to read. */
+  paced?: boolean;
 }
 
 export interface ExportSessionResult {
@@ -594,8 +601,8 @@ export abstract class Tools {
   }
 
   /** End the program and all its child processes, and free the session. Returns how it ended. */
-  async closeSession(): Promise<CloseSessionResult> {
-    return await this.call("close_session", {});
+  async closeSession(options: CloseSessionOptions = {}): Promise<CloseSessionResult> {
+    return await this.call("close_session", {...options});
   }
 
   /** Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, exit, published state. A failure says which did not hold. */

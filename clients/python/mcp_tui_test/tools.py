@@ -277,6 +277,11 @@ class ListSessionsResult(TypedDict):
     """Why the server removed each session that it has since the last listing."""
 
 
+class CloseSessionOptions(TypedDict, total=False):
+    grace: float
+    """First send SIGTERM, and let it finish for up to this long."""
+
+
 class CloseSessionResult(TypedDict):
     exit_code: int | None
     """Null while the program runs, and if a signal ended it."""
@@ -543,6 +548,8 @@ class AssertSnapshotResult(TypedDict):
 class ExportSessionOptions(TypedDict, total=False):
     format: Literal["png", "svg", "html", "gif", "cast", "scenario"]
     """Default from the extension."""
+    paced: bool
+    """For a gif: type text out, and hold each step long enough to read."""
 
 
 class ExportSessionResult(TypedDict):
@@ -600,9 +607,9 @@ class Tools(ABC):
         """List the sessions, running or exited, and those that the server removed since the last listing."""
         return cast("ListSessionsResult", self._call("list_sessions", {}))
 
-    def close_session(self) -> CloseSessionResult:
+    def close_session(self, **options: Unpack[CloseSessionOptions]) -> CloseSessionResult:
         """End the program and all its child processes, and free the session. Returns how it ended."""
-        return cast("CloseSessionResult", self._call("close_session", {}))
+        return cast("CloseSessionResult", self._call("close_session", {**options}))
 
     def wait_for(self, **options: Unpack[WaitForOptions]) -> WaitForResult:
         """Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, exit, published state. A failure says which did not hold."""

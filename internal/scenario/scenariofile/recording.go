@@ -108,7 +108,7 @@ func (c *converter) convert(call *record.Call, later []*record.Call) bool {
 	case role == reading, call.Failed && !sentKeys(call):
 		return false
 	case call.ByHand:
-	case role == waiting:
+	case role == waiting, role == asserting && call.Tool != "assert_snapshot":
 		step.Arguments = c.withTimeFor(call, step.Arguments)
 	case call.Tool == "assert_snapshot":
 		path := rawjson.Get[string](rawjson.ObjectOf(call.Arguments), "path")
@@ -116,9 +116,9 @@ func (c *converter) convert(call *record.Call, later []*record.Call) bool {
 			return false
 		}
 		step.Arguments = step.Arguments.Without("update").With(rawjson.NewMember("path", Literal(RelativeTo(c.folder, path))))
+		// An update of the snapshot would not know what to wait for.
 		c.awaitLook(call, call.Screen)
-	case role == asserting:
-		c.awaitAssertion(call, step.Arguments)
+		step.Arguments = c.withTimeFor(call, step.Arguments)
 	default:
 		c.awaitLook(c.seen, c.seen.Screen)
 	}

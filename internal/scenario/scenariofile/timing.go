@@ -68,33 +68,6 @@ func (c *converter) withTimeFor(call *record.Call, arguments rawjson.Object) raw
 	return arguments.With(rawjson.NewMember("timeout", min(math.Ceil(needed), maxSeconds)))
 }
 
-// awaitAssertion waits for an assertion's text, if output came late.
-func (c *converter) awaitAssertion(call *record.Call, assertion rawjson.Object) {
-	if c.lateness(call) == 0 {
-		return
-	}
-	text, literal := rawjson.Get[string](assertion, "text"), rawjson.NewMember("literal", true)
-	wait := Step{Tool: "wait_for", Arguments: rawjson.Object{rawjson.NewMember("text", text), literal}}
-	useBuffer := rawjson.Get[string](c.steps[0].Arguments, "mode") != "stream" || call.Tool == "assert_at_position"
-	if assertion.Has("use_buffer") {
-		useBuffer = rawjson.Get[bool](assertion, "use_buffer")
-	}
-	const maxPatternBytes = 8 << 10
-	switch absent := rawjson.Get[bool](assertion, "absent"); {
-	case strings.TrimSpace(text) != text || text == "" || len(text) > maxPatternBytes, absent && !useBuffer:
-		c.awaitLook(call, call.Screen)
-		return
-	case absent:
-		wait.Arguments = rawjson.Object{rawjson.NewMember("absent", text), literal}
-	case !useBuffer:
-		wait = Step{Tool: "expect_text", Arguments: rawjson.Object{rawjson.NewMember("pattern", text), literal, rawjson.NewMember("use_buffer", false)}}
-	case rawjson.Get[bool](assertion, "scrollback"):
-		wait.Want = eitherWay()
-	}
-	wait.Arguments = c.withTimeFor(call, wait.Arguments)
-	c.steps = append(c.steps, wait)
-}
-
 // awaitLook waits for some text that was on a screen which the caller saw, and not on that of the last step.
 func (c *converter) awaitLook(call *record.Call, seen *screen.Snapshot) {
 	if c.lateness(call) == 0 || c.previous.ByHand || seen == nil || c.previous.Screen == nil {
@@ -103,13 +76,10 @@ func (c *converter) awaitLook(call *record.Call, seen *screen.Snapshot) {
 	if text := newText(c.previous.Screen, seen); text != "" {
 		c.steps = append(c.steps, Step{
 			Comment: "This text appeared before the next step. It is a guess at what to wait for, so it cannot fail.",
-			Tool:    "wait_for", Arguments: c.withTimeFor(call, rawjson.Object{rawjson.NewMember("text", Literal(text)), rawjson.NewMember("literal", true)}), Want: eitherWay(),
+			Tool:    "wait_for", Arguments: c.withTimeFor(call, rawjson.Object{rawjson.NewMember("text", Literal(text)), rawjson.NewMember("literal", true)}),
+			Want: rawjson.Object{rawjson.NewMember("outcome", []string{"found", "timeout", "eof"})},
 		})
 	}
-}
-
-func eitherWay() rawjson.Object {
-	return rawjson.Object{rawjson.NewMember("outcome", []string{"found", "timeout", "eof"})}
 }
 
 // newText picks the lowest words that are new. Numbers are left out, since times and IDs differ between runs.
