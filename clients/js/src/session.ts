@@ -131,7 +131,7 @@ export class Session extends Tools {
     } catch (obstacle) {
       parts.push(`no trace: ${(obstacle as Error).message}`);
     }
-    // Runners print the stack, which has the message as it was when the error was made. Out of sight, the evidence is not printed twice.
+    // A new error, since runners print the stack, which holds the first message. They would also print enumerable fields.
     this.#lastError = new TuiError(parts.join("\n\n"), cause.code);
     for (const [key, value] of Object.entries(evidence)) {
       Object.defineProperty(this.#lastError, key, { value, enumerable: false });

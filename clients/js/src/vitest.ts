@@ -6,7 +6,9 @@ import { defaultTimeout } from "./session.ts";
 /** Vitest's `test` with the fixture `tui`, whose terminals end with the test. Snapshot paths start at the test file's folder. */
 export const test: TestAPI<{ tui: Tui }> = base.extend<{ tui: Tui }>({
   tui: async ({ task }, use) => {
-    const update = expect.getState().snapshotState.snapshotUpdateState === "all";
+    const state = expect.getState().snapshotState;
+    // Older releases of Vitest have only the private field.
+    const update = (state.snapshotUpdateState ?? Reflect.get(state, "_updateSnapshot")) === "all";
     // A wait that outlasts the test would fail without its cause.
     const timeout = task.timeout > 0 ? Math.min(defaultTimeout, (task.timeout / 1000) * 0.6) : undefined;
     const tui = new Tui({ name: task.name, folder: dirname(task.file.filepath), update, timeout });
