@@ -115,6 +115,10 @@ func doctorCommand() *cobra.Command {
 			if say("%-8s%-15s%s\n", d.Status, d.Name, plain.Line(d.Detail)); d.Remedy != "" {
 				say("%23s%s\n", "", d.Remedy)
 			}
+			// Every other check needs the first, a launch.
+			if found[0].Status == broken {
+				break
+			}
 		}
 		if *asJSON {
 			report := rawjson.Object{rawjson.NewMember("version", version.String()), rawjson.NewMember("checks", found)}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -16,7 +17,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 )
 
-const reportIt = "If launch works, please report this, with the whole output."
+const reportIt = "Please report this, with the whole output."
 
 var doctorChecks = []doctorCheck{
 	{"launch", checkLaunch, "It needs /bin/sh and pseudo-terminals. In a container, mount devpts on /dev/pts; on Windows, use WSL."},
@@ -161,8 +162,15 @@ func tryDaemon(ctx context.Context) (err error) {
 	// Once begun it runs to its end, so that an interrupt leaves no daemon behind.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
-	daemon, err := client.Starter("--port=0")(ctx, discovery.Home(folder))
+	home := discovery.Home(folder)
+	daemon, err := client.Starter("--port=0")(ctx, home)
 	if err != nil {
+		// Without a loopback network, it has started and cannot be asked to stop.
+		if record, unread := home.Read(); unread == nil {
+			if process, lost := os.FindProcess(record.PID); lost == nil {
+				_ = process.Kill()
+			}
+		}
 		return err
 	}
 	defer daemon.Close()

@@ -1,19 +1,22 @@
 // Prints the median seconds of a key through the library, and of the same call on a bare pipe, taken in turn.
 import assert from "node:assert";
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { launch } from "../../../clients/js/src/index.ts";
 
 const command = process.argv[2] ?? "";
 const server = spawn(process.env.MCP_TUI_TEST_BINARY ?? "");
-const replies = createInterface({ input: server.stdout });
+const replies = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
 let lastId = 0;
 
 async function request(method: string, params: object): Promise<void> {
   server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: ++lastId, method, params })}\n`);
-  const { result } = JSON.parse((await once(replies, "line"))[0]);
-  assert(result.serverInfo ?? result.structuredContent.success);
+  for (;;) {
+    const { id, result } = JSON.parse((await replies.next()).value);
+    if (id) {
+      return assert(result.serverInfo ?? result.structuredContent.success);
+    }
+  }
 }
 
 await request("initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "bare", version: "1" } });

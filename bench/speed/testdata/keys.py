@@ -18,7 +18,7 @@ def request(method: str, params: object) -> None:
     assert server.stdin and server.stdout
     server.stdin.write(json.dumps({"jsonrpc": "2.0", "id": next(ids), "method": method, "params": params}).encode() + b"\n")
     server.stdin.flush()
-    result = json.loads(server.stdout.readline())["result"]
+    result = next(message for message in map(json.loads, server.stdout) if "id" in message)["result"]
     assert "serverInfo" in result or result["structuredContent"]["success"]
 
 
