@@ -12,6 +12,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -66,9 +67,9 @@ func plan(source, stage string) (map[string]tree, error) {
 	var r reader
 	licence := r.file(source, "LICENSE")
 	manual, python := r.tree(stage, "manual"), r.tree(source, "clients/python/mcp_tui_test")
-	pythonPage := r.file(source, "docs/python.md")
+	pythonPage := asReadme(r.file(source, "docs/python.md"))
 	packages := map[string]tree{
-		npmFile(version.Name): npmLibrary(r.tree(stage, "lib"), licence, r.file(source, "docs/javascript.md")),
+		npmFile(version.Name): npmLibrary(r.tree(stage, "lib"), licence, asReadme(r.file(source, "docs/javascript.md"))),
 	}
 	for _, p := range platforms {
 		folder := filepath.Join(stage, p.os+"_"+p.arch)
@@ -82,6 +83,11 @@ func plan(source, stage string) (map[string]tree, error) {
 		packages[b.wheelFile()] = b.wheel(python, pythonPage)
 	}
 	return packages, r.err
+}
+
+// asReadme makes a page's links to other pages work outside the repository.
+func asReadme(page []byte) []byte {
+	return regexp.MustCompile(`\]\((\w+\.md)`).ReplaceAll(page, []byte("]("+repository+"/blob/main/docs/$1"))
 }
 
 // files gives the binary, in a folder, and the licences that must go with it.
