@@ -2,12 +2,15 @@ package record
 
 import (
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 const maxCallBytes = 2 << 20
+
+var lastSerial atomic.Uint64
 
 // CallLog keeps the newest calls. Old calls lose their screen and result first, since a scenario needs only their
 // arguments. It is not safe for concurrent use.
@@ -21,6 +24,7 @@ type CallLog struct {
 
 // Add records a call.
 func (l *CallLog) Add(call Call) {
+	call.Serial = lastSerial.Add(1)
 	l.calls = append(l.calls, call)
 	l.size += call.baseSize() + call.detailSize()
 	// The newest call stays whole whatever its size: it is the one that explains a failure.

@@ -54,6 +54,9 @@ func TestWhatAPersonDoesBecomesCalls(t *testing.T) {
 			[]string{"Files", ">c", clear + "│Commit summary│\r\n│", "+1s", ">f", "f", ">x", "x", ">\x7f", "\b \b", ">i", "i", ">\r", clear + "Files"},
 			"wait_for {text:Files}\nsend_keys {keys:c}\nwait_for {text:Commit summary}\nsend_keys {keys:fx,press:[backspace]}\nsend_keys {keys:i,press:[enter]}\nwait_for {text:Files}",
 		},
+		"text that replaces a placeholder": {
+			[]string{"Name", ">N", "\rN\x1b[K", "+1s", ">o", "o"}, "wait_for {text:Name}\nsend_keys {keys:No}\nwait_for {absent:Name}",
+		},
 		"what flies by under a held key is not waited for": {
 			[]string{"Apple", ">\x1b[B", clear + "Banana", ">\x1b[B", clear + "Cherry", ">\x1b[B", clear + "Damson", "+1s", "> "},
 			"wait_for {text:Apple}\nsend_keys {press:[down*3]}\nwait_for {text:Damson}\nsend_keys {press:[space]}",

@@ -67,11 +67,14 @@ func (t *typing) noteEcho(before, after *screen.Snapshot) bool {
 	changed, echoed := false, false
 	for row := range min(len(before.Rows), len(after.Rows)) {
 		if old, now := []rune(before.Rows[row].Text()), []rune(after.Rows[row].Text()); !slices.Equal(old, now) {
-			for len(old) > 0 && len(now) > 0 && old[0] == now[0] {
-				old, now = old[1:], now[1:]
+			same := 0
+			for same < min(len(old), len(now)) && old[same] == now[same] {
+				same++
 			}
-			first, size := utf8.DecodeRuneInString(strings.TrimLeft(string(now), " "))
-			changed, echoed = true, echoed || size > 0 && strings.ContainsRune(latest, first)
+			first, size := utf8.DecodeRuneInString(strings.TrimLeft(string(now[same:]), " "))
+			// A placeholder may have begun with the same character.
+			overPlaceholder := same > 0 && string(now[same-1]) == t.pieces[t.fieldEnd-1].Text && now[same-1] != ' '
+			changed, echoed = true, echoed || overPlaceholder || size > 0 && strings.ContainsRune(latest, first)
 		}
 	}
 	if last := t.pieces[t.fieldEnd-1]; changed && (echoed || last.Kind == input.Typed && last.Text != " ") {

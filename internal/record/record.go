@@ -36,6 +36,8 @@ type Call struct {
 	Arguments, Result json.RawMessage
 	Failed            bool
 	Screen            *screen.Snapshot
+	// Serial orders the calls of several sessions, whose clocks may run at different speeds.
+	Serial uint64
 	// ByHand marks a call that stands for what a person did or saw.
 	ByHand bool
 	// Comparison is set for a snapshot that differed. It is dropped with the screen.

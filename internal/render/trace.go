@@ -35,7 +35,7 @@ type step struct {
 }
 
 // Trace writes a self-contained page with each call, its result and the screen after it. The calls of several
-// recordings are merged by time; one without a session has steps that no program took part in. truncated says that it lacks a call, a result or a screen.
+// recordings are merged in the order in which they were made; one without a session has steps that no program took part in. truncated says that it lacks a call, a result or a screen.
 func Trace(title string, recs ...*record.Recording) (html []byte, truncated bool, err error) {
 	if len(recs) == 0 {
 		return nil, false, errors.New("no session was started, so there is nothing to trace")
@@ -72,7 +72,7 @@ func mergeCalls(recs []*record.Recording) []step {
 			steps = append(steps, step{Call: &rec.Calls[i], session: rec.SessionID, elapsed: rec.Started.Sub(start) + rec.Calls[i].At})
 		}
 	}
-	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.elapsed, b.elapsed) })
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Or(cmp.Compare(a.Serial, b.Serial), cmp.Compare(a.elapsed, b.elapsed)) })
 	return steps
 }
 

@@ -169,8 +169,14 @@ func (r *run) call(ctx context.Context, s *step, arguments rawjson.Object) (tool
 		return result, nil
 	}
 	target := r.newest(arguments.Text("session_id"))
-	if target != nil && (s.tool.Name == closeTool || s.tool.Name == launchTool && arguments.Text("session_id") != "") {
+	replaces := s.tool.Name == launchTool && arguments.Text("session_id") != ""
+	// In version 1, letting it go on could change what a want finds.
+	if target != nil && (s.tool.Name == closeTool || replaces) && (r.version > 1 || len(s.want.items) == 0) {
 		target.catchUp(ctx)
+	}
+	if target != nil && replaces && r.version > 1 && target.exit == nil {
+		target.excused = true
+		target.Finish(ctx, closeGrace)
 	}
 	if target != nil && r.version > 1 && s.actsOnSession() {
 		arguments = withDefaults(s, arguments, target)
@@ -196,6 +202,10 @@ func withDefaults(s *step, arguments rawjson.Object, target *program) rawjson.Ob
 	switch {
 	case strings.HasPrefix(s.tool.Name, "assert_") && !arguments.Has("timeout") && !s.wantsFailure():
 		arguments = arguments.With(rawjson.NewMember("timeout", target.Spec.Timeout.Seconds()))
+	case s.tool.Name == "send_mouse" && arguments.Has("text") && !s.wantsFailure():
+		// A locator waits for its text.
+		locator := rawjson.Object{rawjson.NewMember("pattern", arguments.Text("text")), rawjson.NewMember("literal", true)}
+		arguments = arguments.Without("text").With(rawjson.NewMember("find", locator))
 	case s.tool.Name == closeTool && !arguments.Has("grace"):
 		arguments = arguments.With(rawjson.NewMember("grace", closeGrace.Seconds()))
 	}

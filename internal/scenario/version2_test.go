@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 )
 
@@ -110,7 +112,7 @@ func TestMistakesAreFollowedThroughIncludes(t *testing.T) {
 func TestAListOfStepsIsNoTest(t *testing.T) {
 	inFolder(t, map[string]string{
 		"open.yaml": "# Shared.\n---\n- launch_tui: {command: cat}", "a.yaml": "version: 2\ntests:\n- name: a\n  steps: [include: open.yaml]",
-		"other.yaml": "version: 2\ntests: [unique]",
+		"unused.yaml": "- launch_tui", "other.yaml": "version: 2\ntests: [unique]",
 	})
 	for _, paths := range [][]string{{"."}, {"open.yaml", "a.yaml"}} {
 		if scenarios, err := Load(paths); err != nil || len(scenarios) != 1 {
@@ -215,14 +217,27 @@ func TestAssertionsAreTriedAgain(t *testing.T) {
 		"{assert_file: {path: a}, want: {passed: false}}")), Options{})
 }
 
+func TestAClickWaitsForItsText(t *testing.T) {
+	mustPass(t, mustParse(t, steps2(`launch_tui: {command: 'sleep 0.4; printf "\033[?1000h(OK)"; read x', timeout: 60}`, "{send_mouse: {text: (OK)}, want: {col: 1}}")), Options{})
+}
+
 func TestAProgramGetsToFinish(t *testing.T) {
 	for _, trap := range []string{`trap "sleep 0.6; touch done; exit" TERM`, `trap "" TERM; trap "sleep 0.6; touch done; exit" HUP`} {
-		for _, last := range []string{"get_status", "close_session"} {
-			c := mustParse(t, steps2("launch_tui: {command: '"+trap+"; echo ready; read x'}", "wait_for: {text: ready}", last))
+		for _, last := range []string{"get_status", "close_session", "launch_tui: {command: cat, session_id: a}"} {
+			c := mustParse(t, steps2("launch_tui: {command: '"+trap+"; echo ready; read x', session_id: a}", "wait_for: {text: ready}", last))
 			if mustPass(t, c, Options{}); !exists(c.dir + "/done") {
 				t.Errorf("%s, then %s: it was cut short", trap, last)
 			}
 		}
+	}
+}
+
+func TestATraceKeepsItsOrderWhenAClockRunsAhead(t *testing.T) {
+	testenv.VirtualClock(t)
+	outcome := mustPass(t, mustParse(t, steps2("run: 'true'", "launch_tui: {command: cat, clock: virtual}", "advance_clock: {seconds: 600}", "launch_tui: {command: cat}")), Options{})
+	page, _ := outcome.Trace()
+	if !regexp.MustCompile(`(?s)<h2>1. run.*<h2>3. advance_clock.*<h2>4. launch_tui`).Match(page) {
+		t.Error("the steps are out of order")
 	}
 }
 
