@@ -40,7 +40,7 @@ func (a *auditor) programsFault(snapshot *screen.Snapshot) func(screen.Style) bo
 	copy(palette.Indexed[:16], xterm.Snapshot().Palette.Indexed[:16])
 	other.Palette = &palette
 	return func(style screen.Style) bool {
-		return style.Attrs&(screen.Dim|screen.Hidden) == 0 && (style.FG != 0 || style.BG != 0) && !(isThemed(style.FG) && isThemed(style.BG)) &&
+		return style.Attrs&(screen.Dim|screen.Hidden) == 0 && (style.FG != 0 || style.BG != 0) && (!isThemed(style.FG) || !isThemed(style.BG)) &&
 			match.Contrast(match.Colors(&other, style)) < a.MinContrast
 	}
 }
