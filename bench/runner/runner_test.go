@@ -99,7 +99,7 @@ func BenchmarkExplore(b *testing.B) {
 			mean := measure(b, "nothing found", "explore", "--seed", "1", "--steps", strconv.Itoa(steps), "--", program.command)
 			pace := steps / mean.Seconds()
 			if b.ReportMetric(pace, "steps/s"); pace < program.goal {
-				b.Errorf("the goal is at least %v steps a second", program.goal)
+				b.Errorf("%.0f steps a second; the goal is at least %v", pace, program.goal)
 			}
 		})
 	}

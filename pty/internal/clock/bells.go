@@ -58,6 +58,21 @@ func poll(requests []pollRequest, limit time.Duration, tellRuntime bool) (ready 
 	return count != 0
 }
 
+// lingering is how long the supervisor stays on its processor before it sleeps. The next stop is seldom further off, and
+// in a virtual machine it takes longer to wake an idle processor than to handle a stop.
+const lingering = 300 * time.Microsecond
+
+// linger is poll without a sleep. Other work on the same processor goes first.
+func linger(requests []pollRequest, limit time.Duration) (ready bool) {
+	for end := realNow() + limit; !poll(requests, 0, false); {
+		if realNow() >= end {
+			return false
+		}
+		_, _, _ = syscall.RawSyscall(syscall.SYS_SCHED_YIELD, 0, 0, 0)
+	}
+	return true
+}
+
 // await returns when a thread may have stopped, when the server has rung, or after the limit.
 func (s *Supervisor) await(limit time.Duration) {
 	// Telling Go's runtime of a wait wakes its monitor thread. Not telling it keeps that thread awake, and teardown waiting.
@@ -65,7 +80,7 @@ func (s *Supervisor) await(limit time.Duration) {
 	bells := []pollRequest{{fd: int32(childBell), wanted: pollIn}, {fd: int32(s.files.Link), wanted: pollIn}}
 	if s.hungUp {
 		poll(bells[:1], limit, true)
-	} else if !poll(bells, min(limit, brief), false) && limit > brief {
+	} else if !linger(bells, min(limit, lingering)) && limit > lingering && !poll(bells, min(limit, brief), false) && limit > brief {
 		if limit != Never {
 			limit -= brief
 		}
