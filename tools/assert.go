@@ -22,7 +22,7 @@ type assertOut struct {
 
 // retrying is embedded in the arguments of an assertion.
 type retrying struct {
-	Timeout seconds `json:"timeout" doc:"Try until it passes, for this long. Default 0."`
+	Timeout seconds `json:"timeout" doc:"How long to retry. Default 0."`
 }
 
 // retry judges each new screen until one passes, the time is up or the program has ended. It gives the last.

@@ -13,7 +13,7 @@ import (
 
 // choosingMode is embedded in the arguments of a tool that reads the buffer or the stream.
 type choosingMode struct {
-	UseBuffer *bool `json:"use_buffer" doc:"True: the screen. False: the output stream. Default by the session's mode."`
+	UseBuffer *bool `json:"use_buffer" doc:"True: the screen. False: the stream. Default by mode."`
 }
 
 type expectIn struct {

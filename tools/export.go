@@ -82,7 +82,7 @@ func exportSession() *Tool {
 	return define(definition[exportIn, exportOut]{
 		Tool: Tool{
 			Name: "export_session", Title: "Export a session", Destructive: true, Idempotent: true,
-			Description: "Write the screen (png, svg) or the session so far to a file: an html trace of every call, a gif, an asciicast, " +
+			Description: "Write the screen (png, svg) or the session so far to a file: an html trace, a gif, an asciicast, " +
 				"or a scenario (.yaml) that `mcp-tui-test test` replays in CI.",
 		},
 		run: func(c *call, in *exportIn, out *exportOut) error {

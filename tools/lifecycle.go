@@ -179,7 +179,7 @@ func listSessions() *Tool {
 	return define(definition[struct{}, listOut]{
 		Tool: Tool{
 			Name: "list_sessions", Title: "List sessions", ReadOnly: true, target: noSession,
-			Description: "List the sessions, running or exited, and those that the server removed since the last listing.",
+			Description: "List the sessions, running or exited, and those removed since the last listing.",
 		},
 		run: func(c *call, _ *struct{}, out *listOut) error {
 			sessions, _ := c.sessions.Sessions()
@@ -211,7 +211,7 @@ func closeSession() *Tool {
 	return define(definition[closeIn, closeOut]{
 		Tool: Tool{
 			Name: "close_session", Title: "Close a session", Destructive: true,
-			Description: "End the program and all its child processes, and free the session. Returns how it ended.",
+			Description: "End the program and all its children, and free the session. Returns how it ended.",
 		},
 		run: func(c *call, in *closeIn, out *closeOut) error {
 			c.session.Finish(c, in.Grace.duration())

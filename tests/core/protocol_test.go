@@ -299,7 +299,7 @@ func TestTheTypeScriptClientEditsAFileInVim(t *testing.T) {
 	testenv.Program(t, "vim")
 	testenv.NodePackage(t, "@modelcontextprotocol/sdk")
 	output, err := exec.Command("node", filepath.Join(testenv.Root(), "tests/node/vim-edit.mjs"), harness.Binary(t), s.Dir).CombinedOutput()
-	if err != nil || string(output) != "21 tools\n" {
+	if err != nil || string(output) != "22 tools\n" {
 		t.Fatalf("%v: %s", err, output)
 	}
 	equal(t, s.Read("note.txt"), "hello from TypeScript\n")

@@ -111,7 +111,7 @@ export interface ExpectTextOptions {
   ignoreCase?: boolean;
   /** Ignore text from before the last input. */
   newOnly?: boolean;
-  /** True: the screen. False: the output stream. Default by the session's mode. */
+  /** True: the screen. False: the stream. Default by mode. */
   useBuffer?: boolean;
   /** Marks highlights. */
   view?: "none" | "changes" | "screen";
@@ -133,13 +133,13 @@ export interface ExpectTextResult {
 }
 
 export interface AssertContainsOptions {
-  /** True: the screen. False: the output stream. Default by the session's mode. */
+  /** True: the screen. False: the stream. Default by mode. */
   useBuffer?: boolean;
   /** Also look above the screen. */
   scrollback?: boolean;
   /** Pass if it is not there. */
   absent?: boolean;
-  /** Try until it passes, for this long. Default 0. */
+  /** How long to retry. Default 0. */
   timeout?: number;
 }
 
@@ -154,7 +154,7 @@ export interface AssertContainsResult {
 }
 
 export interface AssertAtPositionOptions {
-  /** Try until it passes, for this long. Default 0. */
+  /** How long to retry. Default 0. */
   timeout?: number;
 }
 
@@ -169,7 +169,7 @@ export interface AssertAtPositionResult {
 }
 
 export interface CaptureScreenOptions {
-  /** True: the screen. False: the output stream. Default by the session's mode. */
+  /** True: the screen. False: the stream. Default by mode. */
   useBuffer?: boolean;
   /** Keep colours as escape sequences. */
   includeAnsi?: boolean;
@@ -517,7 +517,7 @@ export interface AssertSnapshotOptions {
   area?: Area;
   /** Areas to ignore. */
   hide?: ReadonlyArray<Area>;
-  /** Try until it passes, for this long. Default 0. */
+  /** How long to retry. Default 0. */
   timeout?: number;
 }
 
@@ -595,12 +595,12 @@ export abstract class Tools {
     return await this.call("get_cursor_position", {});
   }
 
-  /** List the sessions, running or exited, and those that the server removed since the last listing. */
+  /** List the sessions, running or exited, and those removed since the last listing. */
   async listSessions(): Promise<ListSessionsResult> {
     return await this.call("list_sessions", {});
   }
 
-  /** End the program and all its child processes, and free the session. Returns how it ended. */
+  /** End the program and all its children, and free the session. Returns how it ended. */
   async closeSession(options: CloseSessionOptions = {}): Promise<CloseSessionResult> {
     return await this.call("close_session", {...options});
   }
@@ -650,7 +650,7 @@ export abstract class Tools {
     return await this.call("screenshot", {});
   }
 
-  /** Write the screen (png, svg) or the session so far to a file: an html trace of every call, a gif, an asciicast, or a scenario (.yaml) that `mcp-tui-test test` replays in CI. */
+  /** Write the screen (png, svg) or the session so far to a file: an html trace, a gif, an asciicast, or a scenario (.yaml) that `mcp-tui-test test` replays in CI. */
   async exportSession(path: string, options: ExportSessionOptions = {}): Promise<ExportSessionResult> {
     return await this.call("export_session", {path, ...options});
   }

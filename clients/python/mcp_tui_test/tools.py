@@ -127,7 +127,7 @@ class ExpectTextOptions(TypedDict, total=False):
     new_only: bool
     """Ignore text from before the last input."""
     use_buffer: bool
-    """True: the screen. False: the output stream. Default by the session's mode."""
+    """True: the screen. False: the stream. Default by mode."""
     view: Literal["none", "changes", "screen"]
     """Marks highlights."""
 
@@ -149,13 +149,13 @@ class ExpectTextResult(TypedDict):
 
 class AssertContainsOptions(TypedDict, total=False):
     use_buffer: bool
-    """True: the screen. False: the output stream. Default by the session's mode."""
+    """True: the screen. False: the stream. Default by mode."""
     scrollback: bool
     """Also look above the screen."""
     absent: bool
     """Pass if it is not there."""
     timeout: float
-    """Try until it passes, for this long. Default 0."""
+    """How long to retry. Default 0."""
 
 
 class AssertContainsResult(TypedDict):
@@ -170,7 +170,7 @@ class AssertContainsResult(TypedDict):
 
 class AssertAtPositionOptions(TypedDict, total=False):
     timeout: float
-    """Try until it passes, for this long. Default 0."""
+    """How long to retry. Default 0."""
 
 
 class AssertAtPositionResult(TypedDict):
@@ -185,7 +185,7 @@ class AssertAtPositionResult(TypedDict):
 
 class CaptureScreenOptions(TypedDict, total=False):
     use_buffer: bool
-    """True: the screen. False: the output stream. Default by the session's mode."""
+    """True: the screen. False: the stream. Default by mode."""
     include_ansi: bool
     """Keep colours as escape sequences."""
     scrollback: int
@@ -533,7 +533,7 @@ class AssertSnapshotOptions(TypedDict, total=False):
     hide: Sequence[Area]
     """Areas to ignore."""
     timeout: float
-    """Try until it passes, for this long. Default 0."""
+    """How long to retry. Default 0."""
 
 
 class AssertSnapshotResult(TypedDict):
@@ -604,11 +604,11 @@ class Tools(ABC):
         return cast("GetCursorPositionResult", self._call("get_cursor_position", {}))
 
     def list_sessions(self) -> ListSessionsResult:
-        """List the sessions, running or exited, and those that the server removed since the last listing."""
+        """List the sessions, running or exited, and those removed since the last listing."""
         return cast("ListSessionsResult", self._call("list_sessions", {}))
 
     def close_session(self, **options: Unpack[CloseSessionOptions]) -> CloseSessionResult:
-        """End the program and all its child processes, and free the session. Returns how it ended."""
+        """End the program and all its children, and free the session. Returns how it ended."""
         return cast("CloseSessionResult", self._call("close_session", {**options}))
 
     def wait_for(self, **options: Unpack[WaitForOptions]) -> WaitForResult:
@@ -648,5 +648,5 @@ class Tools(ABC):
         return cast("bytes", self._call("screenshot", {}))
 
     def export_session(self, path: str | PathLike[str], **options: Unpack[ExportSessionOptions]) -> ExportSessionResult:
-        """Write the screen (png, svg) or the session so far to a file: an html trace of every call, a gif, an asciicast, or a scenario (.yaml) that `mcp-tui-test test` replays in CI."""
+        """Write the screen (png, svg) or the session so far to a file: an html trace, a gif, an asciicast, or a scenario (.yaml) that `mcp-tui-test test` replays in CI."""
         return cast("ExportSessionResult", self._call("export_session", {"path": path, **options}))
