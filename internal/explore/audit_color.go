@@ -30,7 +30,7 @@ func isThemed(color screen.Color) bool {
 	return indexed && index < 16
 }
 
-func hex(c screen.RGB) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
+func hex(c screen.RGB) string { return screen.RGBColor(c).String() }
 
 // programsFault says whether a style's poor contrast is not just that of this theme: it must be poor with xterm's
 // sixteen colours too. Between two of the sixteen, it is always the theme that decides.
