@@ -23,7 +23,7 @@ func (s *Session) Settle(ctx context.Context) bool {
 	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	if s.clock.virtual {
-		return s.runClock(ctx, *cmp.Or(s.Spec.SettleTime, new(virtualReach)), virtualStartLimit)
+		return s.runClock(ctx, s.settleTime(virtualReach), virtualStartLimit)
 	}
 	ctx, cancel = context.WithTimeout(ctx, settleLimit)
 	defer cancel()
@@ -49,6 +49,11 @@ func (s *Session) napsUndrawn() bool {
 	return !exited && s.Screen().Text() == "" && s.process.Napping(startUpNap)
 }
 
+// settleTime is the launch's settle_time, if it gave one.
+func (s *Session) settleTime(otherwise time.Duration) time.Duration {
+	return *cmp.Or(s.Spec.SettleTime, &otherwise)
+}
+
 // awaitRead follows a typed character.
 func (s *Session) awaitRead(ctx context.Context) bool {
 	if s.clock.virtual {
@@ -62,7 +67,7 @@ func (s *Session) awaitRead(ctx context.Context) bool {
 // settleBetweenKeys follows a key that is not the last. The caller keeps any interval afterwards.
 func (s *Session) settleBetweenKeys(ctx context.Context, interval time.Duration) bool {
 	if s.clock.virtual {
-		return s.runClock(ctx, cmp.Or(interval, min(virtualKeyGap, *cmp.Or(s.Spec.SettleTime, new(virtualReach)))), settleLimit)
+		return s.runClock(ctx, cmp.Or(interval, min(virtualKeyGap, s.settleTime(virtualReach))), settleLimit)
 	}
 	ctx, cancel := context.WithTimeout(ctx, settleLimit)
 	defer cancel()
@@ -73,13 +78,12 @@ func (s *Session) settleBetweenKeys(ctx context.Context, interval time.Duration)
 func (s *Session) settleAfterInput(ctx context.Context) bool {
 	reach := usualReach
 	switch {
-	case s.Spec.SettleTime != nil:
-		reach = *s.Spec.SettleTime
 	case s.escapeAt.Load() != nil:
 		reach = escapeReach
 	case s.clock.virtual:
 		reach = virtualReach
 	}
+	reach = s.settleTime(reach)
 	if s.clock.virtual {
 		return s.runClock(ctx, reach, settleLimit)
 	}
