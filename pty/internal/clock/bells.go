@@ -73,18 +73,29 @@ func linger(requests []pollRequest, limit time.Duration) (ready bool) {
 	return true
 }
 
-// await returns when a thread may have stopped, when the server has rung, or after the limit.
-func (s *Supervisor) await(limit time.Duration) {
+// pollInStages lingers, then sleeps unknown to Go's runtime, and only then tells it.
+func pollInStages(requests []pollRequest, limit time.Duration) {
+	if linger(requests, min(limit, lingering)) || limit <= lingering {
+		return
+	}
 	// Telling Go's runtime of a wait wakes its monitor thread. Not telling it keeps that thread awake, and teardown waiting.
 	const brief = 2 * time.Millisecond
+	if poll(requests, min(limit, brief), false) || limit <= brief {
+		return
+	}
+	if limit != Never {
+		limit -= brief
+	}
+	poll(requests, limit, true)
+}
+
+// await returns when a thread may have stopped, when the server has rung, or after the limit.
+func (s *Supervisor) await(limit time.Duration) {
 	bells := []pollRequest{{fd: int32(childBell), wanted: pollIn}, {fd: int32(s.files.Link), wanted: pollIn}}
 	if s.hungUp {
 		poll(bells[:1], limit, true)
-	} else if !linger(bells, min(limit, lingering)) && limit > lingering && !poll(bells, min(limit, brief), false) && limit > brief {
-		if limit != Never {
-			limit -= brief
-		}
-		poll(bells, limit, true)
+	} else {
+		pollInStages(bells, limit)
 	}
 	var buffer [64]byte
 	for _, bell := range bells {
