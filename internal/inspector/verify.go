@@ -79,7 +79,7 @@ func Verify(session *client.Session, step func() (context.Context, context.Cance
 	} else {
 		ctx, cancel := step()
 		defer cancel()
-		v.expectRefusal(v.begin("unknown method"), session.Probe(ctx, "inspector/"+v.unknown), Fail, jsonrpc.CodeMethodNotFound)
+		v.expectRefusal(v.begin("unknown method"), session.Probe(ctx), Fail, jsonrpc.CodeMethodNotFound)
 	}
 	if session.Target.Transport == client.Stdio {
 		check := v.begin("stdout")

@@ -48,12 +48,15 @@ func attempt(ctx context.Context, target Target, options Options, protocol strin
 	}
 	s.open, s.end = context.WithCancelCause(context.Background())
 	s.questions, s.dropQuestions = context.WithCancelCause(s.open)
+	s.client = s.newClient(protocol == "" && target.Transport != HTTP)
+	if err := addCustomMethods(s.client); err != nil {
+		return nil, "", err
+	}
 	transport, err := s.openTransport()
 	if err != nil {
 		s.Close()
 		return nil, "", err
 	}
-	s.client = s.newClient(protocol == "" && target.Transport != HTTP)
 
 	// The SDK does not watch the context at every step of a handshake, but it does notice a closed connection.
 	stop := context.AfterFunc(ctx, s.dropTransport)

@@ -7,24 +7,48 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-type ignoredResult struct{ mcp.ResultBase }
+// A customMethod is one that the SDK does not have.
+type customMethod string
 
-// custom makes a request with a method that the SDK does not have.
-func custom[T any, P interface {
-	*T
-	mcp.Params
-}](ctx context.Context, s *Session, method string, params P) (json.RawMessage, error) {
-	if err := mcp.AddSendingCustomMethod[P, *ignoredResult](s.client, method); err != nil {
-		return nil, err
+const (
+	methodGetTask    customMethod = "tasks/get"
+	methodCancelTask customMethod = "tasks/cancel"
+	methodListTasks  customMethod = "tasks/list"
+	methodUpdateTask customMethod = "tasks/update"
+	methodTaskResult customMethod = "tasks/result"
+	methodUnknown    customMethod = "inspector/no-such-method"
+)
+
+type (
+	customParams struct {
+		mcp.ParamsBase
+		TaskID    string               `json:"taskId,omitempty"`
+		Cursor    string               `json:"cursor,omitempty"`
+		Responses mcp.InputResponseMap `json:"inputResponses,omitempty"`
 	}
+	ignoredResult struct{ mcp.ResultBase }
+)
+
+// addCustomMethods must come before the client connects: every request reads the SDK's table of methods without a lock.
+func addCustomMethods(client *mcp.Client) error {
+	for _, method := range []customMethod{methodGetTask, methodCancelTask, methodListTasks, methodUpdateTask, methodTaskResult, methodUnknown} {
+		if err := mcp.AddSendingCustomMethod[*customParams, *ignoredResult](client, string(method)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) custom(ctx context.Context, method customMethod, params customParams) (json.RawMessage, error) {
+	params.Meta = s.meta()
 	return s.request(ctx, func(ctx context.Context) error {
-		_, err := mcp.CallCustomMethod[P, *ignoredResult](ctx, s.sdk, method, params)
+		_, err := mcp.CallCustomMethod[*customParams, *ignoredResult](ctx, s.sdk, string(method), &params)
 		return err
 	})
 }
 
 // Probe sends a request with a method that the protocol does not have, to see how the server takes it.
-func (s *Session) Probe(ctx context.Context, method string) error {
-	_, err := custom(ctx, s, method, &struct{ mcp.ParamsBase }{})
+func (s *Session) Probe(ctx context.Context) error {
+	_, err := s.custom(ctx, methodUnknown, customParams{})
 	return err
 }

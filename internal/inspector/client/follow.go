@@ -87,7 +87,7 @@ func (s *Session) follow(ctx context.Context, outcome *Outcome, task *Task) (err
 		case !listening:
 			// The server sends its requests while tasks/result is waiting.
 			listening = true
-			go func(id string) { _, _ = s.taskRequest(ctx, "tasks/result", taskParams{ID: id}) }(task.ID)
+			go func(id string) { _, _ = s.custom(ctx, methodTaskResult, customParams{TaskID: id}) }(task.ID)
 		}
 		select {
 		case <-time.After(task.PollInterval()):
@@ -123,7 +123,7 @@ func (s *Session) answerTask(ctx context.Context, outcome *Outcome, task *Task, 
 	for key := range responses {
 		answered[key] = true
 	}
-	_, err = s.taskRequest(ctx, "tasks/update", taskParams{ID: task.ID, Responses: responses})
+	_, err = s.custom(ctx, methodUpdateTask, customParams{TaskID: task.ID, Responses: responses})
 	return err
 }
 
@@ -141,7 +141,7 @@ func (s *Session) taskResult(ctx context.Context, task *Task) (_ json.RawMessage
 			return nil, refusal
 		}
 		raw = fields.Get("result")
-	} else if raw, err = s.taskRequest(ctx, "tasks/result", taskParams{ID: task.ID}); err != nil {
+	} else if raw, err = s.custom(ctx, methodTaskResult, customParams{TaskID: task.ID}); err != nil {
 		return nil, err
 	}
 	if rawjson.TypeOf(raw) != "object" {

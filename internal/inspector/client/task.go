@@ -9,8 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
@@ -113,21 +111,9 @@ func (s *Session) Tasks() []*Task {
 	return slices.Clone(s.tasks)
 }
 
-type taskParams struct {
-	mcp.ParamsBase
-	ID        string               `json:"taskId,omitempty"`
-	Cursor    string               `json:"cursor,omitempty"`
-	Responses mcp.InputResponseMap `json:"inputResponses,omitempty"`
-}
-
-func (s *Session) taskRequest(ctx context.Context, method string, params taskParams) (json.RawMessage, error) {
-	params.Meta = s.meta()
-	return custom(ctx, s, method, &params)
-}
-
 // GetTask asks for a task's status.
 func (s *Session) GetTask(ctx context.Context, id string) (*Task, error) {
-	raw, err := s.taskRequest(ctx, "tasks/get", taskParams{ID: id})
+	raw, err := s.custom(ctx, methodGetTask, customParams{TaskID: id})
 	if IsUnknownMethod(err) && !s.Server.Tasks.Calls {
 		return nil, errNoTasks
 	} else if err != nil {
@@ -141,7 +127,7 @@ func (s *Session) CancelTask(ctx context.Context, id string) (*Task, error) {
 	if !s.Server.Tasks.Cancel {
 		return nil, errors.New("the server does not offer to cancel tasks")
 	}
-	raw, err := s.taskRequest(ctx, "tasks/cancel", taskParams{ID: id})
+	raw, err := s.custom(ctx, methodCancelTask, customParams{TaskID: id})
 	if err != nil {
 		return nil, err
 	} else if s.Server.Tasks.Extension {
@@ -156,7 +142,7 @@ func (s *Session) ListTasks(ctx context.Context) (tasks []*Task, _ error) {
 		return nil, errors.New("the server does not offer a list of tasks")
 	}
 	err := followPages(TaskResult, func(cursor string) (string, error) {
-		raw, err := s.taskRequest(ctx, "tasks/list", taskParams{Cursor: cursor})
+		raw, err := s.custom(ctx, methodListTasks, customParams{Cursor: cursor})
 		if err != nil {
 			return "", err
 		}
