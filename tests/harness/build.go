@@ -2,6 +2,7 @@
 package harness
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -26,15 +27,31 @@ func Main(m *testing.M) {
 	var err error
 	if buildDir, err = os.MkdirTemp("", "mcp-tui-test-"); err == nil {
 		// Some tests run the binary as another user.
-		err = os.Chmod(buildDir, 0o755)
+		err = errors.Join(os.Chmod(buildDir, 0o755), os.Mkdir(raceDir(), 0o777), os.Chmod(raceDir(), 0o777))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}
 	status := m.Run()
+	if reportRaces() {
+		status = 1
+	}
 	_ = os.RemoveAll(buildDir)
 	os.Exit(status)
+}
+
+// raceDir is where the race detector writes in the binary. On stderr its report would be lost with a daemon's log or a
+// session's screen, and the race would fail a test only by chance.
+func raceDir() string { return filepath.Join(buildDir, "races") }
+
+func reportRaces() (found bool) {
+	reports, _ := filepath.Glob(filepath.Join(raceDir(), "*"))
+	for _, path := range reports {
+		report, _ := os.ReadFile(path)
+		fmt.Printf("--- FAIL: a data race in the binary\n%s", report)
+	}
+	return len(reports) > 0
 }
 
 // coverDir is where scripts/coverage has the binary write what it ran. go test keeps GOCOVERDIR itself for its own use.

@@ -126,7 +126,8 @@ func Folder(t testing.TB) string {
 
 // Environment is the least that the binary and the programs under test need.
 func Environment(home string) []string {
-	variables := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0"}
+	variables := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "LANG=C.UTF-8",
+		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(raceDir(), "report")}
 	if coverDir != "" {
 		variables = append(variables, "GOCOVERDIR="+coverDir)
 	}
