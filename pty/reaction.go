@@ -8,7 +8,8 @@ import (
 const (
 	// Go and Node show the kernel only their nearest timer. This outlasts one of 100 ms behind a ticker, and the frame
 	// that draws its result.
-	hiddenReach = 125 * time.Millisecond
+	hiddenReach = 100*time.Millisecond + hiddenFrame
+	hiddenFrame = 25 * time.Millisecond
 	// Longer timers are housekeeping, and no reaction that anybody waits for.
 	longestReaction = 10 * time.Second
 	// An end that is known no better than this does not identify a timer.
@@ -68,8 +69,9 @@ func (r *rest) hasTimerIn(tid int) bool {
 
 // reactionJudge decides when the timers that follow the last input of a call have run their course.
 type reactionJudge struct {
-	reach       time.Duration
-	afterEscape bool
+	reach time.Duration
+	// thorough gives the timers that may be behind a ticker the whole reach.
+	thorough, afterEscape bool
 	// before is the state before the call's first input, and output the count of bytes before its last.
 	before rest
 	output uint64
@@ -113,7 +115,9 @@ func (j *reactionJudge) over(now rest) bool {
 
 func (j *reactionJudge) begin(first rest) {
 	j.start, j.hidden = first.at, window{end: first.at.Add(min(hiddenReach, j.reach)), timers: first.shortOnly().timers}
-	if j.afterEscape {
+	if j.thorough {
+		j.hidden.end = first.at.Add(j.reach + hiddenFrame)
+	} else if j.afterEscape {
 		j.hidden.end = first.at.Add(min(hiddenEscapeReach, j.reach))
 	}
 	// Output proves nothing if it may be a frame from before the key was read.

@@ -84,21 +84,30 @@ func (p *Process) AwaitSleep(ctx context.Context) bool {
 
 // Settle waits until the program has read its input and finished reacting, and its output has been delivered. It covers
 // timers of up to 60 ms, and returns false if ctx ends first. A program that has exited is settled.
-func (p *Process) Settle(ctx context.Context) bool { return p.settle(ctx, 0, func() {}) }
+func (p *Process) Settle(ctx context.Context) bool { return p.settle(ctx, reactionJudge{}, func() {}) }
 
-// SettleWithin is Settle that also waits out the timers that were set off since Mark, if they end within reach.
-// It also returns false once the program has been busy for a second on end.
+// SettleWithin is Settle that also waits out the timers that were set off since Mark, if they end within reach. Of those
+// that a ticker may hide, it covers 0.1 s. It also returns false once the program has been busy for a second on end.
 func (p *Process) SettleWithin(ctx context.Context, reach time.Duration) bool {
-	ctx, cancel := context.WithTimeout(ctx, busyLimit+reach)
+	return p.settleReaction(ctx, reactionJudge{reach: reach})
+}
+
+// SettleThoroughly is SettleWithin that gives hidden timers the whole reach, so a program with a ticker always takes it all.
+func (p *Process) SettleThoroughly(ctx context.Context, reach time.Duration) bool {
+	return p.settleReaction(ctx, reactionJudge{reach: reach, thorough: true})
+}
+
+func (p *Process) settleReaction(ctx context.Context, reaction reactionJudge) bool {
+	ctx, cancel := context.WithTimeout(ctx, busyLimit+reaction.reach)
 	defer cancel()
 	busy := time.AfterFunc(busyLimit, cancel)
 	defer busy.Stop()
-	return p.settle(ctx, reach, func() { busy.Reset(busyLimit) })
+	return p.settle(ctx, reaction, func() { busy.Reset(busyLimit) })
 }
 
-func (p *Process) settle(ctx context.Context, reach time.Duration, resting func()) bool {
+func (p *Process) settle(ctx context.Context, reaction reactionJudge, resting func()) bool {
 	if p.onVirtualClock() {
-		return p.Advance(ctx, reach, nil)
+		return p.Advance(ctx, reaction.reach, nil)
 	}
 	finder, s := p.newRestFinder(), &p.settling
 	before, afterEscape := finder.last, s.isAfterEscape()
@@ -106,7 +115,7 @@ func (p *Process) settle(ctx context.Context, reach time.Duration, resting func(
 	if short := before.shortOnly(); !before.at.IsZero() {
 		ticks.wasStill, ticks.listeners = len(short.timers) == 0, short.listeners()
 	}
-	reaction := reactionJudge{reach: reach, afterEscape: afterEscape}
+	reaction.afterEscape = afterEscape
 	s.update(func() { reaction.before, reaction.output = s.marked, s.output })
 	return p.poll(ctx, func() bool {
 		now, found := finder.next()
@@ -116,7 +125,7 @@ func (p *Process) settle(ctx context.Context, reach time.Duration, resting func(
 		resting()
 		s.escapeIsOver(now)
 		short := now.shortOnly()
-		ticked, reacted := len(short.timers) == 0 || ticks.settled(short), reach == 0 || reaction.over(now)
+		ticked, reacted := len(short.timers) == 0 || ticks.settled(short), reaction.reach == 0 || reaction.over(now)
 		if ticked && reacted {
 			s.update(func() { s.last, s.output, s.pendingUntil = now, now.output, reaction.pendingUntil })
 		}

@@ -11,7 +11,7 @@ const (
 	quietWindow = 40 * time.Millisecond
 	// Go and Node show the kernel only their nearest timer. This outlasts a short one behind a frame ticker, and the
 	// frame that draws its result.
-	hiddenTimerWindow = shortTimer + 25*time.Millisecond
+	hiddenTimerWindow = shortTimer + hiddenFrame
 	// timerSlack lets a timer's work show before the timer counts as outlasted.
 	timerSlack = 5 * time.Millisecond
 	// A gap this long between two rests was work, or else the machine was too busy for time to prove anything.

@@ -23,7 +23,7 @@ type launchIn struct {
 	Clock      string            `json:"clock" enum:"real virtual auto" doc:"Default real. On a virtual clock timers are skipped, not waited for, and time stands still between calls. auto is virtual where that works."`
 	Time       string            `json:"time" doc:"When a virtual clock starts, in RFC 3339. Default now."`
 	UnsetEnv   []string          `json:"unset_env" doc:"Variables not to inherit."`
-	SettleTime *seconds          `json:"settle_time" range:"0 10" doc:"How long a timer set off by input is waited for. Default 0.35, or 0.5 on a virtual clock."`
+	SettleTime *seconds          `json:"settle_time" range:"0 10" doc:"How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5."`
 	TTL        *seconds          `json:"ttl" range:"0 31536000" doc:"Close it after this long without a call; 0 is never."`
 	Emulator   string            `json:"emulator" enum:"builtin vt10x" doc:"Default builtin."`
 	Theme      string            `json:"theme" enum:"xterm dark light" doc:"The terminal's colours. Default xterm."`

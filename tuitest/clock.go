@@ -21,7 +21,7 @@ func VirtualClock(start time.Time) Option {
 func AutoClock() Option { return func(l *launch) { l.Clock = string(session.AutoClock) } }
 
 // SettleTime is how long a timer that an input sets off is waited for, up to 10 seconds. The default is 350 ms, or 500 ms
-// on a virtual clock.
+// on a virtual clock. On the real clock, a program that ticks all the time takes the whole limit after each input.
 func SettleTime(limit time.Duration) Option {
 	return func(l *launch) { l.SettleTime = new(limit.Seconds()) }
 }

@@ -89,7 +89,12 @@ func (s *Session) settleAfterInput(ctx context.Context) bool {
 	}
 	ctx, cancel := context.WithTimeout(ctx, settleLimit+reach)
 	defer cancel()
-	return s.settle(ctx, func(ctx context.Context) bool { return s.process.SettleWithin(ctx, reach) })
+	within := s.process.SettleWithin
+	if s.Spec.SettleTime != nil {
+		// Whoever names a time has a timer in mind, and would rather wait than miss it.
+		within = s.process.SettleThoroughly
+	}
+	return s.settle(ctx, func(ctx context.Context) bool { return within(ctx, reach) })
 }
 
 // outlastEscape keeps the next key from being read as the rest of a sequence.

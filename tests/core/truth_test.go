@@ -81,6 +81,15 @@ func TestSettleTimeSetsTheReach(t *testing.T) {
 	s.Fails("invalid_argument", "launch_tui", args{"command": "cat", "settle_time": 11}, "settle_time", "0 to 10")
 }
 
+func TestAGivenSettleTimeReachesBehindATicker(t *testing.T) {
+	s := startOnLinux(t)
+	for _, tick := range []string{"16", "250"} {
+		rawProgram(t, s, "node", `let n = 0; const w = t => process.stdout.write(t); setInterval(() => {}, `+tick+`); w("n=0.")
+process.stdin.on("data", () => { w("\rtyping"); setTimeout(() => w("\rn=" + ++n + "."), 400) })`, args{"settle_time": 0.5})
+		neverStale(t, s, 3)
+	}
+}
+
 func TestOneSlowReactionSpoilsNoLaterKey(t *testing.T) {
 	s := startOnLinux(t)
 	rawProgram(t, s, "perl", `$|=1; print "n=0."; while (sysread STDIN,$k,1) { select undef,undef,undef,.05 for 1..$k; print "\rn=",++$n,"." }`)

@@ -17,7 +17,7 @@ export interface LaunchTuiOptions {
   time?: string;
   /** Variables not to inherit. */
   unsetEnv?: ReadonlyArray<string>;
-  /** How long a timer set off by input is waited for. Default 0.35, or 0.5 on a virtual clock. */
+  /** How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5. */
   settleTime?: number;
   /** Close it after this long without a call; 0 is never. */
   ttl?: number;

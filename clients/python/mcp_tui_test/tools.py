@@ -33,7 +33,7 @@ class LaunchTuiOptions(TypedDict, total=False):
     unset_env: Sequence[str]
     """Variables not to inherit."""
     settle_time: float
-    """How long a timer set off by input is waited for. Default 0.35, or 0.5 on a virtual clock."""
+    """How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5."""
     ttl: float
     """Close it after this long without a call; 0 is never."""
     emulator: Literal["builtin", "vt10x"]
