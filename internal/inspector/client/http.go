@@ -172,7 +172,7 @@ func (rt *roundTripper) readFailure(request *http.Request, response *http.Respon
 			text += "; it wants the scope " + plain.Summary(scope, 300)
 		}
 		if failure := exchangeOf(request.Context()).signInFailure(); failure != nil {
-			advice = " (" + plain.Summary(failure.Error(), maxSummary) + "; or pass credentials in a header)"
+			advice = " (" + plain.Summary(failure.Error(), maxSummary) + "; you can pass credentials in a header instead)"
 		}
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
 		advice = " (check the URL's path, and whether the transport is http or sse)"

@@ -36,6 +36,12 @@ type SignIn struct {
 
 // signIn runs the SDK's flow: discovery, registration, and the exchange of a code under PKCE. It also asks for the scopes kept.
 func (a *authorizer) signIn(ctx context.Context, refusal *http.Response, kept []string) (grant Grant, err error) {
+	// The resource is the server's own URL, whichever request it refused.
+	resource := url.URL{Scheme: a.endpoint.Scheme, Host: a.endpoint.Host, Path: a.endpoint.Path, RawPath: a.endpoint.RawPath}
+	rejected := a.rejectedMetadata(ctx, resource, challenge(refusal, "resource_metadata"))
+	if says(rejected, sdkPrivate) {
+		return grant, a.advise(rejected)
+	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(a.target.RedirectPort)))
 	if err != nil {
 		return grant, fmt.Errorf("no port for the browser to return to: %w", err)
@@ -61,19 +67,14 @@ func (a *authorizer) signIn(ctx context.Context, refusal *http.Response, kept []
 	if err != nil {
 		return grant, err
 	}
-	// The resource is the server's own URL, whichever request it refused.
-	resource := url.URL{Scheme: a.endpoint.Scheme, Host: a.endpoint.Host, Path: a.endpoint.Path, RawPath: a.endpoint.RawPath}
 	err = handler.Authorize(ctx, &http.Request{URL: &resource}, &http.Response{StatusCode: refusal.StatusCode, Header: refusal.Header, Body: http.NoBody})
-	if metadata := challenge(refusal, "resource_metadata"); err != nil && grant.Resource == "" && metadata != "" {
-		// The SDK passes over metadata that it rejects, and then fails at something else.
-		if _, cause := oauthex.GetProtectedResourceMetadata(ctx, metadata, resource.String(), a.http); cause != nil {
-			err = fmt.Errorf("%w; without that metadata: %w", cause, err)
-		}
+	switch {
+	case err == nil || grant.Resource != "":
+		return grant, err
+	case rejected != nil:
+		err = fmt.Errorf("%w; without that metadata: %w", rejected, err)
 	}
-	if err != nil && grant.Resource == "" && a.target.ClientID == "" {
-		err = fmt.Errorf("%w; a client that is registered already goes in --oauth-client-id", err)
-	}
-	return grant, err
+	return grant, a.advise(err)
 }
 
 func (a *authorizer) clientConfig(redirect string) *auth.AuthorizationCodeHandlerConfig {
