@@ -65,5 +65,6 @@ func wantsJSON(command *cobra.Command, args []string) bool {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
-	return command.Flags().Lookup("json") != nil && command.HasParent() && slices.Contains(args, "--json")
+	return command.Flags().Lookup("json") != nil && command.HasParent() &&
+		(slices.Contains(args, "--json") || slices.Contains(args, "--json=true"))
 }

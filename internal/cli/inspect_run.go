@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
@@ -26,10 +28,12 @@ type inspection struct {
 	stdout, stderr io.Writer
 	mu             sync.Mutex // guards stderr, which notifications write to from other goroutines
 	writeErr       error
+	printed        bool
 	// jsonLines prints each JSON value on one line, for a command that prints many.
 	jsonLines bool
-	// updates has the URI of a changed resource. Changes that come during a read count as one.
+	// updates has the URI of a change to the watched resource. Changes that come during a read count as one.
 	updates chan string
+	watched atomic.Pointer[string]
 	// shownPages holds the URLs of the pages that were put to a stub.
 	shownPages sync.Map
 }
@@ -57,12 +61,7 @@ func (r *inspection) connect() (err error) {
 	options := r.Options()
 	options.Journal = client.NewJournal(r.notify)
 	options.SignIn, r.updates = r.signInPrompt(), make(chan string, 1)
-	options.ResourceUpdated = func(uri string) {
-		select {
-		case r.updates <- uri:
-		default:
-		}
-	}
+	options.ResourceUpdated = r.noteUpdate
 	if r.watch {
 		// The journal reports the changes; this only subscribes to them.
 		options.ListChanged = func(client.Kind) {}
@@ -95,7 +94,8 @@ func (r *inspection) step() (context.Context, context.CancelFunc) {
 // conclude gives status 1 to what the server got wrong or refused. Other errors are main's to print, with status 2.
 func (r *inspection) conclude(err error) error {
 	refusal, refused := errors.AsType[*client.Refusal](err)
-	_, taskFailed := errors.AsType[*client.TaskError](err)
+	ended, taskFailed := errors.AsType[*client.TaskError](err)
+	lost, disconnected := errors.AsType[*client.ConnectionError](err)
 	_, said := errors.AsType[exitStatus](err)
 	switch {
 	case errors.Is(r.writeErr, syscall.EPIPE):
@@ -104,16 +104,27 @@ func (r *inspection) conclude(err error) error {
 		return r.writeErr
 	case err == nil || said:
 		return err
-	case refused && r.json:
-		raw, _ := json.Marshal(refusal)
-		r.printJSON(rawjson.Object{{Name: "error", Value: raw}}.Raw())
-		fallthrough
 	case refused || taskFailed || errors.Is(err, client.ErrMalformed):
+		switch {
+		case !r.json:
+		case refused:
+			raw, _ := json.Marshal(refusal)
+			r.printJSON(rawjson.Object{{Name: "error", Value: raw}}.Raw())
+		case r.printed:
+		case taskFailed:
+			r.printJSON(ended.Task.Raw)
+		default:
+			r.print(asJSON(fault.IOError.Errorf("%w", err)))
+		}
 		r.remark("%v", err)
 		if refused {
 			r.explainRefusal(refusal)
 		}
 		return exitFailed
+	case r.ctx.Err() != nil || (disconnected && lost.TimedOut):
+		return fault.Timeout.Errorf("%s", plain.Text(err.Error()))
+	case disconnected:
+		return fault.IOError.Errorf("%s", plain.Text(err.Error()))
 	}
 	return errors.New(plain.Text(err.Error()))
 }
@@ -176,6 +187,7 @@ func (r *inspection) print(text string) {
 	if text != "" && text[len(text)-1] != '\n' {
 		text += "\n"
 	}
+	r.printed = r.printed || text != ""
 	if _, err := io.WriteString(r.stdout, plain.Text(text)); err != nil {
 		r.writeErr = err
 	}

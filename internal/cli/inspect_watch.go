@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,10 +23,26 @@ func (s *inspectSettings) watchCommand() *cobra.Command {
 	return cmd
 }
 
+// noteUpdate takes a change of the watched resource, or of a part of it. Some servers tell every client of every change.
+func (r *inspection) noteUpdate(changed string) {
+	watched := r.watched.Load()
+	if watched == nil {
+		return
+	}
+	rest, below := strings.CutPrefix(changed, strings.TrimSuffix(*watched, "/"))
+	if below && (rest == "" || strings.ContainsAny(rest[:1], "/?#")) {
+		select {
+		case r.updates <- changed:
+		default:
+		}
+	}
+}
+
 // watchResource subscribes before it reads, so that no change falls between the two.
 func (r *inspection) watchResource(uri string, count uint) error {
 	ctx, cancel := r.step()
 	defer cancel()
+	r.watched.Store(&uri)
 	ended, err := r.session.Subscribe(ctx, uri)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
@@ -64,8 +65,25 @@ func (s *Session) History() []Call {
 	return slices.Clone(s.history)
 }
 
+// Calls is how many calls were ever begun.
+func (s *Session) Calls() int64 { return s.calls.Load() }
+
+// AwaitCalls gives the calls that were given up a moment to tell the server, and to cancel their tasks.
+func (s *Session) AwaitCalls() {
+	ended := make(chan struct{})
+	go func() {
+		s.calling.Lock()
+		defer s.calling.Unlock()
+		close(ended)
+	}()
+	within(closeGrace, ended)
+}
+
 // Do makes a request, and answers the server's requests for input until it has a result.
 func (s *Session) Do(ctx context.Context, request Request) *Outcome {
+	s.calling.RLock()
+	defer s.calling.RUnlock()
+	s.calls.Add(1)
 	outcome := &Outcome{Call: Call{Request: request, Roots: s.Roots()}}
 	ctx, release := bound(ctx, s.open)
 	defer release()
@@ -142,7 +160,7 @@ func (s *Session) runRounds(ctx context.Context, outcome *Outcome) error {
 		var asks inputRequired
 		if json.Unmarshal(raw, &asks) != nil || asks.ResultType != "input_required" {
 			outcome.Result = raw
-			return nil
+			return checkFinal(outcome.Kind, raw)
 		}
 		carried = retry{state: asks.State}
 		if carried.responses, err = s.answerAll(ctx, outcome, outcome.Rounds, asks.Requests); err != nil {
@@ -150,6 +168,19 @@ func (s *Session) runRounds(ctx context.Context, outcome *Outcome) error {
 		}
 	}
 	return fmt.Errorf("%w: it still asks for input after %d rounds", ErrMalformed, maxRounds)
+}
+
+// checkFinal refuses what the SDK would read as an empty success, though it is not the result of a call of that kind.
+func checkFinal(kind Kind, raw json.RawMessage) error {
+	result, _ := rawjson.AsObject(raw)
+	if given := result.Text("resultType"); given != "" && given != "complete" {
+		return fmt.Errorf("%w: the result has the unknown resultType %q", ErrMalformed, plain.Clip(given, 80))
+	}
+	member := map[Kind]string{Tool: "content", Resource: "contents", Prompt: "messages"}[kind]
+	if result.Get(member) == nil && (kind != Tool || result.Get("structuredContent") == nil) {
+		return fmt.Errorf("%w: the result has no %q", ErrMalformed, member)
+	}
+	return nil
 }
 
 // answerAll returns nil for no requests.

@@ -3,7 +3,7 @@ package client
 import (
 	"context"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -32,7 +32,7 @@ func Connect(ctx context.Context, target Target, options Options) (*Session, err
 		s, _, err = attempt(ctx, target, options, retry)
 	}
 	if err != nil {
-		return nil, connectionError(options.Journal, "could not connect: "+err.Error())
+		return nil, connectionError(options.Journal, fmt.Errorf("could not connect: %w", err))
 	}
 	options.Journal.note("connected to %s %s over %s, protocol %s", s.Server.Name, s.Server.Version, target.Transport, s.Server.Protocol)
 	go s.watchForLoss()
@@ -80,7 +80,7 @@ func attempt(ctx context.Context, target Target, options Options, protocol strin
 		return nil, "", seen.asRefusal()
 	case s.stdio != nil && seen.result == nil:
 		// Some older servers exit when the first request is not initialize.
-		return nil, lastStateful, errors.New(s.lossReason(err))
+		return nil, lastStateful, s.lossReason(err)
 	}
 	return nil, "", err
 }

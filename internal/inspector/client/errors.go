@@ -56,6 +56,8 @@ func IsUnknownMethod(err error) bool {
 type ConnectionError struct {
 	Reason        string
 	Stderr, Stray []string
+	// TimedOut is set if the server was only too slow.
+	TimedOut bool
 }
 
 func (e *ConnectionError) Error() string {
@@ -69,8 +71,10 @@ func (e *ConnectionError) Error() string {
 	return text
 }
 
-func connectionError(journal *Journal, reason string) *ConnectionError {
-	return &ConnectionError{Reason: reason, Stderr: journal.Lines(Stderr, 30), Stray: journal.Lines(Stray, 5)}
+func connectionError(journal *Journal, cause error) *ConnectionError {
+	return &ConnectionError{
+		Reason: cause.Error(), Stderr: journal.Lines(Stderr, 30), Stray: journal.Lines(Stray, 5), TimedOut: errors.Is(cause, errNoAnswer),
+	}
 }
 
 // inProtocolTerms rewords a decoding error, which would name the SDK's structs.

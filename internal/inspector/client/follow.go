@@ -47,7 +47,7 @@ func (s *Session) runTask(ctx context.Context, outcome *Outcome, raw, created js
 	if err != nil {
 		return err
 	}
-	if outcome.Detach {
+	if outcome.Detach && (!task.Ended() || task.Status == TaskCompleted) {
 		outcome.Task, outcome.Result, outcome.Detached = task, raw, true
 		return nil
 	}
@@ -149,5 +149,5 @@ func (s *Session) taskResult(ctx context.Context, task *Task) (_ json.RawMessage
 	} else if err := json.Unmarshal(raw, &mcp.CallToolResult{}); err != nil {
 		return raw, fmt.Errorf("%w: %w", ErrMalformed, inProtocolTerms(err))
 	}
-	return raw, nil
+	return raw, checkFinal(Tool, raw)
 }

@@ -85,6 +85,9 @@ type Session struct {
 	asking        atomic.Int32
 	tokens        atomic.Int64
 	subscriptions sync.Map // *subscription by URI
+	// calling is read-locked by each call, and calls counts those that were begun.
+	calling sync.RWMutex
+	calls   atomic.Int64
 
 	mu      sync.Mutex
 	roots   []Root
@@ -138,16 +141,16 @@ func (s *Session) lose(err error) {
 	})
 }
 
-func (s *Session) lossReason(err error) string {
+func (s *Session) lossReason(err error) error {
 	switch {
 	case errors.Is(err, errTooLarge):
-		return errTooLarge.Error()
+		return errTooLarge
 	case s.stdio != nil && s.stdio.broken.Load():
-		return s.stdio.ending()
+		return errors.New(s.stdio.ending())
 	case err == nil:
-		return "the server closed the connection"
+		return errors.New("the server closed the connection")
 	}
-	return err.Error()
+	return err
 }
 
 // bound returns a context that also ends with another.

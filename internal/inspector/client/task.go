@@ -119,7 +119,16 @@ func (s *Session) GetTask(ctx context.Context, id string) (*Task, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return s.noteTask(raw, "")
+	return s.noteAnswer(raw, id)
+}
+
+// noteAnswer is noteTask for the answer to a request about one task.
+func (s *Session) noteAnswer(raw json.RawMessage, id string) (*Task, error) {
+	task, err := s.noteTask(raw, "")
+	if err == nil && task.ID != id {
+		return nil, fmt.Errorf("%w: asked for the task %q, it describes %q", ErrMalformed, plain.Clip(id, 80), plain.Clip(task.ID, 80))
+	}
+	return task, err
 }
 
 // CancelTask asks for a task to be stopped, and returns its status after that, which need not be final.
@@ -133,7 +142,7 @@ func (s *Session) CancelTask(ctx context.Context, id string) (*Task, error) {
 	} else if s.Server.Tasks.Extension {
 		return s.GetTask(ctx, id)
 	}
-	return s.noteTask(raw, "")
+	return s.noteAnswer(raw, id)
 }
 
 // ListTasks follows the pages of the server's list.

@@ -12,7 +12,7 @@ var errNoAnswer = errors.New("no answer")
 // Explain adds the server's output to a timeout: an answer is often lost in a stray line. Other errors stay as they are.
 func (s *Session) Explain(err error) error {
 	if errors.Is(err, errNoAnswer) {
-		return connectionError(s.Journal, err.Error())
+		return connectionError(s.Journal, err)
 	}
 	return err
 }

@@ -75,6 +75,13 @@ func main() {
 			for i := range 17 {
 				send(`{"jsonrpc":"2.0","id":%d,"method":"elicitation/create","params":{"message":"Sure?","requestedSchema":{"type":"object"}}}`, i)
 			}
+		case r.Method == "initialize" && fault == "broadcasting":
+			r.reply(`{"protocolVersion":"2025-06-18","capabilities":{"resources":{"subscribe":true}},"serverInfo":{"name":"broadcasting"}}`)
+		case strings.HasPrefix(r.Method, "resources/") && fault == "broadcasting":
+			r.reply(`{"contents":[]}`)
+			for _, uri := range []string{"x:tickets/12", "x:tickets/1/notes"} {
+				send(`{"jsonrpc":"2.0","method":"notifications/resources/updated","params":{"uri":%q}}`, uri)
+			}
 		case r.Method == "initialize":
 			r.reply(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"E","version":"E"}}`)
 		case r.Method == "tools/list" && fault == "endless":
