@@ -18,6 +18,9 @@ func taskServer(t *testing.T) []string {
 		"crashes": `"status":"failed","statusMessage":"out of disk","error":{"code":-32603,"message":"no space"}`,
 		"sloppy":  `"status":"completed","result":{"content":[],"structuredContent":{"total":"many"}}`,
 		"hollow":  `"status":"completed"`,
+		"vague":   `"status":"completed","result":{}`,
+		"refused": `"status":"failed"`,
+		"lapses":  `"status":"working"`,
 		"asks": `"status":"input_required","inputRequests":{"sure":{"method":"elicitation/create",
 			"params":{"message":"Go on?","requestedSchema":{"type":"object","properties":{"word":{"type":"string"}}}}}}`,
 	}
@@ -48,6 +51,7 @@ func taskServer(t *testing.T) []string {
 		}
 		mu.Lock()
 		defer mu.Unlock()
+		w.Header().Set("Content-Type", "application/json")
 		result := `"resultType":"complete"`
 		switch request.Method {
 		case "server/discover":
@@ -56,14 +60,20 @@ func taskServer(t *testing.T) []string {
 			result += `,"tools":[` + strings.Join(tools, ",") + "]"
 		case "tools/call":
 			result = fmt.Sprintf(`"resultType":"task","taskId":%q,"status":"working","pollIntervalMs":1`, id)
+			if id == "refused" {
+				result = strings.Replace(result, "working", "failed", 1)
+			}
 		case "tasks/get":
+			if id == "lapses" {
+				fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32602,"message":"expired"}}`, request.ID)
+				return
+			}
 			result += fmt.Sprintf(`,"taskId":%q,"pollIntervalMs":1,%s`, id, states[id])
 		case "tasks/update":
 			states[id] = fmt.Sprintf(`"status":"completed","result":{"content":[{"type":"text","text":%q}]}`, request.Params.InputResponses)
 		case "tasks/cancel":
 			states[id] = `"status":"cancelled"`
 		}
-		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"result":{%s}}`, request.ID, result)
 	}))
 	t.Cleanup(server.Close)
@@ -88,6 +98,8 @@ func TestATaskThatGoesWrongDoesNotPass(t *testing.T) {
 	inspect(t, 1, append(flags, "tool", "call", "crashes")...).remarks("ended as failed: out of disk", "error -32603: no space")
 	inspect(t, 1, append(flags, "tool", "call", "sloppy")...).remarks("breaks the outputSchema")
 	inspect(t, 1, append(flags, "tool", "call", "hollow")...).remarks("the task has no result")
+	inspect(t, 1, append(flags, "tool", "call", "vague")...).remarks(`the result has no "content"`)
+	inspect(t, 1, append(flags, "tool", "call", "refused", "--detach")...).remarks("ended as failed")
 	inspect(t, 2, "--cmd", fixture(t, "desk"), "tool", "call", "history", "--task").remarks(`does not offer to run "history" as a task`)
 }
 
@@ -119,6 +131,18 @@ func TestTheTUIStartsFollowsAndCancelsTasks(t *testing.T) {
 	ui.matches(`cancelled +endless`)
 }
 
+func TestAFollowedTaskIsCheckedAgainstItsTool(t *testing.T) {
+	t.Parallel()
+	ui := browse(t, taskServer(t)...)
+	ui.open("sloppy")
+	ui.Press("tab", "enter")
+	ui.sees("✓ Task started")
+	ui.back()
+	ui.Press("left", "enter")
+	ui.sees(`"many"`)
+	holds(t, ui.Screen(), "✗ Failed", "breaks the outputSchema")
+}
+
 func TestGivingUpACallCancelsItsTask(t *testing.T) {
 	t.Parallel()
 	ui := browse(t, taskServer(t)...)
@@ -127,6 +151,35 @@ func TestGivingUpACallCancelsItsTask(t *testing.T) {
 	ui.sees("task endless", "working")
 	ui.Press("ctrl+c")
 	ui.sees("task endless: cancelled")
+}
+
+func TestQuittingCancelsTheTaskOfARunningCall(t *testing.T) {
+	t.Parallel()
+	flags := taskServer(t)
+	ui := browse(t, flags...)
+	ui.open("endless")
+	ui.Press("enter")
+	ui.sees("task endless", "working")
+	ui.Press("ctrl+q")
+	ui.exits()
+	inspect(t, 0, append(flags, "task", "get", "endless")...).prints("cancelled")
+}
+
+func TestATaskThatTheServerForgotLeavesTheOthersCurrent(t *testing.T) {
+	t.Parallel()
+	flags := taskServer(t)
+	ui := browse(t, flags...)
+	for _, name := range []string{"endless", "lapses"} {
+		ui.open(name)
+		ui.Press("tab", "enter")
+		ui.sees("✓ Task started")
+		ui.back()
+	}
+	ui.Press("left")
+	ui.sees("expired")
+	inspect(t, 0, append(flags, "task", "cancel", "endless")...)
+	ui.matches(`cancelled +endless`)
+	ui.matches(`unknown +lapses`)
 }
 
 func TestServerEverythingRunsATask(t *testing.T) {

@@ -34,11 +34,11 @@ type browseScreen struct {
 
 func newBrowseScreen(a *app, l *link, reconnect func(client.Target)) *browseScreen {
 	s := &browseScreen{app: a, link: l, session: l.session, reconnect: reconnect, events: feed{app: a}}
-	s.tasks = taskList{app: a, session: l.session}
 	for i, kind := range []client.Kind{client.Tool, client.Resource, client.Prompt} {
 		s.catalogs[i] = &catalog{app: a, session: l.session, kind: kind, subscribed: map[string]bool{}}
 		s.catalogs[i].load()
 	}
+	s.tasks = taskList{app: a, session: l.session, tools: s.catalogs[0], refused: map[string]error{}}
 	s.refresh()
 	return s
 }

@@ -51,6 +51,7 @@ func (a *app) connect(target client.Target, done func(*link, error)) *link {
 		}
 		select {
 		case <-l.ctx.Done():
+			session.AwaitCalls()
 		case <-session.Done():
 			a.wake()
 		}
