@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 
 func TestARecordingSurvivesItsConnection(t *testing.T) {
@@ -25,6 +27,40 @@ func TestARecordingSurvivesItsConnection(t *testing.T) {
 	ui.sees("1 earlier session")
 	if scripts, _ := filepath.Glob(filepath.Join(ui.Dir, "*.sh")); len(scripts) != 3 {
 		t.Errorf("exported %q", scripts)
+	}
+}
+
+func TestQuittingKeepsWhatWasNotExported(t *testing.T) {
+	t.Parallel()
+	for name, quit := range map[string]func(terminal){
+		"key":    func(ui terminal) { ui.back(); ui.Press("ctrl+q") },
+		"hangup": func(ui terminal) { ui.OK("send_signal", harness.Args{"signal": "SIGHUP"}) },
+		"export": func(ui terminal) { ui.Press("ctrl+e", "ctrl+q") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			ui := browse(t, "--cmd", fixture(t, "desk"))
+			ui.open("history")
+			ui.Press("enter")
+			ui.sees("entry 001")
+			ui.Press("ctrl+e")
+			ui.exported()
+			ui.back()
+			ui.open("search")
+			ui.Type("printer\n")
+			ui.sees(`"total": 2`)
+			quit(ui)
+			ui.exits()
+			kept, _ := filepath.Glob(filepath.Join(ui.Dir, "unexported", "*.sh"))
+			if name == "export" && len(kept) == 0 {
+				lacks(t, ui.Screen(), "not exported")
+				return
+			} else if name == "export" || len(kept) != 1 {
+				t.Fatalf("kept %q", kept)
+			}
+			ui.sees("not exported")
+			holds(t, read(t, kept[0]), "query=printer")
+		})
 	}
 }
 

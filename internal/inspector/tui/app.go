@@ -4,6 +4,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -61,8 +62,8 @@ type app struct {
 	screens []screen
 	link    *link // the latest connection, or attempt at one
 	status  ui.Line
-	// recordings are the latest sessions, oldest first. They outlast their connections, for an export.
-	recordings []*client.Session
+	// recordings are the latest sessions, oldest first.
+	recordings []*recording
 
 	width, height int
 	commands      []tea.Cmd
@@ -75,6 +76,7 @@ type app struct {
 func Run(ctx context.Context, config Config) error {
 	ctx, cancel := context.WithCancel(ctx)
 	a := &app{ctx: ctx, config: config, wakeups: make(chan struct{}, 1)}
+	defer a.keepUnexported(os.Stderr)
 	defer a.unfinished.Wait()
 	defer cancel()
 	program := tea.NewProgram(a, tea.WithContext(ctx), tea.WithoutSignalHandler())
