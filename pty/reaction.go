@@ -96,14 +96,16 @@ func (j *reactionJudge) over(now rest) bool {
 	j.pendingUntil = time.Time{}
 	for _, t := range now.timers {
 		switch origin := j.before.originOf(t, now); {
-		case origin == setOff && !t.latest.After(end.Add(timerSlack)):
+		case origin == setOff && j.reaches(t):
 			waiting, j.lastTick = true, window{end: now.at.Add(quietWindow)}
 		case origin == setOff && t.left <= longestReaction:
 			j.pendingUntil = t.latest
 		case origin != setOff && t.isShort():
 			ticking = true
 		case origin == nearest:
-			waiting = waiting || t.latest.Before(j.hidden.end)
+			// Outlasting a slow tick shows what is behind it, and costs little since few keys meet one.
+			slow := now.slowest[t.thread.pid] > j.reach
+			waiting = waiting || t.latest.Before(j.hidden.end) || slow && j.reaches(t)
 		}
 	}
 	drawn := now.output != j.output
@@ -111,6 +113,12 @@ func (j *reactionJudge) over(now rest) bool {
 		j.frame = nil
 	}
 	return !waiting && j.frame == nil && (!ticking || j.hidden.over(now) && j.lastTick.over(now) && (drawn || now.at.After(end)))
+}
+
+// reaches gives the benefit of the doubt to a timer that a busy machine showed late.
+func (j *reactionJudge) reaches(t timer) bool {
+	limit := j.reach + timerSlack
+	return t.left <= limit && !t.earliest.After(j.start.Add(limit))
 }
 
 func (j *reactionJudge) begin(first rest) {

@@ -85,6 +85,30 @@ func TestWhenTheLastInputsTimersHaveRunTheirCourse(t *testing.T) {
 	}
 }
 
+func TestOnlyASlowTickIsOutlastedForWhatItHides(t *testing.T) {
+	for period, want := range map[time.Duration]bool{250 * ms: true, 500 * ms: false, time.Hour: true} {
+		fresh, before := asleepOn(-100, timer{left: period}), asleepOn(-1, timer{left: 201 * ms})
+		now := asleepOn(0, timer{left: 200 * ms})
+		fresh.follow(&rest{})
+		before.follow(&fresh)
+		now.follow(&before)
+		now.output = 1
+		if judge := (reactionJudge{reach: 350 * ms, before: before}); judge.over(now) != want {
+			t.Errorf("with 200 ms left of %v, over is %v", period, !want)
+		}
+	}
+}
+
+func TestATimerThatIsSeenLateStaysWithinReach(t *testing.T) {
+	judge := reactionJudge{reach: 350 * ms, before: asleepOn(-1)}
+	first, late := asleepOn(0, timer{left: 100 * ms}), asleepOn(280, timer{left: 200 * ms})
+	late.follow(&first)
+	first.output, late.output = 1, 1
+	if judge.over(first) || judge.over(late) {
+		t.Error("a timer that may have begun at 100 ms was not waited for")
+	}
+}
+
 func TestHowLongTheKeyAfterEscapeWaits(t *testing.T) {
 	for name, c := range map[string]struct {
 		before []timer

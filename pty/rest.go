@@ -67,6 +67,8 @@ type rest struct {
 	output uint64
 	// opaqueSince is when each thread that cannot be seen into was first found in its present sleep.
 	opaqueSince map[thread]time.Time
+	// slowest is the longest timeout that each process has had so far, housekeeping aside. No tick of it is slower.
+	slowest map[int]time.Duration
 	// busy marks a state before an input that was no rest.
 	busy bool
 }
@@ -78,8 +80,15 @@ func (r *rest) follow(earlier *rest) {
 	for _, t := range earlier.timers {
 		known[t.thread] = t
 	}
+	r.slowest = map[int]time.Duration{}
+	for _, t := range r.threads {
+		r.slowest[t.pid] = earlier.slowest[t.pid]
+	}
 	for i := range r.timers {
 		t := &r.timers[i]
+		if pid := t.thread.pid; !t.plainSleep && t.left <= longestReaction {
+			r.slowest[pid] = max(r.slowest[pid], t.left)
+		}
 		t.earliest, t.latest = earlier.at.Add(t.left), r.at.Add(t.left)
 		if same, found := known[t.thread]; t.countsDown {
 			t.earliest = t.latest

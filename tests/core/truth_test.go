@@ -49,6 +49,7 @@ func TestTheTimersThatAKeySetsOffAreWaitedOut(t *testing.T) {
 		"a game with a tick": {"node", node + `onKey(() => n++); setInterval(() => w("\rn=" + n + "."), 66)`},
 		"behind a ticker":    {"node", node + `onKey(() => { w("\rtyping"); setTimeout(count, 50) }); setInterval(() => {}, 16); w("n=0.")`},
 		"before a slow tick": {"node", node + `onKey(() => { w("\rtyping"); setTimeout(count, 200) }); setInterval(() => {}, 5000); w("n=0.")`},
+		"behind a slow tick": {"node", node + `onKey(() => { w("\rtyping"); setTimeout(count, 300) }); setInterval(() => {}, 850); w("n=0.")`},
 		"among many threads": {"python3", `import os, threading, time
 def tick(first):
     time.sleep(first)
