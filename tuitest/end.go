@@ -1,6 +1,7 @@
 package tuitest
 
 import (
+	"context"
 	"crypto/rand"
 	"os"
 	"path/filepath"
@@ -35,6 +36,10 @@ func (term *Terminal) awaitEnd(method string) rawjson.Object {
 func (term *Terminal) conclude(failOnCrash bool) {
 	term.t.Helper()
 	command := term.session.Spec.Command
+	if failOnCrash && !term.t.Failed() {
+		// A program that prints its last message and then crashes has not crashed yet when a wait sees that message.
+		_, _ = term.session.Advance(context.Background(), 0)
+	}
 	exit, exited := term.session.Exit()
 	askedFor := []syscall.Signal{0, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP}
 	if exited && !term.endJudged && !term.t.Failed() && (exit.Signal == 0 && exit.Code != 0 || !slices.Contains(askedFor, exit.Signal)) {

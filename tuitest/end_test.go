@@ -34,6 +34,10 @@ func TestABadEndFailsOnlyWithTheOptionAndIfUnexpected(t *testing.T) {
 		{"exit 3", nil, awaitEnd, false, "status 3; the option FailOnCrash"},
 		{"exit 3", strict, awaitEnd, true, "status 3; if it should"},
 		{"kill -SEGV $$", strict, awaitEnd, true, "SIGSEGV; if it should"},
+		{
+			"sleep 0.2; echo bye; i=0; while [ $i -lt 10000 ]; do i=$((i+1)); done; exit 3", append(strict, tuitest.SettleTime(0)),
+			func(term *tuitest.Terminal) { term.Expect("bye") }, true, "status 3; if it should",
+		},
 		{"exit 3", strict, func(term *tuitest.Terminal) { term.ExpectExit(3) }, false, ""},
 		{"cat", strict, func(term *tuitest.Terminal) { term.Press("ctrl+c"); awaitEnd(term) }, false, ""},
 		{"cat", strict, func(term *tuitest.Terminal) { term.Signal("SIGKILL"); term.ExpectSignal("SIGKILL") }, false, ""},

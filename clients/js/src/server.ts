@@ -101,7 +101,12 @@ export class Server {
     return respell(result.structuredContent ?? JSON.parse(content.text), toCamelCase);
   }
 
+  get busy(): boolean {
+    return this.#pending.size > 0;
+  }
+
   async close(): Promise<void> {
+    this.#failure ??= new ServerError("the terminal was closed before this call ended");
     for (const requestId of this.#pending.keys()) {
       this.#send({ method: "notifications/cancelled", params: { requestId } });
     }
@@ -145,7 +150,7 @@ export class Server {
 
   // A terminal that a failed test never closed must not keep Node running.
   #holdOpenWhileBusy(): void {
-    const hold = this.#pending.size > 0 || this.#process.stdin?.writableEnded ? "ref" : "unref";
+    const hold = this.busy || this.#process.stdin?.writableEnded ? "ref" : "unref";
     this.#process[hold]();
     (this.#process.stdout as Socket | null)?.[hold]();
   }

@@ -145,6 +145,11 @@ export class Session extends Tools {
 
   async #judgeAndClose(): Promise<CloseSessionResult> {
     try {
+      if (this.#server.busy) {
+        throw new TuiError(`the terminal of ${this.#command} was closed while a call was running; is an await missing?`);
+      }
+      // A program that prints its last message and then crashes has not crashed yet when a wait sees that message.
+      await this.#request("advance_clock", { seconds: 0 });
       const end = await this.#request<CloseSessionResult>("get_status", {});
       if (!this.endJudged && (end.exitCode || (end.signal && !requestsToEnd.includes(end.signal)))) {
         throw await this.explained(new TuiError(`${this.describeEnd(end)}; if it should, say so with expectExit`, "crash"));

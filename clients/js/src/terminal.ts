@@ -74,8 +74,9 @@ export class Terminal extends Session {
 
   /** Waits for a regular expression, and gives the match and then its groups. */
   async expectMatch(regex: RegExp | string, options: Pick<ExpectOptions, "ignoreCase" | "timeout"> = {}): Promise<string[]> {
-    const { pattern = "" } = locate<Locator>(regex, {});
-    const { match, groups } = await this.expectText(pattern, options);
+    const { pattern } = locate<Locator>(regex, {});
+    // The server refuses a pattern that is missing; an empty one would match anything.
+    const { match, groups } = await this.expectText(pattern as string, options);
     return [match ?? "", ...groups];
   }
 

@@ -89,6 +89,20 @@ for (const [ending, status] of [
   });
 }
 
+test("a crash that is under way when the test ends fails it", async () => {
+  const script = "sleep 0.2; echo bye; i=0; while [ $i -lt 10000 ]; do i=$((i+1)); done; exit 3";
+  const term = await tui.launch(script, { settleTime: 0 });
+  await term.expect("bye");
+  await assert.rejects(term.close(), { code: "crash" });
+});
+
+test("a forgotten await fails the test", async () => {
+  const term = await tui.launch("cat");
+  const forgotten = assert.rejects(term.expect("never"), /closed before this call ended/);
+  await assert.rejects(term.close(), /is an await missing/);
+  await forgotten;
+});
+
 test("other tools, whose results keep the program's own names", async () => {
   const term = await tui.launch(String.raw`printf '\033]1337;SetUserVar=my_view=YQ==\007'; cat`);
   await term.resize(30, 5);
@@ -112,6 +126,8 @@ test("bad input names its cause", async () => {
   await assert.rejects(launch("cat", { clok: "auto" }), /clok/);
   const term = await tui.launch("cat");
   await assert.rejects(term.press("entre"), /entre/);
+  // @ts-expect-error: as from a mistyped property.
+  await assert.rejects(term.expectMatch(undefined), /pattern/);
   await assert.rejects(term.expect("x", { timeout: Number.NaN }), TypeError);
   await assert.rejects(term.type("x".repeat(17_000_000)), TuiError);
   await term.type("still here");

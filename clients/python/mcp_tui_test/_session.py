@@ -110,6 +110,8 @@ class Session(Tools):
     def _judge_end(self) -> None:
         if self._closed or self._end_judged:
             return
+        # A program that prints its last message and then crashes has not crashed yet when a wait sees that message.
+        self.advance_clock(0)
         end = self.get_status()
         if end["exit_code"] or end["signal"] not in (None, *REQUESTS_TO_END):
             self._end_judged = True

@@ -85,7 +85,7 @@ class Terminal(Session):
         """Waits for the program's end, and checks its exit code, or a signal such as "SIGINT"."""
         end = self.wait_for(exit=True, timeout=cast("float", timeout))
         self._end_judged = True
-        if status not in (end["exit_code"], end["signal"]):
+        if status != (end["signal"] or end["exit_code"]):
             raise self._explained(TuiError(f"{self._command} {describe_end(end)}, not {status}"))
 
     def snapshot(self, path: str | os.PathLike[str], **options: Unpack[AssertSnapshotOptions]) -> None:

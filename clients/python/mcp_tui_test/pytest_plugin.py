@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import os
 from collections.abc import Generator, Iterator
@@ -47,17 +48,29 @@ def _terminals(item: pytest.Item) -> list[Terminal]:
     return item.stash[_TUI]._terminals if _TUI in item.stash else []
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
-    """Judges the programs as part of the test: in the fixture's teardown, a crash would be an error after a pass."""
+@contextlib.contextmanager
+def _showing_terminals(item: pytest.Item, phase: str) -> Iterator[None]:
     try:
         yield
-        for terminal in _terminals(item):
-            terminal._judge_end()
     except BaseException as error:
         failed = isinstance(error, (Exception, pytest.fail.Exception)) and not isinstance(error, pytest.xfail.Exception)
         for terminal in _terminals(item):
             terminal._end_judged = True
             if failed:
-                item.add_report_section("call", "terminal", terminal._report(error))
+                item.add_report_section(phase, "terminal", terminal._report(error))
         raise
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item: pytest.Item) -> Generator[None, None, None]:
+    with _showing_terminals(item, "setup"):
+        yield
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """Judges the programs as part of the test: in the fixture's teardown, a crash would be an error after a pass."""
+    with _showing_terminals(item, "call"):
+        yield
+        for terminal in _terminals(item):
+            terminal._judge_end()

@@ -88,7 +88,15 @@ def test_a_bad_end_fails_unless_it_is_expected(tui: Tui, ending: str, status: in
     assert failure.value.code == "crash"
     with pytest.raises(TuiError, match=f"{words}, not 0"):
         tui.launch(ending).expect_exit()
+    with pytest.raises(TuiError, match=f"{words}, not None"):
+        tui.launch(ending).expect_exit(None)  # type: ignore[arg-type]
     tui.launch(ending).expect_exit(status)
+
+
+def test_a_crash_that_is_under_way_when_the_test_ends_fails_it() -> None:
+    script = "sleep 0.2; echo bye; i=0; while [ $i -lt 10000 ]; do i=$((i+1)); done; exit 3"
+    with pytest.raises(TuiError, match="status 3"), launch(script, settle_time=0) as term:
+        term.expect("bye")
 
 
 def test_an_interrupted_program_is_no_crash() -> None:
