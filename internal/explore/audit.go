@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 )
@@ -122,6 +123,12 @@ func (a *auditor) keepFound(check Check, fix string, nameRoute bool) {
 		}
 		for i := range flaw.Pictures {
 			flaw.Pictures[i].Screen = a.route.hideOnScreen(flaw.Pictures[i].Screen)
+		}
+		if check != Restore && check != SmallSize {
+			// A program that has ended shows nothing wrong. Those two checks judge its end themselves.
+			runs := call("get_status")
+			runs.Want = rawjson.Object{rawjson.NewMember("alive", true)}
+			flaw.Scenario = extended(flaw.Scenario, runs)
 		}
 		flaw.Scenario.Name, flaw.Scenario.Comment = string(check), flaw.Message+"\nFound by mcp-tui-test audit."
 		a.report.Flaws = append(a.report.Flaws, flaw)

@@ -45,11 +45,9 @@ func (a *auditor) programsFault(snapshot *screen.Snapshot) func(screen.Style) bo
 	}
 }
 
-// absence is a step that holds once the locator finds nothing.
+// absence is a step that holds if the locator finds nothing.
 func absence(locator ...rawjson.Member) scenariofile.Step {
-	step := call("find_text", locator...)
-	step.Want = rawjson.Object{rawjson.NewMember("matches", []string{})}
-	return step
+	return call("wait_for", rawjson.NewMember("find", rawjson.Object(locator).Raw()), rawjson.NewMember("count", 0), atOnce)
 }
 
 func (a *auditor) checkContrast(ctx context.Context) error {
@@ -64,9 +62,9 @@ func (a *auditor) findPoorContrast(theme string, stops []stop) {
 	for _, stop := range stops {
 		for _, use := range usesOfColor(stop.screen, a.programsFault(stop.screen)) {
 			fg, bg := match.Colors(stop.screen, use.style)
-			ratio, identity := match.Contrast(fg, bg), theme+hex(fg)+hex(bg)
+			ratio, identity := match.Contrast(fg, bg), hex(fg)+hex(bg)
 			if ratio >= a.MinContrast || !isText(use.text) || len(found) == maxContrastFlaws ||
-				slices.ContainsFunc(found, func(known Flaw) bool { return known.identity == identity }) {
+				slices.ContainsFunc(slices.Concat(a.found, found), func(known Flaw) bool { return known.identity == identity }) {
 				continue
 			}
 			style := rawjson.Object{
@@ -78,8 +76,9 @@ func (a *auditor) findPoorContrast(theme string, stops []stop) {
 				Message: fmt.Sprintf("On the %s theme, %s, %s has a contrast of %.2f:1, under %v:1: it is %s on %s (%s).",
 					theme, a.route.where(stop.step), use.place(), math.Floor(ratio*100)/100, a.MinContrast, hex(fg), hex(bg), match.DescribeStyle(use.style)),
 				Pictures: []render.Picture{{Caption: "On the " + theme + " theme", Screen: stop.screen}, {Caption: "Where", Screen: stop.screen, Marked: use.cells}},
+				// Single characters, since only a part of a word may be in the style.
 				Scenario: extended(a.route.variant(stop.step, onTheme(theme)),
-					absence(rawjson.NewMember("pattern", `[\pL\pN]+`), rawjson.NewMember("style", style), rawjson.NewMember("contrast_below", a.MinContrast))),
+					absence(rawjson.NewMember("pattern", `[\pL\pN]`), rawjson.NewMember("style", style), rawjson.NewMember("contrast_below", a.MinContrast))),
 			})
 		}
 	}

@@ -2,11 +2,9 @@ package explore
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
-	"slices"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
@@ -20,47 +18,11 @@ import (
 
 // These are the program's time.
 const (
-	exitPatience = 2 * time.Second
-	idleLeadIn   = 2 * time.Second
-	idleWindow   = 2 * time.Second
+	idleLeadIn = 2 * time.Second
+	idleWindow = 2 * time.Second
 	// A clock that draws every second is no waste.
 	leastIdleDraws = 5
 )
-
-func (a *auditor) checkRestore(ctx context.Context) (err error) {
-	running := a.route.variant(a.lastStop())
-	ways := []struct {
-		name string
-		file scenariofile.File
-	}{
-		{"Ctrl+C", extended(running, action{kind: pressKey, text: "ctrl+c"}.step())},
-		{"SIGTERM", extended(running, call("send_signal", rawjson.NewMember("signal", "SIGTERM")))},
-	}
-	if next := a.lastStop() + 1; next < len(a.route.file.Steps) && a.route.file.Steps[next].Tool != "close_session" {
-		ways = slices.Insert(ways, 0, ways[0])
-		ways[0].name, ways[0].file = "quitting", a.route.variant(next)
-	}
-	for _, way := range ways {
-		err = cmp.Or(err, a.route.probe(ctx, way.file, func(p *program, _ tools.Result) {
-			_, _ = p.session.Advance(ctx, exitPatience)
-			exit, exited := p.session.Exit()
-			left := p.session.Unrestored()
-			if !exited || len(left) == 0 {
-				return
-			}
-			file := way.file
-			file.Steps = fault{kind: leftover}.appendCheck(file.Steps, nil)
-			// However it ends, that is not what is checked.
-			file.Steps[len(file.Steps)-2].Want = rawjson.Object{rawjson.NewMember("signal", []*string{nil, new("SIGINT"), new("SIGTERM")})}
-			a.found = append(a.found, Flaw{
-				identity: way.name,
-				Message:  fmt.Sprintf("On %s the program %s, and left the terminal %s.", way.name, session.DescribeExit(exit), describeUnrestored(left)),
-				Pictures: []render.Picture{{Caption: "What the shell gets", Screen: p.session.Screen()}}, Scenario: file,
-			})
-		}))
-	}
-	return err
-}
 
 // change counts the cells whose text differs, and those that have text on either screen.
 func change(before, after *screen.Snapshot) (changed, used int) {

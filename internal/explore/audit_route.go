@@ -25,7 +25,9 @@ import (
 type Route struct {
 	file scenariofile.File
 	// path is where the file is taken to be.
-	path         string
+	path string
+	// quits says that the last step is meant to end the program.
+	quits        bool
 	hideText     func(string) string
 	hideOnScreen func(*screen.Snapshot) *screen.Snapshot
 }
@@ -44,7 +46,7 @@ func (c *Config) RouteOfKeys(keys, quit []string, folder string) Route {
 		steps = append(steps, call("send_keys", rawjson.NewMember("press", quit)))
 	}
 	// Version 2 would also judge the exit status, which is not what is audited.
-	return Route{file: scenariofile.File{Version: 1, Name: c.Command[0], Steps: steps}, path: path}
+	return Route{file: scenariofile.File{Version: 1, Name: c.Command[0], Steps: steps}, path: path, quits: len(quit) > 0}
 }
 
 // RouteOfCase takes a scenario's steps, without those that write or compare files of the screen.
@@ -120,6 +122,9 @@ func (r *Route) follow(ctx context.Context, file scenariofile.File, visit func(s
 	if r.hideText, r.hideOnScreen = outcome.HideSecrets(); err != nil || finished || outcome.Failure == nil {
 		return err
 	}
+	if strings.HasPrefix(outcome.Failure.Call, launchTool) {
+		return errors.New(outcome.Failure.Message)
+	}
 	return fmt.Errorf("%s failed: %s", outcome.Failure.Call, outcome.Failure.Message)
 }
 
@@ -158,17 +163,31 @@ func (r Route) where(step int) string {
 
 func onTheme(theme string) rawjson.Member { return rawjson.NewMember("theme", theme) }
 
+// crashed tells a crash from quitting, which may have any exit code, in a program that has ended.
+func (p *program) crashed(ctx context.Context, result tools.Result) bool {
+	if p.examine(ctx, result); p.fault.kind == badExit {
+		p.fault = cmp.Or(p.crashReport(ctx), p.fault)
+	}
+	return p.fault.kind == crash || p.fault.kind == traced && !strings.Contains(p.newText(), "KeyboardInterrupt")
+}
+
 // takeTour follows the whole route once, to learn how far the program runs.
 func (a *auditor) takeTour(ctx context.Context) error {
 	var trouble error
 	file := a.route.variant(len(a.route.file.Steps)-1, onTheme("dark"))
 	err := a.route.follow(ctx, file, func(step int, p *program, result tools.Result) bool {
+		quitting := a.route.quits && step == len(file.Steps)-1
+		if quitting {
+			_, _ = p.session.Advance(ctx, exitPatience)
+		}
 		exit, exited := p.session.Exit()
 		if !exited {
-			a.tour = append(a.tour, stop{step, p.session.Screen(), p.session.OutputSinceInput()})
+			if !quitting {
+				a.tour = append(a.tour, stop{step, p.session.Screen(), p.session.OutputSinceInput()})
+			}
 			return true
 		}
-		if p.examine(ctx, result); p.fault.kind == crash || p.fault.kind == traced || len(a.tour) == 0 && step == len(file.Steps)-1 {
+		if p.crashed(ctx, result) || len(a.tour) == 0 && step == len(file.Steps)-1 {
 			trouble = fmt.Errorf("the program %s %s, so it cannot be audited\n%s",
 				cmp.Or(p.fault.description, session.DescribeExit(exit)), a.route.where(step), render.Framed(p.session.Screen()))
 		}

@@ -119,7 +119,7 @@ func (a *auditor) checkResize(ctx context.Context) error {
 				screens[0].Width, screens[0].Height, a.route.where(a.lastStop()), what, plain.Count(len(damage), "cell"), first.Row, first.Col),
 			Pictures: []render.Picture{{Caption: "Before", Screen: before}, {Caption: "After", Screen: screens[1]}, {Caption: "Where", Screen: screens[1], Marked: damage}},
 			Scenario: extended(file, steps[0], wait, steps[1], wait, call("assert_at_position",
-				rawjson.NewMember("text", cmp.Or(grid(before, width, height)[first.Row][first.Col], " ")), rawjson.NewMember("row", first.Row), rawjson.NewMember("col", first.Col))),
+				rawjson.NewMember("text", cmp.Or(grid(before, width, height)[first.Row][first.Col], " ")), rawjson.NewMember("row", first.Row), rawjson.NewMember("col", first.Col), atOnce)),
 		})
 	})
 }

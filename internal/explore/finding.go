@@ -91,26 +91,28 @@ func (f *Finding) steps(launch scenariofile.Step, allowed []int) []scenariofile.
 
 // appendCheck adds what fails because of the fault, and holds once it is gone.
 func (f fault) appendCheck(steps []scenariofile.Step, allowed []int) []scenariofile.Step {
+	codes := []*int{nil, new(0)}
+	for _, code := range allowed {
+		codes = append(codes, &code)
+	}
 	status := call("get_status")
+	status.Comment = "The program must still run, or have ended normally."
+	status.Want = rawjson.Object{rawjson.NewMember[*string]("signal", nil), rawjson.NewMember("exit_code", codes)}
 	switch f.kind {
 	case hang:
 		steps[len(steps)-1].Want = rawjson.Object{rawjson.NewMember("settled", true)}
-		return steps
 	case traced:
-		return append(steps, call("assert_contains", rawjson.NewMember("text", f.marker), rawjson.NewMember("use_buffer", false), rawjson.NewMember("absent", true)))
+		steps = append(steps, call("assert_contains", rawjson.NewMember("text", f.marker), rawjson.NewMember("use_buffer", false), rawjson.NewMember("absent", true), atOnce))
 	case leftover:
 		steps = append(steps, call("wait_for", rawjson.NewMember("exit", true)))
-		status.Want = rawjson.Object{rawjson.NewMember("unrestored", []string{})}
+		status.Comment, status.Want = "", append(status.Want, rawjson.NewMember("unrestored", []string{}))
 	default:
-		codes := []*int{nil, new(0)}
-		for _, code := range allowed {
-			codes = append(codes, &code)
-		}
-		status.Comment = "The program must still run, or have ended normally."
-		status.Want = rawjson.Object{rawjson.NewMember[*string]("signal", nil), rawjson.NewMember("exit_code", codes)}
 	}
 	return append(steps, status)
 }
+
+// atOnce keeps a check from trying again until the fault has passed by.
+var atOnce = rawjson.NewMember("timeout", 0)
 
 // Description says what the program did, to follow "the program".
 func (f *Finding) Description() string { return f.description }
@@ -142,8 +144,7 @@ func (c *Config) launchFrom(path string) scenariofile.Step {
 // Scenario is the content of a file at path that fails because of the finding.
 func (c *Config) Scenario(finding *Finding, path string) []byte {
 	return scenariofile.File{
-		// Version 2 would also judge the exit status, and so fail on one that is allowed.
-		Version: 1,
+		Version: 2,
 		Comment: fmt.Sprintf("The program %s. Found by mcp-tui-test explore --seed %d.", finding.description, c.Seed),
 		Name:    scenariofile.NameFor(path), Steps: finding.steps(c.launchFrom(path), c.AllowedExits),
 	}.Bytes()
