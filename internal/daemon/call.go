@@ -41,9 +41,13 @@ func (d *daemon) call(ctx context.Context, call wire.Call) (tools.Result, error)
 	return result, err
 }
 
-// resolve completes a unique prefix of an ID. What matches nothing stays as it is, for the manager to explain.
+// resolve completes a unique prefix of an ID. What matches nothing stays as it is, for the manager to explain, and so does
+// a former ID: whoever gives "build" after that has gone does not mean "build-2".
 func (d *daemon) resolve(prefix string) (string, error) {
 	sessions, _ := d.sessions.Sessions()
+	if d.sessions.Had(prefix) {
+		return prefix, nil
+	}
 	var matches []string
 	for _, s := range sessions {
 		if s.Spec.ID == prefix {

@@ -39,9 +39,11 @@ type Manager struct {
 	launching sync.Mutex
 	closing   sync.WaitGroup
 
-	mutex    sync.Mutex
-	entries  []*entry
-	reaped   reapLog
+	mutex   sync.Mutex
+	entries []*entry
+	reaped  reapLog
+	// former has the IDs of the sessions that went last, for whatever reason.
+	former   []string
 	changed  chan struct{}
 	shutDown bool
 }
@@ -241,6 +243,7 @@ func (m *Manager) reap(e *entry, reason string) {
 func (m *Manager) remove(e *entry, reason string) {
 	m.config.Logger.Debug("session removed", "session", e.Spec.ID, "reason", reason)
 	m.entries = slices.DeleteFunc(m.entries, func(other *entry) bool { return other == e })
+	m.former = append(m.former[max(len(m.former)-maxReapings, 0):], e.Spec.ID)
 	if e.idleTimer != nil {
 		e.idleTimer.Stop()
 	}
@@ -290,6 +293,13 @@ func (m *Manager) Sessions() ([]*Session, <-chan struct{}) {
 		sessions[i] = e.Session
 	}
 	return sessions, m.changed
+}
+
+// Had says whether a session that has gone had this ID.
+func (m *Manager) Had(id string) bool {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return slices.Contains(m.former, id)
 }
 
 // TakeReaped gives the reason for each session that was reaped since it was last called.
