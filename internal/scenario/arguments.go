@@ -96,7 +96,7 @@ func mapped(texts []string, change func(string) string) []string {
 // Check finds the mistakes that depend on the environment.
 func (c Case) Check(environment []string) error {
 	vars := c.variables("/scratch", environment)
-	for _, s := range c.stepsOf(c.test) {
+	for _, s := range c.stepsInCell() {
 		references := s.references()
 		for _, r := range references {
 			if _, set := vars.lookUp(r); !set {

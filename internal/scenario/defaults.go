@@ -23,7 +23,9 @@ func (r *reader) readDefaults(given map[string]*yaml.Node) error {
 		read(&r.env, tools.Field{Name: "env", Type: tools.Object}),
 		read(&r.launch, tools.Field{Name: "launch", Type: tools.Object, Fields: tools.Full().Tool(launchTool).Arguments}),
 	)
-	r.isolate = isolate.json == "true"
+	if r.isolate = isolate.json == "true"; isolate.kind == varying {
+		return isolate.place().mistake("isolate is for the whole file, and takes no reference")
+	}
 	return err
 }
 

@@ -89,24 +89,12 @@ func checkTimeout(arguments rawjson.Object) error {
 // retry asks until something holds. While a program runs it waits as that session does, so that a virtual clock moves.
 // Without one, only a command in the background could change the answer, so it waits only if it is told to.
 func (r *run) retry(ctx context.Context, arguments rawjson.Object, insist bool, holds func() bool) {
-	pause := firstRetry
 	for _, p := range slices.Backward(r.programs) {
 		if p.closed || p.HasEnded() {
 			continue
 		}
-		var due time.Duration
 		timeout, _ := timeoutOf(arguments, p.Spec.Timeout)
-		_, outcome, _ := p.Await(ctx, session.Wait{Timeout: timeout, Holds: func(seen session.Observation) (bool, time.Duration) {
-			switch {
-			case seen.Ended:
-				return false, 0
-			case seen.At < due:
-				return false, due - seen.At
-			}
-			due, pause = seen.At+pause, min(2*pause, slowestRetry)
-			return holds(), due - seen.At
-		}})
-		if outcome == session.Found {
+		if outcome := p.poll(ctx, timeout, holds); outcome == session.Found {
 			return
 		} else if outcome == session.TimedOut {
 			insist = false
@@ -117,7 +105,29 @@ func (r *run) retry(ctx context.Context, arguments rawjson.Object, insist bool, 
 	if insist {
 		timeout, _ = timeoutOf(arguments, session.DefaultTimeout)
 	}
-	for end := time.Now().Add(timeout); !holds() && time.Now().Before(end) && ctx.Err() == nil; pause = min(2*pause, slowestRetry) {
-		time.Sleep(min(pause, time.Until(end)))
+	end := time.Now().Add(timeout)
+	for pause := firstRetry; ctx.Err() == nil && !holds() && time.Now().Before(end); pause = min(2*pause, slowestRetry) {
+		select {
+		case <-time.After(min(pause, time.Until(end))):
+		case <-ctx.Done():
+		}
 	}
+}
+
+// poll asks while the program runs. A pause is over by its clock or the real one, since a virtual clock stops at the timeout.
+func (p *program) poll(ctx context.Context, timeout time.Duration, holds func() bool) session.Outcome {
+	var due time.Duration
+	var reallyDue time.Time
+	pause := firstRetry
+	_, outcome, _ := p.Await(ctx, session.Wait{Timeout: timeout, Holds: func(seen session.Observation) (bool, time.Duration) {
+		switch {
+		case seen.Ended:
+			return false, 0
+		case seen.At < due && time.Now().Before(reallyDue):
+			return false, due - seen.At
+		}
+		due, reallyDue, pause = seen.At+pause, time.Now().Add(pause), min(2*pause, slowestRetry)
+		return holds(), due - seen.At
+	}})
+	return outcome
 }

@@ -59,6 +59,7 @@ func (r *run) runCommand(ctx context.Context, s *step, arguments rawjson.Object)
 	if !rawjson.Get[bool](arguments, "retry") {
 		return r.execute(ctx, arguments, timeout)
 	}
+	err = ctx.Err()
 	r.retry(ctx, arguments, true, func() bool {
 		result, err = r.execute(ctx, arguments, max(timeout, commandTimeout))
 		return err != nil || commandLapse(s, result) == "" && s.judge(ownResult(result, nil), r.vars) == ""

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
@@ -41,6 +42,9 @@ func readFileNames(arguments *value) error {
 		path, err := parseTemplate(content.name)
 		if err != nil {
 			return content.place().mistake("%v", err)
+		}
+		if strings.HasSuffix(content.name, "/") && content.template.source != "" && !content.bareNull {
+			return content.place().mistake("%s is a folder, since it ends in /, and takes no content; give ''", fault.Brief(content.name))
 		}
 		content.items = []value{{at: content.at, kind: text, template: path}}
 		content.setFile(content.file)
@@ -111,7 +115,7 @@ func assertFileStep() *ownStep {
 
 func (r *run) assertFile(ctx context.Context, s *step, arguments rawjson.Object) (rawjson.Object, error) {
 	var difference string
-	var err error
+	err := ctx.Err()
 	r.retry(ctx, arguments, arguments.Has("timeout"), func() bool {
 		difference, err = compareFile(r.locate(arguments.Text("path")), arguments)
 		return err != nil || difference == "" || s.wantsFailure()
@@ -126,7 +130,12 @@ func (r *run) assertFile(ctx context.Context, s *step, arguments rawjson.Object)
 // compareFile says how a file is not as expected, to follow its name. It compares bytes, so line ends count.
 func compareFile(path string, expected rawjson.Object) (string, error) {
 	absent, readsContent := rawjson.Get[bool](expected, "absent"), expected.Has("contains") || expected.Has("equals")
-	info, err := os.Stat(path)
+	stat := os.Stat
+	if absent && !readsContent {
+		// A link to nothing is still there.
+		stat = os.Lstat
+	}
+	info, err := stat(path)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case missing && absent && !readsContent:
 		return "", nil

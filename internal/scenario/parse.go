@@ -122,12 +122,9 @@ func (r *reader) readScalar(v *value, node *yaml.Node, field tools.Field, as use
 			return r.unknown(entry{name: written, at: v.at}, field.Name, field.Enum)
 		}
 	case field.Type == tools.Boolean:
-		switch strings.ToLower(written) {
-		case "true", "yes", "on":
-			v.json = "true"
-		case "false", "no", "off":
-			v.json = "false"
-		default:
+		if t := v.template; len(t.references) == 1 && t.references[0].isMatrix() && t.texts[0]+t.texts[1] == "" {
+			v.kind = varying
+		} else if v.json = booleanJSON(written); v.json == "" {
 			return r.mistake(v.at, "%s must be true or false, not %q", field.Name, fault.Brief(written))
 		}
 	default:
@@ -144,4 +141,15 @@ func (r *reader) readScalar(v *value, node *yaml.Node, field tools.Field, as use
 		}
 	}
 	return nil
+}
+
+// booleanJSON gives "" for text that is no boolean.
+func booleanJSON(written string) string {
+	switch strings.ToLower(written) {
+	case "true", "yes", "on":
+		return "true"
+	case "false", "no", "off":
+		return "false"
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -34,6 +36,9 @@ type Options struct {
 	// AfterStep, if set, is given the newest open session, or nil, after each step before the teardown, whether or not that
 	// held. The run goes on if it returns true.
 	AfterStep func(index int, sessions *session.Manager, newest *session.Session, result tools.Result) bool
+
+	// claims is shared by the runs of a suite.
+	claims *claims
 }
 
 // run is the state of one Run.
@@ -62,8 +67,9 @@ func (c Case) Run(ctx context.Context, options Options) (Outcome, error) {
 		return Outcome{}, err
 	}
 	defer files.RemoveScratch(folder)
+	options.claims = cmp.Or(options.claims, &claims{})
 	r := run{
-		Case: c, Options: options, steps: c.stepsOf(c.test), vars: c.variables(folder, options.Environment),
+		Case: c, Options: options, steps: c.stepsInCell(), vars: c.variables(folder, options.Environment),
 		workDir: c.dir, environment: options.Environment, prelude: record.Recording{Started: time.Now()},
 	}
 	if c.isolate {
@@ -181,20 +187,16 @@ func (r *run) call(ctx context.Context, s *step, arguments rawjson.Object) (tool
 	if target != nil && r.version > 1 && s.actsOnSession() {
 		arguments = withDefaults(s, arguments, target)
 	}
-	request := tools.Request{Dir: r.workDir, Env: r.environment}
 	if s.tool.Name == snapshotTool {
-		request.Dir, arguments = s.at.file.dir, r.forSnapshot(s, arguments)
+		return r.assertSnapshot(ctx, s, arguments)
 	}
-	request.Arguments = arguments.Raw()
-	result, err := s.tool.Call(ctx, r.sessions, request)
-	if s.tool.Name == findTool && r.version > 1 && err == nil && result.Held && s.judge(result, r.vars)+s.lapse(result) != "" {
-		r.awaitMatches(ctx, s, arguments)
-		result, err = s.tool.Call(ctx, r.sessions, request)
+	call := func() (tools.Result, error) {
+		return s.tool.Call(ctx, r.sessions, tools.Request{Dir: r.workDir, Env: r.environment, Arguments: arguments.Raw()})
 	}
-	if s.tool.Name == snapshotTool && rawjson.Get[bool](rawjson.ObjectOf(result.JSON), "updated") {
-		r.outcome.Updated = append(r.outcome.Updated, r.outcome.secrets.hide(session.Resolve(request.Dir, arguments.Text("path"))))
+	if s.tool.Name == findTool && r.version > 1 && target != nil {
+		return r.findText(ctx, s, arguments, target, call)
 	}
-	return result, err
+	return call()
 }
 
 // withDefaults adds what version 2 means where a step does not say.
@@ -212,24 +214,28 @@ func withDefaults(s *step, arguments rawjson.Object, target *program) rawjson.Ob
 	return arguments.With(rawjson.NewMember("session_id", target.Spec.ID))
 }
 
-// awaitMatches lets find_text retry, by a wait for its locator. If that fails, so does the search after it.
-func (r *run) awaitMatches(ctx context.Context, s *step, locator rawjson.Object) {
-	wait := rawjson.Object{rawjson.NewMember("session_id", locator.Text("session_id")), rawjson.NewMember("find", locator.Without("session_id"))}
+// findText lets find_text retry: by a wait for its locator, and then by searching each new screen for the rest of its want.
+func (r *run) findText(ctx context.Context, s *step, locator rawjson.Object, target *program, search func() (tools.Result, error)) (result tools.Result, err error) {
+	var searched *screen.Snapshot
+	holds := func() bool {
+		if now := target.Screen(); now != searched {
+			searched = now
+			result, err = search()
+		}
+		return err != nil || s.judge(result, r.vars)+s.lapse(result) == ""
+	}
+	if holds() {
+		return result, err
+	}
+	wait := rawjson.Object{rawjson.NewMember("session_id", target.Spec.ID), rawjson.NewMember("find", locator.Without("session_id"))}
 	if s.wants("matches") {
 		wait = append(wait, rawjson.NewMember("count", len(s.want.partsOf("matches"))))
 	}
-	_, _ = tools.Full().Tool("wait_for").Call(ctx, r.sessions, tools.Request{Arguments: wait.Raw()})
-}
-
-func (r *run) forSnapshot(s *step, arguments rawjson.Object) rawjson.Object {
-	// A step that wants a difference would lose it.
-	if r.Update && len(s.want.items) == 0 {
-		arguments = arguments.With(rawjson.NewMember("update", true))
+	if waited, _ := tools.Full().Tool("wait_for").Call(ctx, r.sessions, tools.Request{Arguments: wait.Raw()}); waited.Held {
+		target.poll(ctx, target.Spec.Timeout, holds)
 	}
-	if masks := r.outcome.secrets.masks(); len(masks) > 0 {
-		arguments = arguments.With(rawjson.NewMember("mask", append(rawjson.Get[[]string](arguments, "mask"), masks...)))
-	}
-	return arguments
+	holds()
+	return result, err
 }
 
 // record puts into the trace what no tool does. It goes with a program, by default the last, to take its time and screen.

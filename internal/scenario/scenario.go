@@ -169,3 +169,14 @@ func (s *Scenario) stepsOf(t *test) []*step {
 	}
 	return steps
 }
+
+// stepsInCell is stepsOf with the booleans that the matrix gives.
+func (c Case) stepsInCell() []*step {
+	steps, vars := c.stepsOf(c.test), &variables{cell: c.cell}
+	for i := 0; i < len(steps) && len(c.cell) > 0; i++ {
+		chosen := *steps[i]
+		chosen.arguments, chosen.want = chosen.arguments.inCell(vars), chosen.want.inCell(vars)
+		steps[i] = &chosen
+	}
+	return steps
+}

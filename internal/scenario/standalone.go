@@ -13,7 +13,7 @@ import (
 // Standalone gives the case as a file that needs no include, default or matrix, and that can be saved in any folder.
 // The scratch folder and the environment stay references.
 func (c Case) Standalone() (scenariofile.File, error) {
-	steps := c.stepsOf(c.test)
+	steps := c.stepsInCell()
 	// Letters and digits pass unchanged through every kind of escaping.
 	var restore []string
 	keep := func(r reference) string {

@@ -248,7 +248,7 @@ func checkSession(s *step, launches []*step) error {
 	return id.place().unknown("session_id", id.template.source, known[:min(len(known), maxMistakes)], false)
 }
 
-// checkMatrix finds a reference to a name that the test's matrix lacks.
+// checkMatrix finds a reference to a name that the test's matrix lacks, or whose values do not fit.
 func checkMatrix(s *step, t *test) error {
 	var known []string
 	for _, a := range t.matrix {
@@ -258,8 +258,17 @@ func checkMatrix(s *step, t *test) error {
 	check = func(values ...value) error {
 		for _, v := range values {
 			for _, r := range v.template.references {
-				if r.isMatrix() && !slices.Contains(known, r.member()) {
+				i := slices.Index(known, r.member())
+				if r.isMatrix() && i < 0 {
 					return v.place().unknown("name in the matrix", r.member(), known, false)
+				}
+				if v.kind != varying {
+					continue
+				}
+				for _, chosen := range t.matrix[i].choices {
+					if booleanJSON(chosen.value) == "" {
+						return v.place().mistake("%s must be true or false, but %s has %q", v.name, r, fault.Brief(chosen.value))
+					}
 				}
 			}
 			if err := check(v.items...); err != nil {

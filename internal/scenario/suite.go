@@ -73,6 +73,7 @@ type Suite struct {
 func (s *Suite) Run(ctx context.Context, cases []Case) ([]*Tally, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	s.claims = &claims{}
 	tallies := make([]*Tally, len(cases))
 	for i, c := range cases {
 		tallies[i] = &Tally{Case: c, Planned: s.Repeat}

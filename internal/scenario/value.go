@@ -18,6 +18,8 @@ const (
 	object
 	// oneOf is a wanted field's alternatives.
 	oneOf
+	// varying is a boolean that the matrix gives. It is fixed in each cell.
+	varying
 )
 
 // value is part of a step, read as the type that the tool table gives it.
@@ -69,6 +71,22 @@ func (v *value) takePatternsAsText() {
 	}
 }
 
+// inCell gives a copy whose booleans are those of a run's matrix.
+func (v *value) inCell(vars *variables) value {
+	chosen := *v
+	if v.kind == varying {
+		chosen.kind, chosen.json = fixed, booleanJSON(vars.expand(v))
+	}
+	chosen.items = make([]value, len(v.items))
+	for i := range v.items {
+		chosen.items[i] = v.items[i].inCell(vars)
+	}
+	if chosen.isSet("literal") {
+		chosen.takePatternsAsText()
+	}
+	return chosen
+}
+
 // references lists the variables that the value and its parts use.
 func (v *value) references() []reference {
 	references := slices.Clone(v.template.references)
@@ -83,7 +101,7 @@ func (v *value) encode(textOf func(*value) string) json.RawMessage {
 	switch v.kind {
 	case fixed:
 		return json.RawMessage(v.json)
-	case text:
+	case text, varying:
 		return rawjson.Encode(textOf(v))
 	case object:
 		members := make(rawjson.Object, len(v.items))

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
@@ -74,6 +76,10 @@ func TestMistakesOfVersion2GiveTheirPlace(t *testing.T) {
 		{steps2("assert_file: {path: a, equals: b, absent: true}"), "3:36", "excludes"},
 		{steps2("assert_file: {path: a, contains: ''}"), "3:38", "any file holds"},
 		{steps2("write_files:"), "3:5", "give paths"},
+		{steps2("write_files: {a/: lost}"), "3:23", "is a folder"},
+		{"matrix: {a: [yes, maybe]}\n" + steps2("assert_file: {path: a, absent: '${{ matrix.a }}'}"), "4:36", `matrix.a has "maybe"`},
+		{steps2("assert_file: {path: a, absent: '${{ env.A }}'}"), "3:36", "true or false"},
+		{two + "matrix: {a: yes}\nisolate: ${{ matrix.a }}\n" + test, "3:10", "takes no reference"},
 		{steps2("include: nowhere.yaml"), "3:14", "there is no file"},
 		{steps2("include: '${{ dir }}/a.yaml'"), "3:14", "no reference"},
 	} {
@@ -164,28 +170,29 @@ func TestNothingPassesThatNoWantSpeaksOf(t *testing.T) {
 
 func TestTheRunnersOwnStepsExplainAFailure(t *testing.T) {
 	for step, mention := range map[string]string{
-		`run: echo why >&2; exit 3`:                             "exited with status 3\nstderr:\n  why",
-		`{run: echo a; exit 3, want: {stdout: "a\n"}}`:          "exited with status 3",
-		`{run: kill -KILL $$, want: {exit_code: [null, 0]}}`:    "ended by SIGKILL",
-		`{run: echo a, want: {stdout: a}}`:                      `but it is "a\n"`,
-		`run: printf '\033[2J'; false`:                          `\x1b[2J`,
-		`run: {command: sleep 600, timeout: 0.01}`:              "did not finish",
-		`run: {command: ls, cwd: nowhere}`:                      "not a folder",
-		`run: {command: "false", retry: true, timeout: 0.05}`:   "exited with status 1",
-		`run: test -t 0 || test -t 1 || true </dev/tty`:         "/dev/tty",
-		`run: ./build.sh`:                                       "write ${{ dir }}/build.sh",
-		`launch_tui: {command: ./app --flag}`:                   "write ${{ dir }}/app",
-		`assert_file: {path: b.txt}`:                            "b.txt does not exist; its folder has a.txt",
-		`assert_file: {path: b, contains: x, absent: true}`:     "does not exist",
-		`assert_file: {path: a.txt, absent: true}`:              "should be absent",
-		`assert_file: {path: a.txt, contains: one, absent: on}`: "should be absent",
-		`assert_file: {path: a.txt, contains: three}`:           `it holds "one\ntwo\r\n"`,
-		`assert_file: {path: a.txt, equals: "one\ntwo\n"}`:      "differs in line 2\n- \"two\\n\"\n+ \"two\\r\\n\"",
-		`assert_file: {path: ., contains: a}`:                   "not a regular file",
-		`write_files: {a.txt/b: c}`:                             "not a directory",
+		`run: echo why >&2; exit 3`:                                              "exited with status 3\nstderr:\n  why",
+		`{run: echo a; exit 3, want: {stdout: "a\n"}}`:                           "exited with status 3",
+		`{run: kill -KILL $$, want: {exit_code: [null, 0]}}`:                     "ended by SIGKILL",
+		`{run: echo a, want: {stdout: a}}`:                                       `but it is "a\n"`,
+		`run: printf '\033[2J'; false`:                                           `\x1b[2J`,
+		`run: {command: sleep 600, timeout: 0.01}`:                               "did not finish",
+		`run: {command: ls, cwd: nowhere}`:                                       "not a folder",
+		`run: {command: "false", retry: true, timeout: 0.05}`:                    "exited with status 1",
+		`run: test -t 0 || test -t 1 || true </dev/tty`:                          "/dev/tty",
+		`run: ./build.sh`:                                                        "write ${{ dir }}/build.sh",
+		`launch_tui: {command: ./app --flag}`:                                    "write ${{ dir }}/app",
+		`assert_file: {path: b.txt}`:                                             "b.txt does not exist; its folder has a.txt",
+		`assert_file: {path: b, contains: x, absent: true}`:                      "does not exist",
+		`assert_file: {path: a.txt, absent: true}`:                               "should be absent",
+		`assert_file: {path: a.txt, contains: one, absent: on}`:                  "should be absent",
+		`assert_file: {path: a.txt, contains: three}`:                            `it holds "one\ntwo\r\n"`,
+		`assert_file: {path: a.txt, equals: "one\ntwo\n"}`:                       "differs in line 2\n- \"two\\n\"\n+ \"two\\r\\n\"",
+		`assert_file: {path: ., contains: a}`:                                    "not a regular file",
+		`run: ln -s gone link` + "\n  - assert_file: {path: link, absent: true}": "should be absent",
+		`write_files: {a.txt/b: c}`:                                              "not a directory",
 	} {
 		outcome := runCase(t, mustParse(t, "isolate: true\n"+steps2(`write_files: {a.txt: "one\ntwo\r\n"}`, step)), Options{})
-		if f := outcome.Failure; f == nil || f.Line != 5 || !strings.Contains(f.Message, mention) {
+		if f := outcome.Failure; f == nil || f.Line != 5+strings.Count(step, "\n") || !strings.Contains(f.Message, mention) {
 			t.Errorf("%s: wanted %q, got %+v", step, mention, f)
 		} else if page, err := outcome.Trace(); err != nil || !strings.Contains(string(page), `class="step failed"`) {
 			t.Errorf("%s: the trace shows no failure (%v)", step, err)
@@ -199,9 +206,12 @@ func TestTheRunnersOwnStepsExplainAFailure(t *testing.T) {
 
 func TestAssertionsAreTriedAgain(t *testing.T) {
 	const late = `launch_tui: {command: 'echo early; sleep 0.4; printf "\033[H\033[Jlate"; read x', timeout: 60}`
+	const lateBox = `launch_tui: {command: 'echo early; sleep 0.4; printf "┌Log─┐\n│late│\n└────┘"; read x', timeout: 60}`
 	for _, step := range []string{
 		"assert_contains: {text: late}", "assert_contains: {text: early, absent: true}", "assert_at_position: {text: late, row: 0, col: 0}",
 		"find_text: {pattern: late}", "{find_text: {pattern: early}, want: {matches: []}}", "assert_snapshot: {path: a.snap}",
+		"{find_text: {pattern: early|late}, want: {matches: [text: late]}}",
+		"{assert_contains: {text: late}, want: {success: true, error: null}}",
 	} {
 		t.Run(step, func(t *testing.T) {
 			t.Parallel()
@@ -212,6 +222,7 @@ func TestAssertionsAreTriedAgain(t *testing.T) {
 			mustPass(t, c, Options{})
 		})
 	}
+	mustPass(t, mustParse(t, steps2(lateBox, "find_text: {pattern: late, area: {panel: Log}}")), Options{})
 	// These would wait for ten minutes.
 	mustPass(t, mustParse(t, steps2("launch_tui: {command: cat, timeout: 600}", "{assert_contains: {text: a}, want: {passed: false}}",
 		"{assert_file: {path: a}, want: {passed: false}}")), Options{})
@@ -303,4 +314,85 @@ func TestEachCellHasItsOwnSnapshot(t *testing.T) {
 	if want := []string{"b/s.j-7f6567cb.snap", "b/s.J-440b4703.snap", "b/s.x-y.snap", "b/s.00000000.snap"}; !slices.Equal(paths, want) {
 		t.Errorf("%q", paths)
 	}
+}
+
+func TestAMatrixChoosesBooleans(t *testing.T) {
+	cases := mustParse(t, "matrix: {plain: [true, no], text: '1+1'}\n"+steps2(
+		"launch_tui: {command: 'echo 1+1; read x', timeout: 600}",
+		"wait_for: {text: '${{ matrix.text }}', literal: '${{ matrix.plain }}', timeout: 60}",
+		"{assert_contains: {text: '1+1', absent: '${{ matrix.plain }}', timeout: 0}, want: {passed: [true, false]}}",
+		"{assert_file: {path: a, absent: '${{ matrix.plain }}'}, want: {passed: '${{ matrix.plain }}'}}",
+	)).Cases()
+	for _, c := range cases {
+		mustPass(t, c, Options{})
+	}
+	cases = mustParse(t, "matrix: {gone: [true, false]}\n"+steps2("assert_file: {path: a, absent: '${{ matrix.gone }}'}")).Cases()
+	if mustPass(t, cases[0], Options{}); runCase(t, cases[1], Options{}).Failure == nil {
+		t.Error("a missing file passed for one that exists")
+	}
+}
+
+func TestAnUpdateDoesNotLetTwoScreensShareASnapshot(t *testing.T) {
+	update := func(text string) (failures, warnings []string) {
+		suite := Suite{Options: Options{Update: true, Environment: os.Environ()}, Jobs: 2, Repeat: 1, Progress: func(*Tally) {}}
+		tallies, err := suite.Run(t.Context(), mustParse(t, text).Cases())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, tally := range tallies {
+			if tally.Failure != nil {
+				failures = append(failures, tally.Failure.Message)
+			}
+			for _, warning := range tally.Warnings {
+				warnings = append(warnings, warning.Message)
+			}
+		}
+		return failures, warnings
+	}
+	const ended = "wait_for: {exit: true}"
+	tests := func(a, b string) string {
+		const test = "- {name: %s, steps: [launch_tui: {command: echo %s}, " + ended + ", assert_snapshot: {path: %s}]}\n"
+		return "version: 2\ntests:\n" + fmt.Sprintf(test, "a", a, "s.snap") + fmt.Sprintf(test, "b", b, "./s.snap")
+	}
+	if failures, _ := update(tests("same", "same")); failures != nil {
+		t.Errorf("equal screens may share a file: %q", failures)
+	}
+	sizes := "sizes: [9x2, 9x3]\n" + steps2("launch_tui: {command: echo}", ended, "assert_snapshot: {path: '${{ width }}.snap'}")
+	for _, text := range []string{tests("one", "two"), sizes} {
+		if failures, _ := update(text); len(failures) != 1 || !strings.Contains(failures[0], "a path of its own") {
+			t.Errorf("%s: got %q", text, failures)
+		}
+	}
+	if failures, warnings := update(strings.Replace(sizes, "version: 2", "version: 1", 1)); failures != nil || len(warnings) != 1 {
+		t.Errorf("version 1 gave %q and %q", failures, warnings)
+	}
+}
+
+func TestAFileIsTriedAgainWhenAVirtualClockHasRunOut(t *testing.T) {
+	testenv.VirtualClock(t)
+	// The command takes real time, so the program's ten minutes are over first. The test's limit is the real ones.
+	c := mustParse(t, steps2("launch_tui: {command: cat, clock: virtual}", "run: (sleep 2; touch a) &", "assert_file: {path: a, timeout: 600}"))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if outcome, err := c.Run(ctx, Options{Environment: os.Environ()}); err != nil || outcome.Failure != nil {
+		t.Error(err, outcome.Failure)
+	}
+}
+
+func TestARetryEndsWithItsRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const limit = time.Second
+		ctx, cancel := context.WithTimeout(t.Context(), limit)
+		defer cancel()
+		started := time.Now()
+		(&run{}).retry(ctx, nil, true, func() bool {
+			if ctx.Err() != nil {
+				t.Error("it tried again after the interruption")
+			}
+			return false
+		})
+		if waited := time.Since(started); waited != limit {
+			t.Errorf("it ended after %v", waited)
+		}
+	})
 }

@@ -100,8 +100,11 @@ func show(value json.RawMessage) string {
 
 // wantsFailure says that an assertion is meant not to hold, so that trying it again would be pointless.
 func (s *step) wantsFailure() bool {
-	passed := s.want.member("passed")
-	return passed != nil && passed.json != "true" || passed == nil && s.wants("diff", "found", "success", "error", "error_code")
+	wantsOther := func(field, onPass string) bool { return s.wants(field) && s.want.member(field).json != onPass }
+	if s.wants("passed") {
+		return wantsOther("passed", "true")
+	}
+	return s.wants("found") || wantsOther("success", "true") || wantsOther("diff", "null") || wantsOther("error", "null") || wantsOther("error_code", "null")
 }
 
 // lapse describes a result that is a success for its tool, but that no test can have meant without saying so.

@@ -123,7 +123,7 @@ func fileSchemas() []*schema {
 }
 
 // scenarioSchema is for editors. It takes what the parser takes, which is more than a tool's own schema does: YAML
-// gives 123 and no other types than text, and a reference may stand for a number.
+// gives 123 and no other types than text, and a reference may stand for a number or a boolean.
 func scenarioSchema() *schema {
 	root := &schema{AnyOf: fileSchemas()}
 	root.Dialect, root.Title = "https://json-schema.org/draft/2020-12/schema", "mcp-tui-test scenario"
@@ -133,7 +133,7 @@ func scenarioSchema() *schema {
 		"reference": reference,
 		"integer":   {AnyOf: []*schema{ofType("integer"), defined("reference")}},
 		"number":    {AnyOf: []*schema{ofType("number"), defined("reference")}},
-		"boolean":   {AnyOf: []*schema{ofType("boolean"), {Enum: []string{"yes", "no", "on", "off"}}}},
+		"boolean":   {AnyOf: []*schema{ofType("boolean"), {Enum: []string{"yes", "no", "on", "off"}}, defined("reference")}},
 	}
 	for _, name := range []string{"text", "integer", "number", "boolean"} {
 		root.Defs[name+wantedSuffix] = wantedAs(defined(name))
