@@ -82,6 +82,7 @@ type call struct {
 	png     []byte
 	// comparison goes into the recording, for a trace to draw.
 	comparison *record.Comparison
+	patience   patience
 
 	arguments reflect.Value
 	given     []Field
@@ -187,7 +188,7 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 		c.resolvePaths()
 		recorded, err = run()
 		c.addView(out)
-		return err
+		return cmp.Or(c.patience.err(), err)
 	})
 	result := c.encode(out, err)
 	// A refused call changed nothing, and its arguments have not been searched for a password.

@@ -98,8 +98,8 @@ func findText() *Tool {
 				"To learn which item is selected, give only highlighted.",
 		},
 		run: func(c *call, in *findTextIn, out *findTextOut) error {
-			snapshot := c.session.Screen()
-			matches, err := in.compiled.All(snapshot)
+			snapshot, locator := c.session.Screen(), in.compiled.Until(c.limitSearches(c.session.Spec.Timeout))
+			matches, err := locator.All(snapshot)
 			if err != nil {
 				return err
 			}
@@ -110,7 +110,7 @@ func findText() *Tool {
 				}
 			}
 			if out.Matches, out.Truncated = list.found, list.truncated; len(list.found) == 0 {
-				out.Nearest = new(in.compiled.Nearest(snapshot))
+				out.Nearest = new(locator.Nearest(snapshot))
 			}
 			return nil
 		},

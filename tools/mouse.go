@@ -60,15 +60,16 @@ func (in *sendMouseIn) awaitTarget(c *call) (*screen.Snapshot, error) {
 		return c.session.Screen(), nil
 	}
 	timeout := in.Timeout.or(c.session.Spec.Timeout)
+	target := in.target.Until(c.limitSearches(timeout))
 	last, outcome, err := c.await(session.Wait{Timeout: timeout}, func(seen session.Observation) (bool, time.Duration, error) {
-		found, err := hasCount(in.target, seen.Screen, new(1))
+		found, err := hasCount(target, seen.Screen, new(1))
 		return found, 0, err
 	})
 	if outcome == session.Found || err != nil {
 		return last.Screen, err
 	}
-	err = waitError(last, timeout, "find did not hold: "+describeCount(in.target, last.Screen, new(1)))
-	if several, _ := hasCount(in.target, last.Screen, nil); several {
+	err = waitError(last, timeout, "find did not hold: "+describeCount(target, last.Screen, new(1)))
+	if several, _ := hasCount(target, last.Screen, nil); several {
 		err = fault.Advise(err, fault.Try("pick one with nth or area in %s", fault.Argument("find")))
 	}
 	return nil, err

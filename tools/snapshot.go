@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
@@ -54,8 +55,8 @@ func assertSnapshot() *Tool {
 	})
 }
 
-func (in *assertSnapshotIn) checkFile(snapshot *screen.Snapshot) (snapfile.Outcome, error) {
-	outcome, err := snapfile.Check(in.Path, snapshot, snapfile.Options{Scope: in.scope, Styles: in.Styles, Update: in.Update})
+func (in *assertSnapshotIn) checkFile(snapshot *screen.Snapshot, scope match.Scope) (snapfile.Outcome, error) {
+	outcome, err := snapfile.Check(in.Path, snapshot, snapfile.Options{Scope: scope, Styles: in.Styles, Update: in.Update})
 	if err != nil && fault.CodeOf(err) != fault.InvalidArgument {
 		err = fault.IOError.Errorf("%w", err)
 	}
@@ -63,8 +64,9 @@ func (in *assertSnapshotIn) checkFile(snapshot *screen.Snapshot) (snapfile.Outco
 }
 
 func (in *assertSnapshotIn) compare(c *call) (outcome snapfile.Outcome, err error) {
+	scope := in.scope.Until(c.limitSearches(in.Timeout.duration()))
 	_, err = in.retry(c, func(snapshot *screen.Snapshot) (done bool, err error) {
-		if outcome, err = in.checkFile(snapshot); isAwaited(err) {
+		if outcome, err = in.checkFile(snapshot, scope); isAwaited(err) {
 			outcome.Diff = err.Error()
 		}
 		return outcome.Passed || outcome.Missing, err
@@ -72,24 +74,50 @@ func (in *assertSnapshotIn) compare(c *call) (outcome snapfile.Outcome, err erro
 	return outcome, err
 }
 
-func (in *assertSnapshotIn) update(c *call) (snapfile.Outcome, error) {
-	if in.Timeout == 0 {
-		return in.checkFile(c.session.Screen())
-	}
-	still := stillness{scope: in.scope, length: min(stillBeforeUpdate, in.Timeout.duration()/2)}
-	last, outcome, err := c.await(session.Wait{Timeout: in.Timeout.duration()}, func(seen session.Observation) (bool, time.Duration, error) {
-		needed := still.observe(seen)
-		if still.problem != nil {
-			return false, 0, still.problem
+// update writes with masks that cannot be cut short, since they may hide a secret.
+func (in *assertSnapshotIn) update(c *call) (_ snapfile.Outcome, err error) {
+	snapshot := c.session.Screen()
+	if in.Timeout > 0 {
+		if snapshot, err = in.awaitStill(c); err != nil {
+			return snapfile.Outcome{}, err
 		}
-		return needed == 0 || seen.Ended, needed, nil
-	})
-	switch {
-	case err != nil:
-		return snapfile.Outcome{}, err
-	case outcome == session.Found:
-		return in.checkFile(last.Screen)
 	}
-	cause, remedy := still.explain()
-	return snapfile.Outcome{}, fault.Advise(waitError(last, in.Timeout.duration(), "the file was not written: "+cause), remedy...)
+	return in.checkFile(snapshot, in.scope)
+}
+
+// awaitStill takes a screen that is blank, or whose program is at work, only when the time is up. That is how a slow
+// start looks, and a snapshot of it would pass whatever the program went on to draw.
+func (in *assertSnapshotIn) awaitStill(c *call) (*screen.Snapshot, error) {
+	timeout := in.Timeout.duration()
+	still := stillness{scope: in.scope.Until(c.limitSearches(timeout)), length: min(stillBeforeUpdate, timeout/2)}
+	timeLeft, cancel := context.WithTimeout(c, timeout)
+	defer cancel()
+	end, _ := timeLeft.Deadline()
+	clock, _ := c.session.Clock()
+	for left, restedSince := timeout, time.Duration(-1); ; left = time.Until(end) {
+		last, _, err := c.await(session.Wait{Timeout: left}, func(seen session.Observation) (bool, time.Duration, error) {
+			needed := still.observe(seen)
+			if still.problem != nil {
+				return false, 0, still.problem
+			}
+			return needed == 0 && seen.Screen.Text() != "" || seen.Ended, needed, nil
+		})
+		switch {
+		case err != nil:
+			return nil, err
+		case still.problem != nil, still.remaining() > 0 && !last.Ended:
+			cause, remedy := still.explain()
+			if clock == session.VirtualClock && still.problem == nil {
+				remedy = append(remedy, fault.Try("set %s to 0 to keep one frame of an animation", fault.Argument("timeout")))
+			}
+			return nil, fault.Advise(waitError(last, timeout, "the file was not written: "+cause), remedy...)
+		// A virtual clock has stood still while the program worked.
+		case last.Ended, clock == session.VirtualClock, still.since == restedSince:
+			return last.Screen, nil
+		}
+		for busy := true; busy && c.session.Screen() == last.Screen && timeLeft.Err() == nil; {
+			busy = !c.session.Settle(timeLeft) && !c.session.HasEnded()
+		}
+		restedSince = still.since
+	}
 }

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -106,12 +107,15 @@ func waitFor() *Tool {
 
 func (in *conditions) await(c *call, out *waitForOut) error {
 	timeout := in.Timeout.or(c.session.Spec.Timeout)
-	wait := session.Wait{Timeout: timeout}
+	wait, stop := session.Wait{Timeout: timeout}, c.limitSearches(timeout)
+	if in.find = in.find.Until(stop); in.absent != nil {
+		in.absent = in.absent.Until(stop)
+	}
 	if in.text != nil {
 		wait.Search = c.session.NewSearch(session.Query{Pattern: in.text, Mode: session.Buffer})
 		defer wait.Search.Close()
 	}
-	still := stillness{scope: in.scope, length: in.Stable.or(0)}
+	still := stillness{scope: in.scope.Until(stop), length: in.Stable.or(0)}
 	var stillNeeded time.Duration
 	last, outcome, err := c.await(wait, func(seen session.Observation) (bool, time.Duration, error) {
 		if in.Stable != nil {
@@ -164,14 +168,16 @@ func (in *conditions) await(c *call, out *waitForOut) error {
 func (c *call) await(wait session.Wait, judge func(session.Observation) (holds bool, lookAgainIn time.Duration, err error)) (session.Observation, session.Outcome, error) {
 	var failure error
 	wait.Holds = func(seen session.Observation) (bool, time.Duration) {
+		c.patience.lookBegan = time.Now()
 		holds, lookAgainIn, err := judge(seen)
-		if err != nil && !isAwaited(err) {
+		if err = cmp.Or(c.patience.err(), err); err != nil && !isAwaited(err) {
 			failure = err
 		}
 		return holds && err == nil || failure != nil, lookAgainIn
 	}
 	last, outcome, err := c.session.Await(c, wait)
-	if failure != nil {
+	// What explains a failure searches again.
+	if c.patience.lookBegan = time.Now(); failure != nil {
 		return last, session.Aborted, failure
 	}
 	return last, outcome, err

@@ -18,6 +18,23 @@ func (p *Pattern) Until(stop func() bool) *Pattern {
 	return &stoppable
 }
 
+// Until is Pattern.Until for a locator.
+func (l Locator) Until(stop func() bool) Locator {
+	if l.Pattern != nil {
+		l.Pattern = l.Pattern.Until(stop)
+	}
+	return l
+}
+
+// Until is Pattern.Until for a scope's masks.
+func (s Scope) Until(stop func() bool) Scope {
+	s.Masks = slices.Clone(s.Masks)
+	for i, mask := range s.Masks {
+		s.Masks[i] = mask.Until(stop)
+	}
+	return s
+}
+
 // Matches says whether the pattern occurs in text.
 func (p *Pattern) Matches(text []byte) bool { return p.Find(text, 0, nil) != nil }
 

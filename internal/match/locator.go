@@ -200,15 +200,21 @@ func (s *search) candidates(yield func(Found, refusal) bool) {
 	text.buildWithin(s.snapshot, s.area)
 	pattern, inPanel := s.Pattern, s.Area != nil && s.Area.Panel != nil
 	if inPanel {
-		pattern = pattern.overRows()
+		pattern = pattern.overRows().Until(pattern.stop)
 	}
 	// The regexp package takes time for the whole text at each match, so it gets a line at a time where it can.
 	parts := bytes.SplitSeq(text.Bytes, []byte{'\n'})
 	if pattern.SpansLines() {
 		parts = slices.Values([][]byte{text.Bytes})
 	}
-	offset := 0
+	offset, steps := 0, 0
 	for part := range parts {
+		// No one line may be long enough for the pattern to ask.
+		if steps += len(part) * pattern.states; steps > stepsBetweenChecks && pattern.stop != nil {
+			if steps = 0; pattern.stop() {
+				return
+			}
+		}
 		stopped := pattern.Find(part, 0, func(start, end int) (enough bool) {
 			found, refusal := s.place(&text, offset+start, offset+end, inPanel)
 			return found.Width > 0 && !yield(found, refusal)

@@ -55,7 +55,7 @@ func (l Locator) Nearest(snapshot *screen.Snapshot) string {
 		{Options{Literal: l.Pattern.Literal, IgnoreCase: true}, "in another letter case"},
 	} {
 		if pattern, err := Compile("", l.Pattern.Source, variant.options); err == nil && variant.options != l.Pattern.Options {
-			if found := first(Locator{Pattern: pattern, Area: l.Area}); found != nil {
+			if found := first(Locator{Pattern: pattern.Until(l.Pattern.stop), Area: l.Area}); found != nil {
 				return found[0].Place() + ", " + variant.cause
 			}
 		}

@@ -13,8 +13,8 @@ const (
 	// A waiter looks at its first few changes at once. After that it is in a flood, and lets output gather.
 	eagerLooks  = 16
 	floodPacing = 2 * time.Millisecond
-	// A search may run this far past its wait's time, so that a timeout of 0 still checks once.
-	searchOvertime = 2 * time.Second
+	// SearchOvertime is how far a search may run past its wait's time, so that a timeout of 0 still checks once.
+	SearchOvertime = 2 * time.Second
 )
 
 // Observation is one look at a session.

@@ -171,6 +171,6 @@ func (o *overtime) runsOut() bool {
 	if o.since.IsZero() && isClosed(o.expired) {
 		o.since = time.Now()
 	}
-	o.over = !o.since.IsZero() && time.Since(o.since) > searchOvertime
+	o.over = !o.since.IsZero() && time.Since(o.since) > SearchOvertime
 	return o.over
 }

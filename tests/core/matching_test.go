@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 
 func TestAMatchGivesItsGroups(t *testing.T) {
@@ -188,6 +190,29 @@ func TestASlowPatternKeepsToItsTimeout(t *testing.T) {
 	s.Finished("seq 200000", args{"mode": "stream"})
 	slow := "(?s)" + strings.Repeat(".{1000}", 30) + "[xy]"
 	s.Fails("timeout", "expect_text", args{"pattern": slow, "timeout": 0}, "did not finish")
+}
+
+// A search that was cut short has found nothing, which must not pass for the text being absent.
+func TestASlowPatternOnTheScreenKeepsToItsTimeout(t *testing.T) {
+	s := start(t)
+	s.Script(`yes "$(printf %099d 0)" | head -n 490; echo ready; read x`, args{"dimensions": "100x500", "timeout": 0})
+	s.OK("wait_for", args{"text": "ready", "timeout": 60})
+	slow := strings.Repeat(`(?:\d?){1000}`, 15) + "[xy]"
+	calls := map[string][]args{
+		"wait_for":        {{"find": args{"pattern": slow}, "count": 0}, {"absent": slow}, {"stable": 0, "mask": slow}},
+		"send_mouse":      {{"find": args{"pattern": slow}}},
+		"find_text":       {{"pattern": slow}},
+		"assert_snapshot": {{"path": "a.snap", "mask": slow}, {"path": "a.snap", "mask": slow, "update": true, "timeout": 0.01}},
+	}
+	var pending []func() harness.Result
+	for tool, all := range calls {
+		for _, arguments := range all {
+			pending = append(pending, s.Begin(tool, arguments))
+		}
+	}
+	for _, finish := range pending {
+		holds(t, s.Has(finish(), args{"error_code": "timeout"}).String("error"), "did not finish")
+	}
 }
 
 func TestTextThatLooksTheSameMatchesInEverySearch(t *testing.T) {

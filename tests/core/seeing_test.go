@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 
@@ -164,6 +165,24 @@ func TestAnUpdateThatMayWaitWritesOnlyAStillScreen(t *testing.T) {
 	s.Script(`for ((;;)); do printf '\r%d' $((n++)); done`)
 	s.Fails("timeout", "assert_snapshot", args{"path": "a.snap", "update": true, "timeout": 0.9, "styles": true}, "not written", "row 0 kept changing")
 	s.Has(s.OK("assert_snapshot", args{"path": "a.snap", "update": true, "timeout": 600, "mask": `\d+`}), args{"updated": true})
+}
+
+func TestAnUpdateWaitsForAProgramThatHasYetToDraw(t *testing.T) {
+	s := start(t)
+	for _, before := range []string{"sleep 2", "echo loading; while ((SECONDS < 4)); do :; done"} {
+		s.Script(before + "; echo drawn; read x")
+		s.OK("assert_snapshot", args{"path": "a.snap", "update": true, "timeout": 60})
+		holds(t, s.Read("a.snap"), "drawn")
+	}
+	s.Script("read x")
+	s.Has(s.OK("assert_snapshot", args{"path": "a.snap", "update": true, "timeout": 0.5}), args{"updated": true})
+}
+
+func TestAnUpdateSaysHowToKeepAFrameOfAnAnimation(t *testing.T) {
+	testenv.VirtualClock(t)
+	s := start(t)
+	s.Script(`for ((;;)); do printf '\r%d' $((n++)); sleep 0.1; done`, args{"clock": "virtual"})
+	s.Fails("timeout", "assert_snapshot", args{"path": "a.snap", "update": true, "timeout": 1}, "timeout to 0")
 }
 
 func TestASnapshotOfAMissingPanelDoesNotPass(t *testing.T) {
