@@ -117,24 +117,10 @@ func (r *recorder) prepare(command string) (spec session.Spec, err error) {
 	case spec.Width > terminal.Width || spec.Height > terminal.Height:
 		return spec, fmt.Errorf("--size is %s, but this terminal is only %dx%d", r.size, terminal.Width, terminal.Height)
 	}
-	return spec, checkWritable(r.out, statErr == nil)
-}
-
-func checkWritable(path string, exists bool) error {
-	if exists {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return file.Close()
+	if err := os.MkdirAll(filepath.Dir(r.out), 0o777); err != nil {
+		return spec, err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	if err := files.Write(path, nil, 0o666); err != nil {
-		return err
-	}
-	return os.Remove(path)
+	return spec, files.CheckWrite(r.out)
 }
 
 // reservedKey gives a key as it is decoded from a plain terminal, where several names send the same.

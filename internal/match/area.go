@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
@@ -145,5 +146,22 @@ func (s Scope) On(snapshot *screen.Snapshot) (area Rect, hidden []Rect, err erro
 			hidden = append(hidden, rect)
 		}
 	}
+	if covers(hidden, area) {
+		return area, nil, fault.InvalidArgument.Errorf("hide covers all that would be compared (%s); give smaller areas", area)
+	}
 	return area, hidden, nil
+}
+
+// covers says whether every cell of a rectangle is in one of its parts.
+func covers(parts []Rect, whole Rect) bool {
+	for y := whole.Top; y < whole.Bottom; y++ {
+		for x := whole.Left; x < whole.Right; {
+			i := slices.IndexFunc(parts, func(r Rect) bool { return r.Top <= y && y < r.Bottom && r.Left <= x && x < r.Right })
+			if i < 0 {
+				return false
+			}
+			x = parts[i].Right
+		}
+	}
+	return true
 }

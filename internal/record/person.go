@@ -23,6 +23,8 @@ const (
 type Moment struct {
 	At     time.Duration
 	Screen *screen.Snapshot
+	// Ended says that the program has, and that Screen is its last.
+	Ended bool
 }
 
 // Person turns what a person does in a terminal into the calls that would repeat it: their input, and before it a wait
@@ -169,7 +171,7 @@ func (p *Person) awaitSeen(now Moment) {
 	const maxSeconds = 600
 	p.Watch(now)
 	p.closeField(now)
-	news := p.sight.news(now.Screen)
+	news := p.sight.news(now)
 	if len(news) > 0 {
 		p.finish(now)
 	}
@@ -178,6 +180,9 @@ func (p *Person) awaitSeen(now Moment) {
 		arguments := rawjson.Object{rawjson.NewMember(seen.condition, seen.text)}
 		if regexp.QuoteMeta(seen.text) != seen.text {
 			arguments = append(arguments, rawjson.NewMember("literal", true))
+		}
+		if seen.atExit {
+			arguments = append(arguments, rawjson.NewMember("exit", true))
 		}
 		if needed := 2 * (seen.at - p.last.At); needed > p.Timeout {
 			arguments = append(arguments, rawjson.NewMember("timeout", min(math.Ceil(needed.Seconds()), maxSeconds)))

@@ -53,6 +53,8 @@ type sighting struct {
 	condition, text string
 	row             int
 	at              time.Duration
+	// atExit says that the text counts only once the program has ended.
+	atExit bool
 }
 
 func (s *sight) watch(now Moment, lastInput time.Duration) {
@@ -102,12 +104,19 @@ func stretches(row string) (found []string) {
 }
 
 // news gives at most two things to wait for: the most telling text, and that which came last or asks for input.
-func (s *sight) news(now *screen.Snapshot) (news []sighting) {
+func (s *sight) news(moment Moment) (news []sighting) {
+	now := moment.Screen
 	fresh := s.freshPhrases(now, false)
 	if len(fresh) == 0 {
 		fresh = s.freshPhrases(now, true)
 	}
-	s.known = now.Text()
+	if len(fresh) == 0 && moment.Ended {
+		news = s.lastWords(now)
+	}
+	if s.known = now.Text(); len(news) > 0 {
+		s.awaited = ""
+		return news
+	}
 	if len(fresh) == 0 {
 		if s.awaited != "" && !strings.Contains(s.known, s.awaited) {
 			news, s.awaited = []sighting{{condition: "absent", text: s.awaited, at: slices.Max(s.changedAt)}}, ""
@@ -157,6 +166,28 @@ func (s *sight) isSteady(word string, takesCounts bool) bool {
 		(!strings.ContainsFunc(word, unicode.IsDigit) || takesCounts && count().MatchString(word))
 }
 
+// saysSomething takes digits too, since only a count gets this far.
+func saysSomething(phrase string) bool {
+	return strings.ContainsFunc(phrase, unicode.IsLetter) && len(phrase) > 1 || strings.ContainsFunc(phrase, unicode.IsDigit)
+}
+
+// lastWords gives the end of the few rows that a program left in place of its screen. A picker prints its choice so, and
+// that is no new text.
+func (s *sight) lastWords(final *screen.Snapshot) []sighting {
+	const maxRows = 3
+	if text := final.Text(); strings.Contains(text, s.known) || strings.Count(text, "\n") >= maxRows {
+		return nil
+	}
+	s.known = ""
+	phrases := s.freshPhrases(final, false)
+	if len(phrases) == 0 {
+		return nil
+	}
+	last := phrases[len(phrases)-1]
+	last.atExit = true
+	return []sighting{last}
+}
+
 // freshPart gives as many of the words as make a short phrase that is new, and not the echo of what was typed.
 func (s *sight) freshPart(words []string) string {
 	isTyped := func(word string) bool {
@@ -175,7 +206,7 @@ func (s *sight) freshPart(words []string) string {
 			}
 			phrase += " " + word
 		}
-		if phrase = strings.Trim(phrase, " ->*"); strings.ContainsFunc(phrase, unicode.IsLetter) && len(phrase) > 1 && !strings.Contains(s.known, phrase) {
+		if phrase = strings.Trim(phrase, " ->*"); saysSomething(phrase) && !strings.Contains(s.known, phrase) {
 			return phrase
 		}
 	}

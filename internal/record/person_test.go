@@ -20,7 +20,7 @@ func transcribe(t *testing.T, script ...string) string {
 	var at time.Duration
 	for _, part := range script {
 		at += 10 * time.Millisecond
-		switch now := (Moment{at, terminal.Snapshot()}); part[0] {
+		switch now := (Moment{At: at, Screen: terminal.Snapshot()}); part[0] {
 		case '>', '!':
 			calls = append(calls, person.Input(now, []byte(part[1:]), part[0] == '!')...)
 			// An export in the middle must leave no mark.
@@ -30,11 +30,11 @@ func transcribe(t *testing.T, script ...string) string {
 			at += pause
 		default:
 			terminal.Feed([]byte(part))
-			person.Watch(Moment{at, terminal.Snapshot()})
+			person.Watch(Moment{At: at, Screen: terminal.Snapshot()})
 		}
 	}
 	var lines []string
-	for _, call := range append(calls, person.Preview(Moment{at, terminal.Snapshot()})...) {
+	for _, call := range append(calls, person.Preview(Moment{At: at, Screen: terminal.Snapshot()})...) {
 		lines = append(lines, call.Tool+" "+strings.ReplaceAll(string(call.Arguments), `"`, ""))
 	}
 	return strings.Join(lines, "\n")
@@ -85,6 +85,23 @@ func TestWhatAPersonDoesBecomesCalls(t *testing.T) {
 		},
 		"a password that the program does not show": {
 			[]string{"PIN: ", ">1", ">2", ">\r"}, "wait_for {text:PIN:}\nsend_keys {keys:‹hidden›,press:[enter]}",
+		},
+		"a PIN that needs no Enter": {
+			[]string{"PIN: ", ">1", ">2", "\r\nWelcome"}, "wait_for {text:PIN:}\nsend_keys {keys:‹hidden›}\nwait_for {text:Welcome}",
+		},
+		"a password in an empty box below its prompt": {
+			[]string{"│Your password│\r\n┌───┐\r\n│   │\r│", ">a", ">b", ">c", ">\r", clear},
+			"wait_for {text:Your password}\nsend_keys {keys:‹hidden›,press:[enter]}\nwait_for {absent:Your password}",
+		},
+		"keys that move through a text about passwords": {
+			[]string{"Your password\r\n", ">j", "\n", ">j", "\n", ">j", "\n"}, "wait_for {text:Your password}\nsend_keys {keys:jjj}",
+		},
+		"or along a line that names one, and off it": {
+			[]string{"token: abc\r", ">l", "\x1b[C", ">l", "\x1b[C", ">\x1b", ">j", "\n"}, "wait_for {text:token: abc}\nsend_keys {keys:ll,press:[esc]}\nsend_keys {keys:j}",
+		},
+		"or nowhere, below it": {[]string{"Your password\r\n", ">l", ">l", ">l"}, "wait_for {text:Your password}\nsend_keys {keys:lll}"},
+		"an answer that is only a number": {
+			[]string{"$ ", ">6", "6", ">*", "*", ">7", "7", ">\r", "\r\n42\r\n$ "}, "send_keys {keys:6*7,press:[enter]}\nwait_for {text:42}",
 		},
 		"a tick is no mask": {[]string{"[ ]", ">x", "\r[*]"}, "send_keys {keys:x}"},
 		"a paste in two reads, and a sequence without a name": {

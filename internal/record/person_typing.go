@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -20,9 +21,12 @@ const (
 	maxPieces = input.MaxTyped
 )
 
-var asksForSecret = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(pass ?(word|phrase|code)|secret|token|pin|api key)\b[^\n]*[:?>]`)
-})
+const secretWords = `(?i)\b(pass ?(word|phrase|code)|secret|token|pin|api key)\b`
+
+var (
+	namesSecret   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(secretWords) })
+	asksForSecret = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(secretWords + `[^\n]*[:?>]`) })
+)
 
 // typing is a field, which is text with its corrections, and the keys that were pressed after it.
 type typing struct {
@@ -124,8 +128,23 @@ func looksSecret(text string, before, after *screen.Snapshot) bool {
 	case masked > 0:
 		return asksForSecret().MatchString(shown)
 	}
-	prompt := rowText(before, before.Cursor.Row)
-	return asksForSecret().MatchString(prompt) && prompt == rowText(after, after.Cursor.Row) && !strings.Contains(strings.ToLower(prompt), "y/n")
+	prompt, unmoved := rowText(before, before.Cursor.Row), before.Cursor == after.Cursor
+	if len(stretches(prompt)) == 0 && strings.ContainsFunc(prompt, isDecoration) {
+		return unmoved && before.Cursor.Visible && utf8.RuneCountInString(text) >= sureMask && before.Text() == shown && namesSecret().MatchString(labelAbove(before))
+	}
+	// In an editor, keys move the cursor about in such a line.
+	atEnd := strings.TrimSpace(match.Between(before.Rows[before.Cursor.Row], before.Cursor.Col, before.Width)) == ""
+	return (unmoved || atEnd) && asksForSecret().MatchString(prompt) && prompt == rowText(after, before.Cursor.Row) && !strings.Contains(strings.ToLower(prompt), "y/n")
+}
+
+// labelAbove gives the nearest row with words above the cursor's.
+func labelAbove(snapshot *screen.Snapshot) string {
+	for _, line := range slices.Backward(snapshot.Rows[:snapshot.Cursor.Row]) {
+		if len(stretches(line.Text())) > 0 {
+			return line.Text()
+		}
+	}
+	return ""
 }
 
 func rowText(snapshot *screen.Snapshot, row int) string {

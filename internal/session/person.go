@@ -18,7 +18,7 @@ func (s *Session) notePersonLocked(note func(record.Moment) []record.Call) {
 }
 
 func (s *Session) momentLocked() record.Moment {
-	return record.Moment{At: s.stamp(), Screen: s.emulator.Snapshot()}
+	return record.Moment{At: s.stamp(), Screen: s.emulator.Snapshot(), Ended: s.HasEnded()}
 }
 
 // NoteLook records that a person has seen the screen as it is, so that a replay waits for it.

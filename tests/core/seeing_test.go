@@ -101,6 +101,7 @@ func TestABadAreaOrLocatorNamesItsField(t *testing.T) {
 		"only for stable":          {"wait_for", args{"text": "x", "area": args{"row_end": 1}}},
 		"or as find":               {"send_mouse", args{"find": args{"pattern": "x"}, "text": "x"}},
 		"hide[1].col_end":          {"wait_for", args{"stable": 600, "hide": []args{{"row_end": 1}, {"col_end": 81}}}},
+		"hide covers all":          {"assert_snapshot", args{"path": "a.snap", "hide": []args{{"row_end": 2}, {"row_start": 1}}, "update": true}},
 		"hide[0] covers all":       {"assert_snapshot", args{"path": "a.snap", "hide": args{}, "update": true}},
 	} {
 		s.Fails("invalid_argument", c.tool, c.arguments, field)

@@ -58,6 +58,19 @@ steps:
 	p.has(p.run(1, "test", "tests"), "login.yaml:7:")
 }
 
+func TestARecordingChecksWhatAPickerLeavesBehind(t *testing.T) {
+	p := newProject(t)
+	const picker = `printf '\033[?1049happle\nbanana\n'; read x; printf '\033[?1049l'; echo `
+	p.write("app.sh", picker+"banana")
+	term := p.terminal("record --out a.yaml -- sh app.sh")
+	term.Expect("banana")
+	term.Press("enter")
+	term.ExpectExit(0)
+	p.run(0, "test", "a.yaml")
+	p.write("app.sh", picker+"apple")
+	p.run(1, "test", "a.yaml")
+}
+
 func TestARecordingHasClicksAndResizesAndEndsAtItsKey(t *testing.T) {
 	p := newProject(t)
 	// A click in SGR form is 18 bytes here.
@@ -82,6 +95,7 @@ func TestRecordRefusesAtOnceWhatWouldLoseWork(t *testing.T) {
 	for arguments, mention := range map[string]string{
 		"cat": "give the file", "--out old.yaml cat": "--force", "--out old.yaml/a.yaml cat": "not a directory", "--out a.yaml no-such-program": "not found",
 		"--out a.yaml --size 300x9 cat": "only 100x12", "--out a.yaml --size big cat": "WIDTHxHEIGHT", "--out a.yaml --stop-key q cat": "ordinary input",
+		"--out /dev/null --force cat": "not a regular file",
 	} {
 		term := p.terminal("record " + arguments)
 		term.ExpectExit(2)

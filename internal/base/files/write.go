@@ -16,13 +16,23 @@ var errNotRegular = errors.New("not a regular file")
 // and less what the old file denied to its group and to others. A file that may not be written is left alone, although
 // a rename could replace it.
 func Write(path string, data []byte, perm fs.FileMode) error {
+	return writeBeside(path, data, perm, os.Rename)
+}
+
+// CheckWrite gives the error that Write would, and changes nothing.
+func CheckWrite(path string) error {
+	return writeBeside(path, nil, 0o600, func(temporary, _ string) error { return os.Remove(temporary) })
+}
+
+// writeBeside writes a temporary file, which finish must move or remove.
+func writeBeside(path string, data []byte, perm fs.FileMode, finish func(temporary, target string) error) error {
 	target := path
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		target = resolved
 	}
 	denied, err := checkWritable(target)
 	if err == nil {
-		err = replace(target, data, perm&^denied)
+		err = replace(target, data, perm&^denied, finish)
 	}
 	if err == nil {
 		return nil
@@ -53,7 +63,7 @@ func checkWritable(path string) (denied fs.FileMode, err error) {
 	return 0o077 &^ info.Mode(), file.Close()
 }
 
-func replace(path string, data []byte, perm fs.FileMode) error {
+func replace(path string, data []byte, perm fs.FileMode, finish func(temporary, target string) error) error {
 	temporary := filepath.Join(filepath.Dir(path), ".tmp-"+rand.Text())
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
@@ -66,7 +76,7 @@ func replace(path string, data []byte, perm fs.FileMode) error {
 		err = closeErr
 	}
 	if err == nil {
-		err = os.Rename(temporary, path)
+		err = finish(temporary, path)
 	}
 	if err != nil {
 		_ = os.Remove(temporary)
