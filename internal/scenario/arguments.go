@@ -32,6 +32,10 @@ func (c Case) argumentsOf(s *step, vars *variables) (rawjson.Object, error) {
 	switch {
 	case s.tool.Name == launchTool && !fields.Has("dimensions") && c.size != size{}:
 		fields = fields.With(rawjson.NewMember("dimensions", c.size.String()))
+	case s.tool.Name == "send_mouse" && c.version > 1 && fields.Has("text") && !fields.Has("find") && (fields.Has("timeout") || !s.wantsFailure()):
+		// A locator waits for its text.
+		locator := rawjson.Object{rawjson.NewMember("pattern", fields.Text("text")), rawjson.NewMember("literal", true)}
+		fields = fields.Without("text").With(rawjson.NewMember("find", locator))
 	case s.tool.Name == snapshotTool && fields.Has("path"):
 		fields = fields.With(rawjson.NewMember("path", c.snapshotPath(fields.Text("path"), s.arguments.member("path").references())))
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 )
@@ -81,7 +83,27 @@ func identityOf(path string) string {
 func resemblesScenario(text string) bool {
 	hasKey := func(name string) bool { return strings.Contains("\n"+text, "\n"+name+":") }
 	hasTests := hasKey("tests") && strings.Contains(text, "steps:") || hasKey("version") && strings.Contains(text, "include:") && (hasKey("tests") || hasKey("setup"))
-	return !isList(text) && (strings.Contains(text, launchTool) || hasKey("steps") || hasTests)
+	return !isList(text) && (strings.Contains(text, launchTool) || hasKey("steps") || hasTests || hasListOfSteps(text))
+}
+
+// hasListOfSteps finds a version beside steps or tests, however the file is laid out and whatever their key is called.
+func hasListOfSteps(text string) bool {
+	var file map[string]any
+	if !strings.Contains(text, "version") || yaml.Unmarshal([]byte(text), &file) != nil || file["version"] != 1 && file["version"] != 2 {
+		return false
+	}
+	for _, member := range file {
+		items, _ := member.([]any)
+		for _, item := range items {
+			keys, _ := item.(map[string]any)
+			for _, sign := range [...]string{"steps", includeKey, runStep, writeStep, fileStep} {
+				if keys[sign] != nil {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func isList(text string) bool {

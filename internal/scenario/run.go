@@ -95,6 +95,8 @@ func (r *run) isolateIn(folder string) error {
 	r.vars.scratch = r.workDir
 	// These would lead a program back to the person's own settings.
 	r.environment = without(r.environment, "HOME", "TZ", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME")
+	// Git sets these for a hook, and a test's own git would then change the person's repository.
+	r.environment = without(r.environment, "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 	r.environment = append(r.environment, "HOME="+home, "TZ=UTC")
 	if err := os.Mkdir(home, 0o700); err != nil {
 		return err
@@ -204,10 +206,6 @@ func withDefaults(s *step, arguments rawjson.Object, target *program) rawjson.Ob
 	switch {
 	case strings.HasPrefix(s.tool.Name, "assert_") && !arguments.Has("timeout") && !s.wantsFailure():
 		arguments = arguments.With(rawjson.NewMember("timeout", target.Spec.Timeout.Seconds()))
-	case s.tool.Name == "send_mouse" && arguments.Has("text") && !s.wantsFailure():
-		// A locator waits for its text.
-		locator := rawjson.Object{rawjson.NewMember("pattern", arguments.Text("text")), rawjson.NewMember("literal", true)}
-		arguments = arguments.Without("text").With(rawjson.NewMember("find", locator))
 	case s.tool.Name == closeTool && !arguments.Has("grace"):
 		arguments = arguments.With(rawjson.NewMember("grace", closeGrace.Seconds()))
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
@@ -34,13 +35,34 @@ func (c Case) secrets(vars *variables) secrets {
 	return found
 }
 
-// masks keep secrets out of snapshot files.
-func (s secrets) masks() []string { return mapped(s, regexp.QuoteMeta) }
+// masks keep secrets, and their fragments, out of snapshot files. The matches of one mask do not overlap, so fragments
+// that do go into different masks.
+func (s secrets) masks() []string {
+	masks := mapped(s, regexp.QuoteMeta)
+	for _, secret := range s {
+		var apart [fragmentBytes][]string
+		for start := range secret {
+			end := start + fragmentBytes
+			for end < len(secret) && !utf8.RuneStart(secret[end]) {
+				end++
+			}
+			if end <= len(secret) {
+				apart[start%fragmentBytes] = append(apart[start%fragmentBytes], regexp.QuoteMeta(secret[start:end]))
+			}
+		}
+		for _, fragments := range apart {
+			if len(fragments) > 0 {
+				masks = append(masks, strings.Join(fragments, "|"))
+			}
+		}
+	}
+	return masks
+}
 
 // spellings are the secrets as arguments hold them, and as messages quote those.
 func (s secrets) spellings() []string {
 	unwrap := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	all := slices.Concat(s, mapped(s, input.EscapeText), s.masks(), mapped(mapped(s, shell.Enclose), unwrap))
+	all := slices.Concat(s, mapped(s, input.EscapeText), mapped(s, regexp.QuoteMeta), mapped(mapped(s, shell.Enclose), unwrap))
 	all = slices.Concat(all, mapped(all, func(text string) string { return unwrap(fmt.Sprintf("%q", text)) }),
 		mapped(s, func(text string) string { return strings.ReplaceAll(text, "'", "''") }))
 	slices.Sort(all)

@@ -229,7 +229,8 @@ func TestAssertionsAreTriedAgain(t *testing.T) {
 }
 
 func TestAClickWaitsForItsText(t *testing.T) {
-	mustPass(t, mustParse(t, steps2(`launch_tui: {command: 'sleep 0.4; printf "\033[?1000h(OK)"; read x', timeout: 60}`, "{send_mouse: {text: (OK)}, want: {col: 1}}")), Options{})
+	mustPass(t, mustParse(t, steps2(`launch_tui: {command: 'sleep 0.4; printf "\033[?1000h(OK)"; read x', timeout: 60}`, "{send_mouse: {text: (OK)}, want: {col: 1}}",
+		"{send_mouse: {text: gone, timeout: 0}, want: {error_code: timeout}}")), Options{})
 }
 
 func TestAProgramGetsToFinish(t *testing.T) {
@@ -395,4 +396,33 @@ func TestARetryEndsWithItsRun(t *testing.T) {
 			t.Errorf("it ended after %v", waited)
 		}
 	})
+}
+
+func TestAFolderSearchMissesNoScenarioForItsSpelling(t *testing.T) {
+	for text, isScenario := range map[string]bool{
+		`{"version": 2, "steps": [{"run": "x"}]}`:            true,
+		"  version: 2\n  steps : [run: x]":                   true,
+		"version: 2\nstep: [run: x]":                         true,
+		"version: 2\ntest: [{name: a, steps: [include: b]}]": true,
+		"version: 2\njobs: {build: {steps: [run: x]}}":       false,
+		"version: 2\nupdates: [{directory: /}]":              false,
+		"hooks: [run: x]":                                    false,
+	} {
+		inFolder(t, map[string]string{"a.yaml": text})
+		if found, err := Load([]string{"."}); (len(found) > 0 || err != nil) != isScenario {
+			t.Errorf("%q: %v, %v", text, found, err)
+		}
+	}
+}
+
+func TestASnapshotHoldsNoPartOfASecret(t *testing.T) {
+	c := mustParse(t, "env: {A: '${{ secret.A }}'}\n"+steps2(`launch_tui: {command: 'printf "[%.11s]\n[%s]" $A ${A#???}'}`, "wait_for: {exit: true}", "assert_snapshot: {path: a.snap}"))
+	mustPass(t, c, Options{Update: true, Environment: []string{"A=QWERTY.UIOP+GHJKL"}})
+	if text, err := os.ReadFile(c.dir + "/a.snap"); err != nil || !strings.Contains(string(text), "|[           ] ") || !strings.Contains(string(text), "|[              ] ") {
+		t.Errorf("%s%v", text, err)
+	}
+}
+
+func TestIsolationLeavesTheRepositoryOfAGitHookAlone(t *testing.T) {
+	mustPass(t, mustParse(t, "isolate: true\n"+steps2(`run: test -z "$GIT_DIR$GIT_INDEX_FILE"`)), Options{Environment: []string{"GIT_DIR=/a", "GIT_INDEX_FILE=/b"}})
 }
