@@ -60,9 +60,9 @@ func sendCommand() *cobra.Command {
 // hintAtKeys speaks up for a word that is typed, though it names a key.
 func hintAtKeys(command *cobra.Command, words []string) {
 	for _, word := range words {
-		key, err := input.ParseKey(word)
+		key, isKey := input.FindKey(word)
 		// Such as "x", "a-z" and "^a" are seldom meant as keys.
-		if err != nil || input.IsKeyName(word) || utf8.RuneCountInString(word) == 1 || strings.ContainsAny(word, "-^ <") {
+		if !isKey || input.IsKeyName(word) || utf8.RuneCountInString(word) == 1 || strings.ContainsAny(word, "-^ <") {
 			continue
 		}
 		press := "write " + key.Word()

@@ -52,15 +52,21 @@ func cutRepeat(repeated string) (name string, count int) {
 
 // ParseKey reads one key name. The error for an unknown name suggests a known one that is near.
 func ParseKey(name string) (Key, error) {
+	key, ok := FindKey(name)
+	if !ok {
+		return Key{}, unknownKey(name)
+	}
+	return key, nil
+}
+
+// FindKey is ParseKey for a word that may well be text, where looking for a suggestion would be wasted.
+func FindKey(name string) (Key, bool) {
 	mods, base := cutModifiers(unwrap(name))
 	key, ok := lookUp(base)
-	if !ok {
-		return Key{}, unknownKey(name, mods, base)
+	if !ok || mods != 0 && key.named != nil && key.named.kind == focusEvent {
+		return Key{}, false
 	}
-	if mods != 0 && key.named != nil && key.named.kind == focusEvent {
-		return Key{}, fmt.Errorf("key %.40q: a change of focus has no modifiers", name)
-	}
-	return key.with(mods), nil
+	return key.with(mods), true
 }
 
 // Ctrl is key with ctrl held, whether or not its name already says so.
@@ -76,8 +82,8 @@ func Ctrl(key string) (Key, error) {
 // it is a capitalised name such as Enter, F5 or Down*3, or has a modifier, as C-c and ctrl+c do.
 func IsKeyName(arg string) bool {
 	name, _ := cutRepeat(arg)
-	key, err := ParseKey(name)
-	if err != nil || name != strings.TrimSpace(name) {
+	key, ok := FindKey(name)
+	if !ok || name != strings.TrimSpace(name) {
 		return false
 	}
 	bare := unwrap(name)
@@ -154,8 +160,7 @@ func lookUp(name string) (Key, bool) {
 	}
 	for _, known := range aliases {
 		if known.alias == folded {
-			key, err := ParseKey(known.name)
-			return key, err == nil
+			return FindKey(known.name)
 		}
 	}
 	return Key{}, false
@@ -205,7 +210,11 @@ func listedKeys(name string) []string {
 	return parts
 }
 
-func unknownKey(name string, mods modifiers, base string) error {
+func unknownKey(name string) error {
+	mods, base := cutModifiers(unwrap(name))
+	if _, known := lookUp(base); known {
+		return fmt.Errorf("key %.40q: a change of focus has no modifiers", name)
+	}
 	if parts := listedKeys(name); parts != nil {
 		return fmt.Errorf(`%.40q is several keys; give each on its own, as in [%q, %q]`, name, parts[0], parts[1])
 	}
