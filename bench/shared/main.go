@@ -27,6 +27,8 @@ import (
 const (
 	shell   = "bash --norc --noprofile"
 	readers = 50
+	// roundTripGoal is in round trips of tmux.
+	roundTripGoal = 3
 )
 
 func main() {
@@ -70,10 +72,11 @@ func run(binary string, rounds int, phase time.Duration) error {
 		b.err = nil
 		b.tmux("kill-server")
 	}()
-	if b.roundTrips(rounds); b.err != nil {
+	missed := b.roundTrips(rounds)
+	if b.err != nil {
 		return b.err
 	}
-	return b.flood(phase)
+	return errors.Join(missed, b.flood(phase))
 }
 
 func (b *bench) execute(program string, args ...string) string {
@@ -95,8 +98,8 @@ func (b *bench) tmux(args ...string) string {
 	return b.execute("tmux", append([]string{"-S", filepath.Join(b.dir, "tmux"), "-f", os.DevNull}, args...)...)
 }
 
-// roundTrips takes turns, so that both meet the same load.
-func (b *bench) roundTrips(rounds int) {
+// roundTrips takes turns, so that both meet the same load. The error is a goal that was missed.
+func (b *bench) roundTrips(rounds int) error {
 	id := b.ours("create", shell)
 	b.tmux("new-session", "-d", "-x", "80", "-y", "24", shell)
 	trips := [...]func(line string) string{
@@ -115,7 +118,7 @@ func (b *bench) roundTrips(rounds int) {
 		}
 	}
 	if b.err != nil {
-		return
+		return nil
 	}
 	var medians [len(trips)]float64
 	for i, name := range [...]string{"send, output", "tmux send-keys, capture-pane"} {
@@ -123,7 +126,12 @@ func (b *bench) roundTrips(rounds int) {
 		medians[i] = times[i][rounds/2].Seconds() * 1000
 		fmt.Printf("%-30s median %5.1f ms, %d of %d screens stale\n", name, medians[i], stale[i], rounds)
 	}
-	fmt.Printf("%-30s %.2f (goal: at most 3)\n", "ratio", medians[0]/medians[1])
+	ratio := medians[0] / medians[1]
+	fmt.Printf("%-30s %.2f (goal: at most %d)\n", "ratio", ratio, roundTripGoal)
+	if ratio > roundTripGoal || stale[0] > 0 {
+		return errors.New("the round trip missed its goal")
+	}
+	return nil
 }
 
 // flood reads the daemon's memory without readers, and then twice with them: a backlog would grow between those two.
