@@ -60,5 +60,6 @@ func decode(data []byte) (string, error) {
 	if err != nil || binary {
 		return "", fmt.Errorf("line %d is not UTF-8 text: %w", 1+strings.Count(text, "\n"), ErrEncoding)
 	}
-	return text, nil
+	// Converting a file that has a mark, as iconv does, adds a second.
+	return strings.TrimLeft(text, "\ufeff"), nil
 }

@@ -13,6 +13,7 @@ func TestSavedFormsReadTheSame(t *testing.T) {
 	for name, data := range map[string]string{
 		"plain":        "a\né",
 		"BOM and CRLF": "\ufeffa\r\né",
+		"BOM twice":    "\xff\xfe\xff\xfea\x00\n\x00\xe9\x00",
 		"CRLF twice":   "a\r\r\né",
 		"CR":           "a\ré",
 		"UTF-16LE":     "\xff\xfea\x00\r\x00\n\x00\xe9\x00",
