@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"testing"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
@@ -67,7 +68,7 @@ func (term *Terminal) conclude(failOnCrash bool) {
 
 // writeTrace says where the trace is, or why there is none.
 func (term *Terminal) writeTrace(folder string) string {
-	name := regexp.MustCompile(`\W+`).ReplaceAllString(term.t.Name(), "-")
+	name := regexp.MustCompile(`\W+`).ReplaceAllString(nameOf(term.t), "-")
 	path := filepath.Join(folder, name[:min(len(name), 50)]+"-"+strings.ToLower(rand.Text()[:8])+".html")
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return "no trace: " + err.Error()
@@ -77,4 +78,14 @@ func (term *Terminal) writeTrace(folder string) string {
 		return "no trace: " + problem
 	}
 	return "trace: " + result.Text("path")
+}
+
+// nameOf tolerates a stand-in that embeds a nil testing.TB, as tests of a test helper use, and does not define Name.
+func nameOf(t testing.TB) (name string) {
+	defer func() {
+		if recover() != nil {
+			name = "test"
+		}
+	}()
+	return t.Name()
 }

@@ -63,6 +63,19 @@ func TestAFailureLeavesATrace(t *testing.T) {
 	}
 }
 
+// namelessT has only the methods that a stand-in needed in the first release.
+type namelessT struct{ *spyT }
+
+func (t namelessT) Name() string { return t.exampleT.Name() }
+
+func TestAStandInForTNeedsNoName(t *testing.T) {
+	t.Setenv("TUITEST_TRACES", t.TempDir())
+	spy := observe(func(spy *spyT) { tuitest.Launch(namelessT{spy}, "cat", tuitest.Timeout(0)).Expect("never") })
+	if !strings.Contains(spy.log, ".html") {
+		t.Errorf("no trace in %s", spy.log)
+	}
+}
+
 func TestEveryToolAndLaunchArgumentIsWithinReach(t *testing.T) {
 	t.Setenv("FRUIT", "fig")
 	term := tuitest.Launch(t, `stty raw -echo; printf '\033[?2004h<%s>' $FRUIT; sleep 0.3; cat -v`, tuitest.Argument("unset_env", []string{"FRUIT"}))
