@@ -39,18 +39,26 @@ func TestARemedyNamesOnlyWhatTheCallerHas(t *testing.T) {
 		result, _ := set.Tool(tool).Call(ctx, sessions, Request{Arguments: []byte(arguments)})
 		return result.Error
 	}
-	call(t.Context(), classic(), "launch_tui", `{"command":"echo Hello; exec cat"}`)
+	call(t.Context(), classic(), "launch_tui", `{"command":"echo Hello; exec cat","session_id":"s"}`)
+	call(t.Context(), classic(), "launch_tui", `{"command":"cat","session_id":"blank","env":{"CI":"true"}}`)
 	flags := fault.WithVocabulary(t.Context(), fault.Vocabulary{Arguments: map[string]string{"ignore_case": "--ignore-case"}})
 	for _, c := range []struct {
 		ctx                     context.Context
 		set                     *Toolset
 		tool, arguments, ending string
 	}{
-		{t.Context(), Full(), "expect_text", `{"pattern":"hello","timeout":0}`, "; correct it, or set ignore_case, or start a regex with (?i)"},
-		{flags, Full(), "expect_text", `{"pattern":"hello","timeout":0}`, "; correct it, or set --ignore-case, or start a regex with (?i)"},
-		{t.Context(), Full(), "wait_for", `{"text":"hello","timeout":0}`, "; correct it, or start a regex with (?i)"},
-		{t.Context(), Full(), "expect_text", `{"pattern":"bye","timeout":0}`, "; compare it with the screen in this result"},
-		{t.Context(), classic(), "expect_text", `{"pattern":"bye","timeout":0}`, "; compare it with what capture_screen shows"},
+		{t.Context(), Full(), "expect_text", `{"session_id":"s","pattern":"hello","timeout":0}`, "; correct it, or set ignore_case, or start a regex with (?i)"},
+		{flags, Full(), "expect_text", `{"session_id":"s","pattern":"hello","timeout":0}`, "; correct it, or set --ignore-case, or start a regex with (?i)"},
+		{t.Context(), Full(), "wait_for", `{"session_id":"s","text":"hello","timeout":0}`, "; correct it, or start a regex with (?i)"},
+		{t.Context(), Full(), "expect_text", `{"session_id":"s","pattern":"bye","timeout":0}`, "; compare it with the screen in this result"},
+		{t.Context(), classic(), "expect_text", `{"session_id":"s","pattern":"bye","timeout":0}`, "; compare it with what capture_screen shows"},
+		{t.Context(), Full(), "expect_text", `{"session_id":"blank","pattern":"x","timeout":0}`, "environment, or with those in the unset_env of launch_tui"},
+		{t.Context(), agent(), "expect_text", `{"session_id":"blank","pattern":"x","timeout":0}`, "; launch it with CI=false in its environment"},
+		{t.Context(), Full(), "wait_for", `{}`, "; give text, absent, find, title, stable, exit or state"},
+		{t.Context(), agent(), "wait_for", `{}`, "; give text, absent, find, stable or exit"},
+		{flags, Full(), "wait_for", `{}`, "nothing to wait for"},
+		{t.Context(), agent(), "send_mouse", `{}`, "; give row and col, or find"},
+		{t.Context(), agent(), "export_session", `{"path":"a.txt"}`, ".cast or .yaml"},
 	} {
 		if got := call(c.ctx, c.set, c.tool, c.arguments); !strings.HasSuffix(got, c.ending) {
 			t.Errorf("%s %s: got %q, want it to end in %q", c.set.Name, c.tool, got, c.ending)

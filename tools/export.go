@@ -65,7 +65,8 @@ func (in *exportIn) checkFormat() error {
 	case ".yaml", ".yml":
 		in.Format = "scenario"
 	default:
-		return fault.InvalidArgument.Errorf("the format cannot be told from path %q; end it in .png, .svg, .html, .gif, .cast or .yaml, or give format", fault.Brief(in.Path))
+		return fault.Advise(fault.InvalidArgument.Errorf("the format cannot be told from path %q", fault.Brief(in.Path)),
+			fault.Try("end it in .png, .svg, .html, .gif, .cast or .yaml"), fault.Try("give %s", fault.Argument("format")))
 	}
 	return nil
 }

@@ -39,7 +39,8 @@ func (in *sendMouseIn) check() (err error) {
 	hasCell := in.Row != nil && in.Col != nil
 	switch drag := input.MouseAction(in.Action) == input.Drag; {
 	case in.Text != nil && in.Find != nil, (in.Text != nil || in.Find != nil) == hasCell, (in.Row != nil) != (in.Col != nil):
-		return fault.InvalidArgument.Errorf("give the place either as row and col, or as text, or as find")
+		return fault.Advise(fault.InvalidArgument.Errorf("the mouse needs exactly one place"),
+			fault.Try("give %s and %s", fault.Argument("row"), fault.Argument("col")), fault.Try("%s", fault.Argument("text")), fault.Try("%s", fault.Argument("find")))
 	case in.Timeout != nil && in.Find == nil:
 		return fault.InvalidArgument.Errorf("timeout is only for find, which waits")
 	case drag && !hasEnd:

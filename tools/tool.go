@@ -102,7 +102,11 @@ func (t *Tool) vocabulary() fault.Vocabulary {
 		Tools: map[string]string{}, Arguments: map[string]string{}, MaxSessions: "the server's --max-sessions", Screen: "the screen in this result",
 	}
 	for _, tool := range t.set.Tools {
-		v.Tools[cmp.Or(tool.standsFor, tool.Name)] = tool.Name
+		usual := cmp.Or(tool.standsFor, tool.Name)
+		v.Tools[usual] = tool.Name
+		for _, name := range names(tool.Arguments) {
+			v.Arguments[fault.ArgumentKey(usual, name)] = "the " + name + " of " + tool.Name
+		}
 	}
 	for _, name := range names(t.Arguments) {
 		v.Arguments[name] = name

@@ -35,7 +35,8 @@ type conditions struct {
 func (in *conditions) check() (err error) {
 	switch {
 	case in.Text == nil && in.Absent == nil && in.Find == nil && in.Title == nil && in.Stable == nil && !in.Exit && len(in.State) == 0:
-		return fault.InvalidArgument.Errorf("nothing to wait for; give text, absent, find, title, stable, exit or state")
+		return fault.Advise(fault.InvalidArgument.Errorf("nothing to wait for"),
+			fault.Try("give %s", fault.AnyArgument("text", "absent", "find", "title", "stable", "exit", "state")))
 	case in.Count != nil && in.Find == nil:
 		return fault.InvalidArgument.Errorf("count is only for find")
 	case in.Stable == nil && (in.Area != nil || len(in.Mask)+len(in.Hide) > 0):

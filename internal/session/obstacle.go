@@ -35,7 +35,7 @@ func (s *Session) Obstacle() (cause string, remedy fault.Remedy) {
 			named += fmt.Sprintf(" and %d more", len(ci)-maxNamed)
 		}
 		return "the screen is blank, and some programs draw nothing where they see signs of CI, here " + named,
-			fault.Remedy{fault.Try("launch it with CI=false in its environment"), fault.Try("with those in the unset_env of %s", fault.Tool("launch_tui"))}
+			fault.Remedy{fault.Try("launch it with CI=false in its environment"), fault.Try("with those in %s", fault.ArgumentOf("launch_tui", "unset_env"))}
 	case s.clock.virtual && regexp.MustCompile(`(?i)no new privileges|ptrace|certificate.*(expired|not yet valid)`).MatchString(s.Screen().Text()):
 		return "on the virtual clock a program cannot gain privileges or be debugged, and a distant time fails certificate checks",
 			fault.Remedy{fault.Try("launch it on the real clock")}

@@ -30,6 +30,15 @@ func Tool(name string) Term { return Term{toolTerm, name} }
 // Argument is an argument of the call that failed.
 func Argument(name string) Term { return Term{argumentTerm, name} }
 
+// AnyArgument lists those of these arguments that the front end has.
+func AnyArgument(names ...string) Term { return Term{argumentTerm, strings.Join(names, " ")} }
+
+// ArgumentOf is an argument of another tool than the one that failed.
+func ArgumentOf(tool, name string) Term { return Argument(ArgumentKey(tool, name)) }
+
+// ArgumentKey is the key of an ArgumentOf in a Vocabulary's Arguments.
+func ArgumentKey(tool, name string) string { return tool + "." + name }
+
 // MaxSessions is the setting that caps the sessions.
 func MaxSessions() Term { return Term{kind: settingTerm} }
 
@@ -95,7 +104,7 @@ func (v Vocabulary) word(remedy Remedy) (offered []string) {
 		names := make([]any, len(option.terms))
 		for i, term := range option.terms {
 			name := [...]string{
-				toolTerm: v.tool(term.name), argumentTerm: v.Arguments[term.name], settingTerm: v.MaxSessions, screenTerm: v.Screen,
+				toolTerm: v.tool(term.name), argumentTerm: v.arguments(term.name), settingTerm: v.MaxSessions, screenTerm: v.Screen,
 			}[term.kind]
 			if names[i] = name; v.CamelCase {
 				names[i] = CamelCase(name)
@@ -106,6 +115,19 @@ func (v Vocabulary) word(remedy Remedy) (offered []string) {
 		}
 	}
 	return offered
+}
+
+func (v Vocabulary) arguments(names string) string {
+	var words []string
+	for name := range strings.FieldsSeq(names) {
+		if word := v.Arguments[name]; word != "" {
+			words = append(words, word)
+		}
+	}
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " or " + words[last]
+	}
+	return strings.Join(words, "")
 }
 
 func (v Vocabulary) tool(name string) string {
