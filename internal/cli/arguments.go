@@ -3,10 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
@@ -78,4 +80,26 @@ func oneLine(text string) string {
 		return strconv.Quote(text)
 	}
 	return text
+}
+
+// splitKeys reads lists of keys with commas or blanks between them. A comma alone is that key.
+func splitKeys(lists []string) (keys []string) {
+	for _, list := range lists {
+		if list == "," {
+			keys = append(keys, list)
+		}
+		keys = append(keys, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+	}
+	return keys
+}
+
+func addClockFlag(set *pflag.FlagSet, clock *string) {
+	set.StringVar(clock, "clock", string(session.AutoClock), "the program's `clock`: real, virtual, or auto for virtual where that works")
+}
+
+func checkClock(clock string) error {
+	if !slices.Contains([]session.Clock{session.RealClock, session.VirtualClock, session.AutoClock}, session.Clock(clock)) {
+		return fmt.Errorf("--clock is %q, but must be real, virtual or auto", clock)
+	}
+	return nil
 }

@@ -8,13 +8,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
@@ -22,7 +20,6 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/explore"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
 const defaultDuration = time.Minute
@@ -99,28 +96,6 @@ func (d *durationFlag) Set(text string) error {
 		return errors.New("give a positive time, such as 90, 1.5s or 5m")
 	}
 	*d = durationFlag(parsed)
-	return nil
-}
-
-// splitKeys reads lists of keys with commas or blanks between them. A comma alone is that key.
-func splitKeys(lists []string) (keys []string) {
-	for _, list := range lists {
-		if list == "," {
-			keys = append(keys, list)
-		}
-		keys = append(keys, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
-	}
-	return keys
-}
-
-func addClockFlag(set *pflag.FlagSet, clock *string) {
-	set.StringVar(clock, "clock", string(session.AutoClock), "the program's `clock`: real, virtual, or auto for virtual where that works")
-}
-
-func checkClock(clock string) error {
-	if !slices.Contains([]session.Clock{session.RealClock, session.VirtualClock, session.AutoClock}, session.Clock(clock)) {
-		return fmt.Errorf("--clock is %q, but must be real, virtual or auto", clock)
-	}
 	return nil
 }
 
@@ -212,8 +187,4 @@ func (f *exploreFlags) reportFinding(ctx context.Context, out *statusLine, found
 		say(out, "the scenario passed when it was tried, so the fault depends on timing or chance; replay it with --repeat\n")
 	}
 	return exitFailed
-}
-
-func say(out *statusLine, format string, args ...any) {
-	out.Print(fmt.Sprintf(format, args...), "")
 }

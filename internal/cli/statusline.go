@@ -63,3 +63,7 @@ func (w *statusLine) Show(status string) {
 		w.Print("", status)
 	}
 }
+
+func say(out *statusLine, format string, args ...any) {
+	out.Print(fmt.Sprintf(format, args...), "")
+}
