@@ -9,7 +9,7 @@ STORE = Path("todo.txt")
 
 
 class Todo(App[None]):
-    CSS = "OptionList { height: 1fr; }"
+    CSS = "OptionList { height: 1fr; border-title-color: $foreground; }"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS = [("ctrl+q", "quit", "Quit")]
 
