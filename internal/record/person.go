@@ -72,7 +72,7 @@ func (p *Person) Input(now Moment, data []byte, atPasswordPrompt bool) []Call {
 		if p.gesture != nil || p.size != nil || !p.typing.takes(event) {
 			p.finish(now)
 		}
-		p.typing.add(now.Screen, event, atPasswordPrompt)
+		p.typing.add(now, event, atPasswordPrompt)
 	}
 	p.last, p.lastEvent = now, events[len(events)-1]
 	return p.take()
@@ -145,8 +145,7 @@ func (p *Person) emit(now Moment, tool string, arguments rawjson.Object) {
 }
 
 func (p *Person) finish(now Moment) {
-	p.closeField(now)
-	for _, arguments := range p.typing.calls() {
+	for _, arguments := range p.typing.calls(p.closeField(now)) {
 		p.emit(now, "send_keys", arguments)
 	}
 	if p.gesture != nil {
@@ -158,13 +157,15 @@ func (p *Person) finish(now Moment) {
 	p.typing, p.gesture, p.size = typing{}, nil, nil
 }
 
-// closeField tells the sight what was typed, which is nothing to wait for.
-func (p *Person) closeField(now Moment) {
-	if text, secret := p.typing.field(now.Screen); secret && text != "" {
+// closeField tells the sight what was typed, which is nothing to wait for, and says whether it is a password.
+func (p *Person) closeField(now Moment) bool {
+	text, secret := p.typing.field(now.Screen)
+	if secret && text != "" {
 		p.sight.secrets = append(slices.Clip(p.sight.secrets), text)
 	} else {
 		p.sight.typed += text + "\n"
 	}
+	return secret
 }
 
 func (p *Person) awaitSeen(now Moment) {

@@ -89,6 +89,22 @@ func TestWhatAPersonDoesBecomesCalls(t *testing.T) {
 		"a PIN that needs no Enter": {
 			[]string{"PIN: ", ">1", ">2", "\r\nWelcome"}, "wait_for {text:PIN:}\nsend_keys {keys:‹hidden›}\nwait_for {text:Welcome}",
 		},
+		"a code at a prompt of any name": {
+			[]string{"Code:", ">4", "+1s", ">7", ">1", ">1", clear + "Welcome"}, "wait_for {text:Code:}\nsend_keys {keys:‹hidden›}\nwait_for {text:Welcome}",
+		},
+		"also if it is pasted": {
+			[]string{"Clé : ", ">4711\r", "\r\nWelcome"}, "wait_for {text:Clé :}\nsend_keys {keys:‹hidden›,press:[enter]}\nwait_for {text:Welcome}",
+		},
+		"but not text that a busy program shows late": {
+			[]string{"sql> ", ">e", "+1s", ">nd", "+1s", ">\r", "end\r\nDone"}, "wait_for {text:sql}\nsend_keys {keys:end,press:[enter]}\nwait_for {text:Done}",
+		},
+		"nor a line whose echo was cleared before it was seen": {
+			[]string{"Name: ", ">Ada\r", clear + "Welcome"}, "wait_for {text:Name:}\nsend_keys {keys:Ada,press:[enter]}\nwait_for {text:Welcome}",
+		},
+		"nor keys that do something at a prompt": {
+			[]string{"a\r\nPick:", ">j", "\x1b7\x1b[H\x1b[7ma\x1b8", "+1s", ">k", ">j", "\r\n"}, "wait_for {text:Pick:}\nsend_keys {keys:jkj}",
+		},
+		"or nothing in a pager": {[]string{":", ">k", "+1s", ">k", ">k"}, "send_keys {keys:kkk}"},
 		"a password in an empty box below its prompt": {
 			[]string{"│Your password│\r\n┌───┐\r\n│   │\r│", ">a", ">b", ">c", ">\r", clear},
 			"wait_for {text:Your password}\nsend_keys {keys:‹hidden›,press:[enter]}\nwait_for {absent:Your password}",

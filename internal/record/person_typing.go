@@ -1,11 +1,13 @@
 package record
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
@@ -19,6 +21,8 @@ const (
 	maskMarks = "*•●∙·"
 	// maxPieces keeps a step short enough to read, and its text to be typed a character at a time.
 	maxPieces = input.MaxTyped
+	// Marks also come one or two at a time, as bullets and ticks, and so do stray keys.
+	sureLength = 3
 )
 
 const secretWords = `(?i)\b(pass ?(word|phrase|code)|secret|token|pin|api key)\b`
@@ -26,6 +30,7 @@ const secretWords = `(?i)\b(pass ?(word|phrase|code)|secret|token|pin|api key)\b
 var (
 	namesSecret   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(secretWords) })
 	asksForSecret = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(secretWords + `[^\n]*[:?>]`) })
+	isQuestion    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL.*[:：?>]$`) })
 )
 
 // typing is a field, which is text with its corrections, and the keys that were pressed after it.
@@ -36,6 +41,10 @@ type typing struct {
 	before, after *screen.Snapshot
 	// echoing says that the screen shows each character, and unseen that the terminal was told not to.
 	echoing, unseen bool
+	// began is the time of its first key, and unanswered how long after that the screen was known to be unchanged.
+	// answered says that it changed before the field's end.
+	began, unanswered time.Duration
+	answered          bool
 }
 
 func isEditing(event input.Event) bool {
@@ -47,14 +56,18 @@ func (t *typing) takes(event input.Event) bool {
 	return (t.after == nil || event.Kind == input.Pressed) && (len(t.pieces) < maxPieces || t.unseen)
 }
 
-func (t *typing) add(snapshot *screen.Snapshot, event input.Event, atPasswordPrompt bool) {
+func (t *typing) add(now Moment, event input.Event, atPasswordPrompt bool) {
 	if t.pieces = append(t.pieces, event); len(t.pieces) == 1 {
-		t.before = snapshot
+		t.before, t.began = now.Screen, now.At
+	}
+	if t.after == nil {
+		t.answered = t.answered || t.before.Cursor != now.Screen.Cursor || !slices.Equal(t.before.Rows, now.Screen.Rows)
+		t.unanswered = now.At - t.began
 	}
 	if t.after == nil && isEditing(event) {
 		t.fieldEnd, t.unseen = len(t.pieces), t.unseen || atPasswordPrompt
 	} else if t.after == nil {
-		t.after, t.echoing = snapshot, false
+		t.after, t.echoing = now.Screen, false
 	}
 }
 
@@ -87,7 +100,7 @@ func (t *typing) noteEcho(before, after *screen.Snapshot) bool {
 	return t.echoing
 }
 
-// field gives the text as it stands after its corrections. If that is a password, it also takes it out of the pieces.
+// field gives the text as it stands after its corrections. It also says whether that is a password.
 func (t *typing) field(now *screen.Snapshot) (text string, secret bool) {
 	for _, piece := range t.pieces[:t.fieldEnd] {
 		switch _, size := utf8.DecodeLastRuneInString(text); {
@@ -99,11 +112,28 @@ func (t *typing) field(now *screen.Snapshot) (text string, secret bool) {
 			text = text[:len(text)-size]
 		}
 	}
-	if t.after != nil {
-		now = t.after
+	t.unseen = t.unseen || strings.TrimSpace(text) != "" && looksSecret(text, t.before, cmp.Or(t.after, now))
+	// This is not kept, since a busy program may yet show the text.
+	return text, t.unseen || t.isSwallowed(text, now)
+}
+
+// isSwallowed recognises a password whatever its prompt is called: several characters at the end of a question, none
+// of which changed anything on the screen. Keys that are commands do, and a full-screen program is left to looksSecret.
+func (t *typing) isSwallowed(text string, now *screen.Snapshot) bool {
+	if t.answered || utf8.RuneCountInString(strings.TrimSpace(text)) < sureLength || t.before.Modes.AltScreen || !t.before.Cursor.Visible {
+		return false
 	}
-	t.unseen = t.unseen || strings.TrimSpace(text) != "" && looksSecret(text, t.before, now)
-	return text, t.unseen
+	row, start := t.before.Cursor.Row, string([]rune(strings.TrimSpace(text))[:sureLength])
+	prompt := strings.TrimRight(rowText(t.before, row), " ")
+	if !isQuestion().MatchString(prompt) || !isAtEnd(t.before) || strings.Count(now.Text(), start) > strings.Count(t.before.Text(), start) {
+		return false
+	}
+	// Text that came all at once had no time to show, unless the program has since moved on and left its prompt.
+	return t.unanswered >= reactionTime || now.Cursor != t.before.Cursor && strings.HasPrefix(rowText(now, row), prompt)
+}
+
+func isAtEnd(snapshot *screen.Snapshot) bool {
+	return strings.TrimSpace(match.Between(snapshot.Rows[snapshot.Cursor.Row], snapshot.Cursor.Col, snapshot.Width)) == ""
 }
 
 // looksSecret recognises the password field of a program that reads each key, and so hides it by itself.
@@ -114,8 +144,6 @@ func looksSecret(text string, before, after *screen.Snapshot) bool {
 		}
 		return longest
 	}
-	// Marks also come one or two at a time, as bullets and ticks.
-	const sureMask = 3
 	shown, masked := after.Text(), 0
 	for row := range after.Rows {
 		masked = max(masked, longestMask(after, row)-longestMask(before, row))
@@ -123,18 +151,17 @@ func looksSecret(text string, before, after *screen.Snapshot) bool {
 	switch {
 	case strings.Count(shown, text) > strings.Count(before.Text(), text):
 		return false
-	case masked >= sureMask && utf8.RuneCountInString(text) >= sureMask:
+	case masked >= sureLength && utf8.RuneCountInString(text) >= sureLength:
 		return true
 	case masked > 0:
 		return asksForSecret().MatchString(shown)
 	}
 	prompt, unmoved := rowText(before, before.Cursor.Row), before.Cursor == after.Cursor
 	if len(stretches(prompt)) == 0 && strings.ContainsFunc(prompt, isDecoration) {
-		return unmoved && before.Cursor.Visible && utf8.RuneCountInString(text) >= sureMask && before.Text() == shown && namesSecret().MatchString(labelAbove(before))
+		return unmoved && before.Cursor.Visible && utf8.RuneCountInString(text) >= sureLength && before.Text() == shown && namesSecret().MatchString(labelAbove(before))
 	}
 	// In an editor, keys move the cursor about in such a line.
-	atEnd := strings.TrimSpace(match.Between(before.Rows[before.Cursor.Row], before.Cursor.Col, before.Width)) == ""
-	return (unmoved || atEnd) && asksForSecret().MatchString(prompt) && prompt == rowText(after, before.Cursor.Row) && !strings.Contains(strings.ToLower(prompt), "y/n")
+	return (unmoved || isAtEnd(before)) && asksForSecret().MatchString(prompt) && prompt == rowText(after, before.Cursor.Row) && !strings.Contains(strings.ToLower(prompt), "y/n")
 }
 
 // labelAbove gives the nearest row with words above the cursor's.
@@ -155,9 +182,9 @@ func rowText(snapshot *screen.Snapshot, row int) string {
 }
 
 // calls gives the arguments of send_keys: one call for each text with the keys after it.
-func (t *typing) calls() (calls []rawjson.Object) {
+func (t *typing) calls(secret bool) (calls []rawjson.Object) {
 	pieces := t.pieces
-	if t.unseen {
+	if secret {
 		pieces = append([]input.Event{{Kind: input.Typed, Text: Hidden}}, pieces[t.fieldEnd:]...)
 	}
 	for len(pieces) > 0 {
