@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
@@ -136,6 +137,18 @@ func (c Case) checkStep(s *step, vars *variables) error {
 	}
 	if err := s.check(fields); err != nil {
 		return s.blame(fields, err).mistake("%s: %v", s.tool.Name, err)
+	}
+	// A want may take what a pattern such as (.*) matched.
+	if name, why := scenariofile.Hollow(s.tool.Name, fields); name != "" && c.version > 1 && !s.wants("match", "groups") {
+		if name == "find" && s.arguments.member(name) == nil {
+			// argumentsOf made a locator of it.
+			name = "text"
+		}
+		argument := s.arguments.member(name)
+		if references := argument.references(); len(references) > 0 {
+			name += fmt.Sprintf(", with the value of %s,", references[0])
+		}
+		return argument.place().mistake("%s: %s %s", s.tool.Name, name, why)
 	}
 	for _, argument := range s.arguments.items {
 		if s.declared(argument.name).Syntax == tools.Command {

@@ -259,6 +259,9 @@ func (r *reader) checkTests(sizes *yaml.Node) {
 			usesSize = usesSize || s.tool.Name == launchTool && s.arguments.member("dimensions") == nil || slices.ContainsFunc(s.references(), isSize)
 		}
 	}
+	if len(r.mistakes) == 0 {
+		r.checkAxesAreUsed()
+	}
 	if len(r.mistakes) == 0 && sizes != nil && !usesSize {
 		r.note(r.mistake(positionOf(sizes), "sizes would change nothing, since it applies to launches without dimensions; remove those"))
 	}

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 )
 
 // maxCells bounds the runs of one test: its matrix times its sizes.
@@ -18,6 +19,7 @@ const maxCells = 256
 // axis is a name of a matrix, with its values.
 type axis struct {
 	name    string
+	at      position
 	choices []choice
 }
 
@@ -70,7 +72,7 @@ func (r *reader) readAxis(e entry) (axis, error) {
 	if len(items) == 0 || len(items) > maxCells {
 		return axis{}, r.mistake(positionOf(e.node), "%s must list from 1 to %d values", e.name, maxCells)
 	}
-	read, uses := axis{name: e.name}, map[string]int{}
+	read, uses := axis{name: e.name, at: e.at}, map[string]int{}
 	for _, item := range items {
 		written, err := r.scalar(item, "each item of "+e.name)
 		if err != nil {
@@ -115,4 +117,24 @@ func cellsOf(axes []axis) [][]choice {
 		cells = longer
 	}
 	return cells
+}
+
+// checkAxesAreUsed finds a name whose values would all run the same test, as when theme is not passed to the launch.
+func (r *reader) checkAxesAreUsed() {
+	used := map[position]bool{}
+	for i, t := range r.tests {
+		for _, s := range r.stepsOf(&r.tests[i]) {
+			references := s.references()
+			for _, a := range t.matrix {
+				used[a.at] = used[a.at] || slices.Contains(references, reference(matrixPrefix+a.name))
+			}
+		}
+	}
+	for _, t := range r.tests {
+		for _, a := range t.matrix {
+			if !used[a.at] && len(a.choices) > 1 {
+				r.note(r.mistake(a.at, "%s would change nothing, since no step refers to %s", a.name, scenariofile.Reference(matrixPrefix+a.name)))
+			}
+		}
+	}
 }

@@ -25,7 +25,7 @@ const (
 	maxOutputBytes = 1 << 20
 	// guarded runs a command beside a watcher, which ends their process group when descriptor 3 closes: also if the
 	// runner is killed. While the watcher lives, the group's ID cannot pass to a stranger.
-	guarded = `( (trap '' HUP INT TERM; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$1" sh 3<&-`
+	guarded = `( (trap '' HUP INT TERM; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -ec "$1" sh 3<&-`
 )
 
 func commandStep() *ownStep {
@@ -33,7 +33,7 @@ func commandStep() *ownStep {
 		Tool: tools.Tool{
 			Name: runStep, Description: "Run a shell command, without a terminal. The command alone will do for the arguments.",
 			Arguments: []tools.Field{
-				{Name: "command", Type: tools.String, Syntax: tools.Command, Required: true, Description: "A command line for sh."},
+				{Name: "command", Type: tools.String, Syntax: tools.Command, Required: true, Description: "A script for sh -e, which stops at the first command that fails."},
 				{Name: "cwd", Type: tools.String, Description: "Default the test's working folder."},
 				{Name: "env", Type: tools.Object, Description: "Variables to add."},
 				{Name: "unset_env", Type: tools.Array, Description: "Variables not to inherit."},
@@ -104,6 +104,9 @@ func (r *run) execute(ctx context.Context, arguments rawjson.Object, timeout tim
 	stop := context.AfterFunc(limited, func() { host.SignalGroup(command.Process, syscall.SIGKILL) })
 	_ = command.Wait()
 	result := rawjson.Object{rawjson.NewMember("stdout", readEnd(outputs[0])), rawjson.NewMember("stderr", readEnd(outputs[1]))}
+	if ctx.Err() != nil {
+		return result, errors.New("the command was interrupted")
+	}
 	if !stop() {
 		return result, fmt.Errorf("the command did not finish within %v; raise timeout, or end it with & to leave it running%s", timeout, describeOutput(result))
 	}

@@ -27,6 +27,8 @@ type use struct {
 	wanted bool
 	// wholeBlocks keeps the newline that ends a block, which only a command's output has.
 	wholeBlocks bool
+	// listed is for an item of a list, which counts even if it is empty.
+	listed bool
 }
 
 var (
@@ -37,7 +39,13 @@ var (
 // readValue goes by the field's type and not by YAML's, so that 1.10 and no are text where text is expected.
 func (r *reader) readValue(node *yaml.Node, field tools.Field, as use) (v value, err error) {
 	v = value{at: positionOf(node), name: field.Name, syntax: field.Syntax}
-	switch {
+	switch strict := r.version > 1; {
+	case strict && as.wanted && isEmpty(node) && field.Type != tools.Object && field.Type != tools.Array:
+		err = r.mistake(v.at, "%s has no value; write null if it should have none", field.Name)
+	case strict && as.wanted && node.Kind == yaml.MappingNode && len(node.Content) == 0 && !as.listed:
+		err = r.mistake(v.at, "%s names no field, so it checks nothing; give one, or [] for a list without items", field.Name)
+	case strict && field.Name == "absent" && field.Syntax == tools.Pattern && node.Style == 0 && booleanJSON(node.Value) != "":
+		err = r.mistake(v.at, "here absent takes the pattern itself, as in {absent: Loading}; for the text %s, put it in quotes", node.Value)
 	case as.wanted && isNull(node) && field.Type != tools.Object && field.Type != tools.Array:
 		v.json = "null"
 	case field.Type == tools.Object:
@@ -62,6 +70,7 @@ func (r *reader) readValue(node *yaml.Node, field tools.Field, as use) (v value,
 func (r *reader) readItems(node *yaml.Node, field tools.Field, as use) ([]value, error) {
 	nodes, err := r.items(node)
 	items := make([]value, len(nodes))
+	as.listed = true
 	for i := 0; err == nil && i < len(nodes); i++ {
 		if nodes[i].Kind == yaml.SequenceNode {
 			return nil, r.mistake(positionOf(nodes[i]), "%s cannot hold a list in a list; put text that starts with [ in quotes", field.Name)
@@ -80,6 +89,7 @@ func (r *reader) readMembers(node *yaml.Node, field tools.Field, as use) ([]valu
 	// Tools and results have their own fields even when they have none; only env and its like take any name.
 	anyName := len(field.Fields) == 0 && field.Name != "want" && tools.Full().Tool(field.Name) == nil
 	members := make([]value, len(entries))
+	as.listed = false
 	for i := 0; err == nil && i < len(entries); i++ {
 		member := tools.Field{Name: entries[i].name, Type: tools.String}
 		if known := slices.Index(fieldNames(field.Fields), member.Name); known >= 0 {

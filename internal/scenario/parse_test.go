@@ -180,6 +180,8 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 		head + "  - get_line: {row: top}", head + "  - get_line: {row: 0, col: 0}", head + "  - {get_line: {row: 0}, want: {txt: a}}",
 		head + "  - run: a", head + "tags: a", steps2("run: a") + "tests: [{name: a, steps: [run: a]}]", steps2("assert_file: {contains: a}"),
 		"version: 2\ntests: [{steps: [run: a]}]", "matrix: {a: [[b]]}\n" + steps2("run: a"), steps2("{run: a, want: {passed: true}}"),
+		steps2("{run: a, want: {}}"), head + "  - {get_status: {}, want: {}}", steps2("write_files: {}"), "matrix: {a: []}\n" + steps2("run: a"), "sizes: []\n" + head,
+		head + "  - {get_status: {}, want: {signal: []}}", head + "  - {expect_text: {pattern: (a)|b}, want: {groups: [null]}}",
 	}
 	paths := map[int]string{}
 	for _, path := range []string{"testdata/version1.yaml", "testdata/version2/suite.yaml", "../../examples/hello.yaml", "../../examples/vim.yaml", "../../examples/less.yaml",
@@ -237,7 +239,8 @@ func FuzzWrittenTextReadsBack(f *testing.F) {
 		if !utf8.ValidString(text) {
 			return
 		}
-		file := scenariofile.File{Name: "n", Comment: text, Steps: []scenariofile.Step{
+		// Version 2 refuses to look for empty text.
+		file := scenariofile.File{Version: 1, Name: "n", Comment: text, Steps: []scenariofile.Step{
 			{Tool: launchTool, Arguments: rawjson.Object{rawjson.NewMember("command", "cat")}},
 			{Tool: "assert_contains", Arguments: rawjson.Object{rawjson.NewMember("text", scenariofile.Literal(text))}},
 		}}

@@ -23,8 +23,11 @@ type program struct {
 	// settledOn is its screen when a step last left it with nothing more to do.
 	settledOn *screen.Snapshot
 	// exit is set once it has ended by itself. An end that the runner brings about says nothing of the program.
-	exit            *pty.Exit
-	closed, excused bool
+	exit *pty.Exit
+	// dismissed says that version 2 has asked it to end, and awaited that a step waited for its end.
+	closed, excused, dismissed, awaited bool
+	// absence is a step that found something absent, unless the program was still running at a later one.
+	absence *step
 }
 
 // newest is the latest program whose session is open, among those with this ID if one is given.
@@ -38,7 +41,7 @@ func (r *run) newest(id string) *program {
 }
 
 func (p *program) noteExit() {
-	if exit, exited := p.Exit(); exited && !p.closed {
+	if exit, exited := p.Exit(); exited && !p.closed && !p.dismissed {
 		p.exit = &exit
 	}
 }
@@ -74,6 +77,10 @@ func (r *run) follow(index int, s *step, result tools.Result) {
 			}
 		}
 		p.excused = p.excused || speaksOfEnd(&s.want, fields)
+		p.awaited = p.awaited || s.arguments.isSet("exit") && result.Held || s.wants("alive") && !rawjson.Get[bool](fields, "alive")
+		if p.exit == nil && p.absence != s {
+			p.absence = nil
+		}
 		p.closed = s.tool.Name == closeTool
 	}
 	listed := rawjson.Get[[]struct {
@@ -85,6 +92,10 @@ func (r *run) follow(index int, s *step, result tools.Result) {
 		}
 	}
 	for _, p := range r.programs {
+		// A command can act on any program.
+		if s.tool.Name == runStep && p.exit == nil {
+			p.settledOn, p.absence = nil, nil
+		}
 		p.noteExit()
 		select {
 		case <-p.Removed():
@@ -109,6 +120,24 @@ func (r *run) judgeEndings(ctx context.Context) {
 			<-p.Ended()
 			r.lapse(p.lastStep, tools.Result{}, p, fmt.Sprintf("the program %s; if it should, add a wait_for: {exit: true} with want: %s",
 				session.DescribeExit(*p.exit), scenariofile.Flow(endingFields(*p.exit).Raw())))
+		} else if p.exit != nil && p.absence != nil && !p.excused && !p.awaited {
+			r.fail(slices.Index(r.steps, p.absence), tools.Result{}, p,
+				"the program has exited, which may be why this is absent; if it should exit, add a wait_for: {exit: true}")
+		}
+		if r.outcome.Failure != nil {
+			return
+		}
+	}
+}
+
+// judgeDismissals finds a program that crashed on its way out. An exit code says nothing then, since many programs
+// answer SIGTERM with one.
+func (r *run) judgeDismissals() {
+	crashes := []string{"SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "SIGABRT", "SIGTRAP", "SIGSYS"}
+	for _, p := range r.programs {
+		if exit, _ := p.Exit(); r.outcome.Failure == nil && p.dismissed && !p.excused && slices.Contains(crashes, endingFields(exit).Text("signal")) {
+			r.fail(p.lastStep, tools.Result{}, p, fmt.Sprintf("when it was asked to end, the program %s; if it should, add a close_session with want: %s",
+				session.DescribeExit(exit), scenariofile.Flow(endingFields(exit).Raw())))
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
@@ -60,7 +61,7 @@ type run struct {
 }
 
 // Run takes the steps until one fails, then the teardown, and then ends all that they started. The error is for a run
-// that could not begin or was cancelled.
+// that could not begin, or was cancelled before it had failed.
 func (c Case) Run(ctx context.Context, options Options) (Outcome, error) {
 	folder, err := files.NewScratch()
 	if err != nil {
@@ -80,8 +81,10 @@ func (c Case) Run(ctx context.Context, options Options) (Outcome, error) {
 	r.outcome = Outcome{title: c.Title(), secrets: c.secrets(r.vars)}
 	r.sessions = session.NewManager(session.Config{MaxSessions: options.MaxSessions})
 	defer r.close()
-	r.takeAll(fault.WithVocabulary(ctx, fault.Vocabulary{MaxSessions: "--max-sessions", Screen: "the screen below"}))
-	if ctx.Err() != nil {
+	ctx = fault.WithVocabulary(ctx, fault.Vocabulary{MaxSessions: "--max-sessions", Screen: "the screen below"})
+	r.takeSteps(ctx)
+	failed := r.outcome.Failure != nil && ctx.Err() == nil
+	if r.finish(ctx); ctx.Err() != nil && !failed {
 		return Outcome{}, ctx.Err()
 	}
 	r.outcome.prelude, r.outcome.programs = r.prelude, r.programs
@@ -104,9 +107,8 @@ func (r *run) isolateIn(folder string) error {
 	return os.Mkdir(r.workDir, 0o777)
 }
 
-func (r *run) takeAll(ctx context.Context) {
-	teardown := len(r.steps) - len(r.teardown)
-	for i := 0; i < teardown && r.outcome.Failure == nil && ctx.Err() == nil; i++ {
+func (r *run) takeSteps(ctx context.Context) {
+	for i := 0; i < len(r.steps)-len(r.teardown) && r.outcome.Failure == nil && ctx.Err() == nil; i++ {
 		result := r.take(ctx, i)
 		var newest *session.Session
 		if p := r.newest(""); p != nil {
@@ -116,10 +118,14 @@ func (r *run) takeAll(ctx context.Context) {
 			break
 		}
 	}
+}
+
+// finish takes the teardown, and judges how the programs end.
+func (r *run) finish(ctx context.Context) {
 	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastTeardown, cancel) })()
-	for i := teardown; i < len(r.steps) && lasting.Err() == nil; i++ {
+	for i := len(r.steps) - len(r.teardown); i < len(r.steps) && lasting.Err() == nil; i++ {
 		// After an interruption the programs need only be ended.
 		if r.steps[i].own != nil || ctx.Err() == nil {
 			r.take(lasting, i)
@@ -130,9 +136,11 @@ func (r *run) takeAll(ctx context.Context) {
 	}
 	for _, p := range slices.Backward(r.programs) {
 		if r.version > 1 && !p.closed {
+			p.dismissed = true
 			p.Finish(ctx, closeGrace)
 		}
 	}
+	r.judgeDismissals()
 }
 
 func (r *run) close() {
@@ -182,10 +190,12 @@ func (r *run) call(ctx context.Context, s *step, arguments rawjson.Object) (tool
 	if target != nil && (s.tool.Name == closeTool || replaces) && (r.version > 1 || len(s.want.items) == 0) {
 		target.catchUp(ctx)
 	}
-	if target != nil && replaces && r.version > 1 && target.exit == nil {
-		target.excused = true
-		target.Finish(ctx, closeGrace)
+	if target != nil && (s.tool.Name == closeTool || replaces) && r.version > 1 && target.exit == nil {
+		if target.dismissed = true; replaces {
+			target.Finish(ctx, closeGrace)
+		}
 	}
+	written := slices.Clone(arguments)
 	if target != nil && r.version > 1 && s.actsOnSession() {
 		arguments = withDefaults(s, arguments, target)
 	}
@@ -195,10 +205,19 @@ func (r *run) call(ctx context.Context, s *step, arguments rawjson.Object) (tool
 	call := func() (tools.Result, error) {
 		return s.tool.Call(ctx, r.sessions, tools.Request{Dir: r.workDir, Env: r.environment, Arguments: arguments.Raw()})
 	}
-	if s.tool.Name == findTool && r.version > 1 && target != nil {
-		return r.findText(ctx, s, arguments, target, call)
+	if r.version == 1 || target == nil {
+		return call()
 	}
-	return call()
+	if search := call; s.tool.Name == findTool {
+		call = func() (tools.Result, error) { return r.findText(ctx, s, arguments, target, search) }
+	}
+	if !s.seeksOnlyAbsence(arguments) {
+		return call()
+	}
+	if target.absence = s; scenariofile.AcceptsBlank(written) {
+		return call()
+	}
+	return r.confirmAbsence(ctx, s, arguments, target, call)
 }
 
 // withDefaults adds what version 2 means where a step does not say.

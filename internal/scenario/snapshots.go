@@ -2,7 +2,9 @@ package scenario
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
@@ -36,6 +38,9 @@ func (c *claims) on(path string) *claim {
 }
 
 func (r *run) assertSnapshot(ctx context.Context, s *step, arguments rawjson.Object) (tools.Result, error) {
+	if r.version > 1 && s.arguments.isSet("update") && !r.comparesLater(s) {
+		return tools.Result{}, errors.New("update: true accepts any screen, and no later step compares with this file; remove it, and write the file with --update")
+	}
 	if masks := r.outcome.secrets.masks(); len(masks) > 0 {
 		arguments = arguments.With(rawjson.NewMember("mask", append(rawjson.Get[[]string](arguments, "mask"), masks...)))
 	}
@@ -76,4 +81,12 @@ func (r *run) assertSnapshot(ctx context.Context, s *step, arguments rawjson.Obj
 		err = fmt.Errorf("%s\n%s", clash, diff)
 	}
 	return result, err
+}
+
+// comparesLater says whether a snapshot is taken to see if the screen comes back to it.
+func (r *run) comparesLater(taken *step) bool {
+	pathOf := func(s *step) string { return session.Resolve(s.at.file.dir, r.vars.expand(s.arguments.member("path"))) }
+	return slices.ContainsFunc(r.steps[slices.Index(r.steps, taken):], func(s *step) bool {
+		return s.tool.Name == snapshotTool && !s.arguments.isSet("update") && pathOf(s) == pathOf(taken)
+	})
 }

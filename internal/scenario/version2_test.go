@@ -80,6 +80,7 @@ func TestMistakesOfVersion2GiveTheirPlace(t *testing.T) {
 		{"matrix: {a: [yes, maybe]}\n" + steps2("assert_file: {path: a, absent: '${{ matrix.a }}'}"), "4:36", `matrix.a has "maybe"`},
 		{steps2("assert_file: {path: a, absent: '${{ env.A }}'}"), "3:36", "true or false"},
 		{two + "matrix: {a: yes}\nisolate: ${{ matrix.a }}\n" + test, "3:10", "takes no reference"},
+		{two + "matrix: {theme: [dark, light]}\n" + test, "2:10", "would change nothing"},
 		{steps2("include: nowhere.yaml"), "3:14", "there is no file"},
 		{steps2("include: '${{ dir }}/a.yaml'"), "3:14", "no reference"},
 	} {
@@ -174,6 +175,7 @@ func TestTheRunnersOwnStepsExplainAFailure(t *testing.T) {
 		`{run: echo a; exit 3, want: {stdout: "a\n"}}`:                           "exited with status 3",
 		`{run: kill -KILL $$, want: {exit_code: [null, 0]}}`:                     "ended by SIGKILL",
 		`{run: echo a, want: {stdout: a}}`:                                       `but it is "a\n"`,
+		`run: "echo a\n(exit 3)\necho b"`:                                        "exited with status 3\nstdout:\n  a",
 		`run: printf '\033[2J'; false`:                                           `\x1b[2J`,
 		`run: {command: sleep 600, timeout: 0.01}`:                               "did not finish",
 		`run: {command: ls, cwd: nowhere}`:                                       "not a folder",
@@ -289,6 +291,19 @@ func TestTeardownFollowsAFailureOrAnInterruption(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedTeardownKeepsTheFailureBeforeIt(t *testing.T) {
+	c := mustParse(t, steps2("run: exit 4")+"teardown: [run: 'touch begun; until test -e go; do sleep 0.01; done']")
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		(&run{}).retry(ctx, rawjson.Object{rawjson.NewMember("timeout", 60)}, true, func() bool { return exists(c.dir + "/begun") })
+		cancel()
+		_ = writeFile(c.dir+"/go", nil)
+	}()
+	if outcome, err := c.Run(ctx, Options{Environment: os.Environ()}); err != nil || outcome.Failure == nil {
+		t.Error(err, outcome.Failure)
+	}
+}
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -309,7 +324,7 @@ func TestTheNearestLayerDecidesAVariable(t *testing.T) {
 
 func TestEachCellHasItsOwnSnapshot(t *testing.T) {
 	var paths []string
-	for _, c := range mustParse(t, "matrix: {a: [j, J, ../x y, ''], b: b}\n"+steps2("launch_tui: {command: a}", "assert_snapshot: {path: '${{ matrix.b }}/s.snap'}")).Cases() {
+	for _, c := range mustParse(t, "matrix: {a: [j, J, ../x y, ''], b: b}\n"+steps2("launch_tui: {command: 'a ${{ matrix.a }}'}", "assert_snapshot: {path: '${{ matrix.b }}/s.snap'}")).Cases() {
 		paths = append(paths, lastArguments(t, c).Text("path"))
 	}
 	if want := []string{"b/s.j-7f6567cb.snap", "b/s.J-440b4703.snap", "b/s.x-y.snap", "b/s.00000000.snap"}; !slices.Equal(paths, want) {

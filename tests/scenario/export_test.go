@@ -89,6 +89,17 @@ func TestAnExportPutsAPendingWaitAfterItsInput(t *testing.T) {
 	p.run(0, "test", "out")
 }
 
+func TestAnExportHasNoCheckThatVersion2Refuses(t *testing.T) {
+	s, p := exporting(t)
+	s.Launch(`echo Dialog; read a; printf '\033[H\033[J'; read b`)
+	s.OK("wait_for", args{"text": "Dialog", "title": ""})
+	s.OK("expect_text", args{"pattern": ".*"})
+	s.Type("\n")
+	s.OK("wait_for", args{"absent": "Dialog"})
+	p.has(export(s), "wait_for: {text: Dialog}")
+	p.run(0, "test", "out")
+}
+
 func TestAnExportWithoutItsLaunchIsRefused(t *testing.T) {
 	s, _ := exporting(t)
 	s.Launch("cat")

@@ -22,6 +22,7 @@ type schema struct {
 	OneOf       []*schema          `json:"oneOf,omitempty"`
 	Items       *schema            `json:"items,omitempty"`
 	MinItems    int                `json:"minItems,omitempty"`
+	MinMembers  int                `json:"minProperties,omitempty"`
 	Properties  map[string]*schema `json:"properties,omitempty"`
 	Required    []string           `json:"required,omitempty"`
 	Patterned   map[string]*schema `json:"patternProperties,omitempty"`
@@ -40,11 +41,19 @@ const wantedSuffix = "Wanted"
 
 // wantedAs also takes null, and a list of alternatives.
 func wantedAs(single *schema) *schema {
-	return oneOrMany(&schema{AnyOf: []*schema{single, ofType("null")}})
+	return atLeastOne(orNull(single))
+}
+
+func orNull(single *schema) *schema {
+	return &schema{AnyOf: []*schema{single, ofType("null")}}
 }
 
 func oneOrMany(item *schema) *schema {
 	return &schema{AnyOf: []*schema{item, {Types: []string{"array"}, Items: item}}}
+}
+
+func atLeastOne(item *schema) *schema {
+	return &schema{AnyOf: []*schema{item, {Types: []string{"array"}, MinItems: 1, Items: item}}}
 }
 
 // ownKeys lets the author add keys that start with x-.
@@ -76,6 +85,7 @@ func defineSteps(defs map[string]*schema) {
 		if !slices.Contains(own, tool) {
 			steps1 = append(steps1, closedObject(maps.Clone(step), tool.Name))
 		}
+		step["want"] = &schema{Ref: step["want"].Ref, MinMembers: 1}
 		switch step["name"] = name; {
 		case tool.Name == "launch_tui":
 			// The file's launch may give the command.
@@ -85,7 +95,7 @@ func defineSteps(defs map[string]*schema) {
 		case tool.Name == "run":
 			arguments.Types = append(arguments.Types, "string", "boolean")
 		case tool.Name == "write_files":
-			arguments.Additional = nil
+			arguments.Additional, arguments.MinMembers = nil, 1
 		case len(arguments.Required) == 0:
 			arguments.Types, bare = append(arguments.Types, "null"), append(bare, tool.Name)
 		}
@@ -100,14 +110,14 @@ func defineSteps(defs map[string]*schema) {
 // fileSchemas has one for each version, and one for an included file.
 func fileSchemas() []*schema {
 	name := described("Default the file's name.", defined("text"))
-	sizes := described("Run once at each of these sizes, such as [80x24, 40x10].", oneOrMany(&schema{Types: []string{"string"}, Pattern: `^[0-9]+ *[xX×] *[0-9]+$`}))
+	sizes := described("Run once at each of these sizes, such as [80x24, 40x10].", atLeastOne(&schema{Types: []string{"string"}, Pattern: `^[0-9]+ *[xX×] *[0-9]+$`}))
 	version := func(number int) *schema { return &schema{Description: "The version of the format.", Const: number} }
 	const inOrder = "Taken in order until one fails."
 	first := closedObject(map[string]*schema{"version": version(1), "name": name, "sizes": sizes, "steps": described(inOrder, listOf("step1"))}, "version", "steps")
 
 	tags, steps := described("For --tag and --skip-tag.", oneOrMany(defined("text"))), described(inOrder, listOf("step2"))
 	matrix := described("Run once with each combination of these values, which ${{ matrix.NAME }} stands for.", ofType("object"))
-	matrix.Patterned, matrix.Additional = map[string]*schema{"^[A-Za-z0-9_-]+$": oneOrMany(defined("text"))}, new(false)
+	matrix.Patterned, matrix.Additional = map[string]*schema{"^[A-Za-z0-9_-]+$": atLeastOne(defined("text"))}, new(false)
 	test := ownKeys(closedObject(map[string]*schema{"name": defined("text"), "tags": tags, "matrix": matrix, "steps": steps}, "name", "steps"))
 	second := ownKeys(closedObject(map[string]*schema{
 		"version": version(2), "name": name, "sizes": sizes, "tags": tags, "matrix": matrix, "steps": steps,
@@ -159,6 +169,8 @@ func fieldSchema(field tools.Field, wanted bool) *schema {
 	switch {
 	case field.Type == tools.Array && len(field.Fields) > 0:
 		return oneOrMany(fieldsSchema(field.Fields, wanted))
+	case field.Type == tools.Array && wanted:
+		return oneOrMany(orNull(defined("text")))
 	case field.Type == tools.Array:
 		return oneOrMany(defined("text"))
 	case len(field.Fields) > 0:

@@ -100,12 +100,16 @@ func (c *converter) addLaunch(call *record.Call) {
 
 // convert says whether the call is kept.
 func (c *converter) convert(call *record.Call, later []*record.Call) bool {
-	step := Step{Tool: call.Tool, Arguments: argumentsOf(call)}
+	arguments, matters := withoutHollow(call.Tool, argumentsOf(call))
+	step := Step{Tool: call.Tool, Arguments: arguments}
+	if SeeksOnlyAbsence(call.Tool, arguments) && !AcceptsBlank(arguments) && c.staysBlank(call) {
+		step = Step{Tool: "wait_for", Arguments: rawjson.Object{rawjson.NewMember("absent", AnyText)}}
+	}
 	switch role := roleOf(call.Tool); {
 	case call.Failed && role != acting && c.isVirtual() && call.At-c.seen.At >= time.Millisecond:
 		// Nothing but the time that it skipped is left of a wait that failed.
 		step = Step{Tool: "advance_clock", Arguments: rawjson.Object{rawjson.NewMember("seconds", float64((call.At-c.seen.At).Round(time.Millisecond).Milliseconds())/1000)}}
-	case role == reading, call.Failed && !sentKeys(call):
+	case role == reading, !matters, call.Failed && !sentKeys(call):
 		return false
 	case call.ByHand:
 	case role == waiting, role == asserting && call.Tool != "assert_snapshot":

@@ -52,6 +52,12 @@ func (c *converter) lateness(call *record.Call) time.Duration {
 	return 0
 }
 
+// staysBlank says that a call saw a blank screen, and that the program drew nothing more by itself.
+func (c *converter) staysBlank(call *record.Call) bool {
+	later := between(c.Events, call.At, math.MaxInt64)
+	return call.Screen != nil && strings.TrimSpace(call.Screen.Text()) == "" && (call.ByHand || len(later) == 0 || later[0].Kind != record.Output)
+}
+
 // withTimeFor raises a wait's timeout to twice what the program took.
 func (c *converter) withTimeFor(call *record.Call, arguments rawjson.Object) rawjson.Object {
 	const maxSeconds = 600
