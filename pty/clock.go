@@ -46,6 +46,7 @@ type virtualClock struct {
 
 	mutex     sync.Mutex
 	advancers []*advancer
+	observers []*func()
 	serial    uint32
 	running   bool
 }
@@ -93,8 +94,25 @@ func (c *virtualClock) request(a *advancer, order clock.Order) {
 	c.steer()
 }
 
+func (c *virtualClock) changeObservers(change func()) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	change()
+	c.steer()
+}
+
+func (c *virtualClock) tellObservers() {
+	c.mutex.Lock()
+	observers := slices.Clone(c.observers)
+	c.mutex.Unlock()
+	for _, look := range observers {
+		(*look)()
+	}
+}
+
 func (c *virtualClock) steer() {
-	order, allWaiting := clock.Order{Until: clock.Never, OutputsSeen: math.MaxUint64}, len(c.advancers) > 0
+	order := clock.Order{Until: clock.Never, OutputsSeen: math.MaxUint64, Watching: len(c.observers) > 0}
+	allWaiting := len(c.advancers) > 0
 	for _, a := range c.advancers {
 		order.Until, order.OutputsSeen = min(order.Until, a.order.Until), min(order.OutputsSeen, a.order.OutputsSeen)
 		order.Watching, allWaiting = order.Watching || a.order.Watching, allWaiting && a.waiting
@@ -140,6 +158,21 @@ func (p *Process) SetRealSpeed(on bool) {
 	}
 }
 
+// Observe has look called whenever an Advance would call its stop, and before that, until leave. That includes those that
+// are under way. On the real clock it does nothing.
+func (p *Process) Observe(look func()) (leave func()) {
+	c := p.clock
+	if c == nil {
+		return func() {}
+	}
+	c.changeObservers(func() { c.observers = append(c.observers, &look) })
+	return func() {
+		c.changeObservers(func() {
+			c.observers = slices.DeleteFunc(c.observers, func(other *func()) bool { return other == &look })
+		})
+	}
+}
+
 // Advance waits for the program to come to rest, and then runs its virtual clock for length, from timer to timer, as fast
 // as the program can go. It ends at a rest, with all output delivered. On the real clock it waits for length.
 //
@@ -176,8 +209,10 @@ func (p *Process) Advance(ctx context.Context, length time.Duration, stop func()
 		if order.Until = 0; !holds {
 			continue
 		}
-		if stop != nil && (!course.begun || rest.Outputs != order.OutputsSeen) && stop() {
-			return true
+		if !course.begun || rest.Outputs != order.OutputsSeen {
+			if p.clock.tellObservers(); stop != nil && stop() {
+				return true
+			}
 		}
 		if order.Until, order.OutputsSeen = course.next(rest, length, unread), rest.Outputs; order.Until <= rest.At {
 			return !unread

@@ -148,6 +148,16 @@ func (p *Process) Exit() (Exit, bool) {
 // Children that it left may write more.
 func (p *Process) Ended() <-chan struct{} { return p.ended }
 
+// OutputEnded says whether nothing is left that could write to the terminal, and all has gone to Output.
+func (p *Process) OutputEnded() bool {
+	select {
+	case <-p.reader.done:
+		return true
+	default:
+		return false
+	}
+}
+
 // Close ends the program and all its descendants, with SIGHUP and after a short grace SIGKILL, and frees the terminal.
 func (p *Process) Close() {
 	p.closeOnce.Do(func() {

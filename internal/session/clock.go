@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -132,19 +131,13 @@ func (s *Session) pass(ctx context.Context, length time.Duration) {
 	}
 }
 
-// runClock runs the virtual clock, and then on until no frame is open. It gives up on a program that has kept the clock
-// all but standing for as long as patience.
+// runClock runs the virtual clock, and then on until no frame is open.
 func (s *Session) runClock(ctx context.Context, length, patience time.Duration) (settled bool) {
-	for goal := s.Elapsed() + length; ; length = goal - s.Elapsed() {
-		settled, moving := s.runSlice(ctx, length, patience, nil)
-		if settled {
-			break
-		} else if !moving || s.Elapsed() >= goal {
-			return false
-		}
+	if !s.runPatiently(ctx, length, patience, nil) {
+		return false
 	}
 	if closed := func() bool { return s.changeInOpenFrame() == nil }; !closed() {
-		settled, _ = s.runSlice(ctx, frameLimit, patience, closed)
+		settled = s.runPatiently(ctx, frameLimit, patience, closed)
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		s.forceFrameEnd()
@@ -153,28 +146,19 @@ func (s *Session) runClock(ctx context.Context, length, patience time.Duration) 
 	return true
 }
 
-// runSlice runs the virtual clock for at most limit of real time, and says whether it is worth going on. Every pending
-// wait sees each screen on the way, which may last only microseconds.
-func (s *Session) runSlice(ctx context.Context, length, limit time.Duration, stop func() bool) (settled, moving bool) {
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	from := s.Elapsed()
-	var atRest func() bool
-	// Without it the clock need not stop for each output.
-	if stop != nil || len(s.pendingWaits()) > 0 {
-		atRest = func() bool {
-			for _, w := range s.pendingWaits() {
-				w.look()
-			}
-			return stop != nil && stop()
+// runPatiently gives up on a program that has spent as long as patience with the clock all but standing, or past its goal.
+func (s *Session) runPatiently(ctx context.Context, length, patience time.Duration, stop func() bool) (settled bool) {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	start := s.Elapsed()
+	go func() {
+		defer giveUp()
+		for from := start; sleep(ctx, patience) && from < start+length && isMoving(s.Elapsed()-from, patience); {
+			from = s.Elapsed()
 		}
-	}
-	settled = s.process.Advance(limited, max(length, 0), atRest)
-	return settled, ctx.Err() == nil && s.Elapsed()-from >= limit/10
+	}()
+	return s.process.Advance(ctx, max(length, 0), stop)
 }
 
-func (s *Session) pendingWaits() []*waiter {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return slices.Clone(s.waiters)
-}
+// isMoving says whether it is worth going on with a virtual clock that got this far in that much real time.
+func isMoving(progress, realTime time.Duration) bool { return progress >= realTime/10 }

@@ -99,7 +99,6 @@ type Session struct {
 	lastInput    mark
 	heldButton   string
 	sentSequence bool
-	waiters      []*waiter
 	searches     []*Search
 	changed      chan struct{}
 	frameTimer   *time.Timer

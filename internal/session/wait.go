@@ -68,12 +68,11 @@ func (s *Session) BeginWait(ctx context.Context, wait Wait) (await func() (Obser
 	if wait.Search != nil {
 		wait.Search.Pattern = wait.Search.Pattern.Until(func() bool { return s.interruption(ctx) != nil || w.late.runsOut() })
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.waiters = append(s.waiters, w)
+	// On a virtual clock a screen may last only microseconds.
+	leave := s.process.Observe(func() { w.look() })
 	return func() (Observation, Outcome, error) {
 		defer expire()
-		defer w.leave()
+		defer leave()
 		ctx, cancel := s.bind(ctx)
 		defer cancel()
 		w.run(ctx, expire)
@@ -99,14 +98,15 @@ func (s *Session) Look(query Query) Observation {
 
 func (s *Session) observe(search *Search) (Observation, <-chan struct{}) {
 	// Asking first means that an ended program's last output is in what follows.
-	seen := Observation{Ended: s.HasEnded(), At: s.Elapsed()}
+	seen := Observation{Ended: s.HasEnded()}
 	if seen.Ended {
 		seen.Exit, _ = s.Exit()
 	}
 	changed := func() <-chan struct{} {
 		s.lockToRead()
 		defer s.endRead()
-		seen.Screen = s.emulator.Snapshot()
+		// Outside the lock, a virtual clock could run on to another screen between the two.
+		seen.At, seen.Screen = s.Elapsed(), s.emulator.Snapshot()
 		if search != nil {
 			search.take(seen.Screen)
 			seen.Dropped = search.dropped

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 )
@@ -20,7 +19,7 @@ type waiter struct {
 	mutex sync.Mutex
 	late  overtime
 	sight
-	// afterExit is added to a virtual clock that stopped when the program ended.
+	// afterExit is added to a virtual clock once nothing can change the screen any more.
 	afterExit time.Duration
 }
 
@@ -33,20 +32,13 @@ type sight struct {
 	lookAgainIn time.Duration
 }
 
-func (w *waiter) leave() {
-	s := w.session
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.waiters = slices.DeleteFunc(s.waiters, func(other *waiter) bool { return other == w })
-}
-
 func (w *waiter) look() sight {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.outcome != "" {
 		return w.sight
 	}
-	if w.seen.Ended && w.session.clock.virtual {
+	if w.seen.Ended && w.session.clock.virtual && w.session.process.OutputEnded() {
 		w.afterExit += w.lookAgainIn
 	}
 	w.seen, w.changed = w.session.observe(w.Search)
@@ -139,11 +131,18 @@ func (w *waiter) skipAhead(ctx context.Context, timeout time.Duration) {
 		return end
 	}
 	for now := w.look(); now.outcome == "" && ctx.Err() == nil && now.seen.At < end; {
-		goal := next(now)
-		settled, moving := s.runSlice(ctx, goal-s.Elapsed(), busyLookInterval, func() bool {
+		if now.seen.Ended && !s.process.OutputEnded() {
+			// What the program has left behind runs at real speed.
+			return
+		}
+		goal, from := next(now), s.Elapsed()
+		limited, cancel := context.WithTimeout(ctx, busyLookInterval)
+		settled := s.process.Advance(limited, max(goal-from, 0), func() bool {
 			now = w.latest()
 			return now.outcome != "" || next(now) < goal
 		})
+		cancel()
+		moving := isMoving(s.Elapsed()-from, busyLookInterval)
 		if !settled && !moving && isClosed(w.late.expired) {
 			return
 		}

@@ -2,7 +2,9 @@ package core
 
 import (
 	"flag"
+	"fmt"
 	"math"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -88,6 +90,32 @@ func TestAWaitOnTheVirtualClockOutlivesTheProgramAndItsOwnTime(t *testing.T) {
 	harness.Eventually(t, "the wait has used up its time", func() bool { return s.OK("get_status", nil).Int("elapsed") == 200 })
 	s.Type(`it\n`)
 	s.Has(waiting(), args{"outcome": "found", "exit_code": 0})
+}
+
+func TestAWaitSeesEveryScreenOfAnAdvanceThatBeganBeforeIt(t *testing.T) {
+	s := startVirtual(t)
+	rawProgram(t, s, "perl", `$|=1; while (1) { for ("n=0.", "n=1.") { print "\r$_"; sleep 1 } }`, virtual())
+	advancing := s.Begin("advance_clock", args{"seconds": 86400})
+	harness.Eventually(t, "the clock runs", func() bool { return s.OK("get_status", nil).Int("elapsed") > 1 })
+	s.Fails("timeout", "wait_for", args{"stable": 1.5, "timeout": 0.5})
+	s.OK("close_session", nil)
+	advancing()
+}
+
+func TestAScreenIsNotStableWhileAnOrphanDrawsOnIt(t *testing.T) {
+	s := startVirtual(t)
+	s.Script(`trap '' HUP; (while :; do echo $((i+=1)); sleep .1; done) &`, virtual())
+	s.Fails("timeout", "wait_for", args{"stable": 60, "timeout": 0.2})
+}
+
+func TestAnAdvanceAtRealSpeedSettlesHoweverLongItIs(t *testing.T) {
+	s := startVirtual(t)
+	outside, err := net.Listen("tcp", "127.0.0.1:0")
+	equal(t, err, nil)
+	defer outside.Close()
+	s.Script(fmt.Sprintf("exec 3<>/dev/tcp/127.0.0.1/%d; read", outside.Addr().(*net.TCPAddr).Port), virtual(), args{"settle_time": 0})
+	// This ends just as the call checks whether the program is getting anywhere.
+	s.Has(s.OK("advance_clock", args{"seconds": 1}), args{"settled": true})
 }
 
 func TestAFrameThatIsOpenAtTheEndOfACallIsFinished(t *testing.T) {
