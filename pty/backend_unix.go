@@ -40,7 +40,9 @@ func startUnixBackend(config Config, clockPage *os.File) (*unixBackend, error) {
 
 func (b *unixBackend) pid() int { return b.program }
 
-func (b *unixBackend) newInspector() inspector { return newInspector(b.keeper.pid, b.program) }
+func (b *unixBackend) newInspector() inspector {
+	return newInspector(b.keeper.pid, b.program, b.terminal)
+}
 
 func (b *unixBackend) awaitExit(exited func(Exit)) {
 	defer b.release()

@@ -26,7 +26,7 @@ type procTaskInfo struct {
 // The call is private to libproc, which takes cgo, so it is tried before it is trusted.
 var kernelShowsTasks = sync.OnceValue(func() bool { return showsThisProcess(procInfo{}) })
 
-func newInspector(_, program int) inspector {
+func newInspector(_, program int, _ *terminal) inspector {
 	if !kernelShowsTasks() {
 		return blindInspector{}
 	}

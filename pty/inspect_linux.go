@@ -12,6 +12,7 @@ import (
 // procInspector reads a keeper's descendants from /proc.
 type procInspector struct {
 	keeper, program int
+	terminal        *terminal
 	reader          proc.Reader
 	// nested says that the last pass saw a second terminal, as under tmux, script or an editor's terminal window.
 	nested bool
@@ -23,11 +24,11 @@ var kernelShowsScheduling = sync.OnceValue(func() bool {
 	return err == nil
 })
 
-func newInspector(keeper, program int) inspector {
+func newInspector(keeper, program int, terminal *terminal) inspector {
 	if !kernelShowsScheduling() {
 		return blindInspector{}
 	}
-	return &procInspector{keeper: keeper, program: program}
+	return &procInspector{keeper: keeper, program: program, terminal: terminal}
 }
 
 func (in *procInspector) sleepers(all bool) ([]thread, bool) {
@@ -70,7 +71,7 @@ func (in *procInspector) sleepers(all bool) ([]thread, bool) {
 
 func (in *procInspector) timers(threads []thread) []timer {
 	var timers []timer
-	var watchers []int
+	var watchers []thread
 	for _, t := range threads {
 		// Stopped and dead threads wait for nothing. The state is 0 where /proc hides other users' processes.
 		if t.state != 'S' && t.state != 0 {
@@ -85,16 +86,19 @@ func (in *procInspector) timers(threads []thread) []timer {
 			timers = append(timers, timer{left: shortTimer, guessedFor: t})
 			continue
 		}
+		if call.isRead() {
+			left = in.readTimeout(t, int(int32(call.args[0])))
+		}
 		if left < forever {
 			timers = append(timers, timer{thread: t, left: left, countsDown: call.hasDeadline(), plainSleep: call.isPlainSleep(left)})
 		}
 		if in.nested || call.watchesFiles() {
-			watchers = append(watchers, t.pid)
+			watchers = append(watchers, t)
 		}
 	}
 	// Children come first, since flushing their input can set an echo on its way to the parent.
-	for _, pid := range slices.Backward(slices.Compact(watchers)) {
-		timers = append(timers, in.fileTimers(pid, in.nested)...)
+	for _, t := range slices.Backward(slices.CompactFunc(watchers, func(a, b thread) bool { return a.pid == b.pid })) {
+		timers = append(timers, in.fileTimers(t)...)
 	}
 	return timers
 }

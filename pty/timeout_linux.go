@@ -54,6 +54,8 @@ func (c blockedCall) watchesFiles() bool {
 	return false
 }
 
+func (c blockedCall) isRead() bool { return c.number == unix.SYS_READ || c.number == unix.SYS_READV }
+
 func (c blockedCall) isPlainSleep(left time.Duration) bool {
 	// Go's monitor thread sleeps up to this long whenever the program has run, which is not the program's own doing.
 	const monitorSleep = 10 * time.Millisecond

@@ -49,7 +49,7 @@ var counters = map[string]func(*testing.T, *harness.Server) []string{
 		if output, err := exec.Command(testenv.Program(t, "cc"), "-pthread", "-o", filepath.Join(s.Dir, "counter"), "testdata/counter.c").CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
-		for _, work := range strings.Fields("none poll select nanosleep futex epoll timerfd chain ticker polling opaque compute") {
+		for _, work := range strings.Fields("none poll select nanosleep futex epoll timerfd chain ticker polling opaque compute vtime leaderless") {
 			commands = append(commands, "./counter "+work)
 		}
 		return commands

@@ -123,6 +123,18 @@ func TestAProgramOfAnotherArchitectureIsNotReadAsOurs(t *testing.T) {
 	neverStale(t, s, 5)
 }
 
+func TestTheKeyAfterEscapeOutlastsTheTerminalsOwnTimeout(t *testing.T) {
+	s := startOnLinux(t)
+	s.Write("editor", `$|=1; system "stty raw -echo min 0 time 1"; print "n=0.";
+while (1) { sysread STDIN,$c,1 or next; print $c ne "\e" ? $c : sysread(STDIN,$c,1) ? " sequence" : " escape " }`)
+	editor := harness.Quote(testenv.Program(t, "perl")) + " editor"
+	for _, command := range []string{editor, testenv.Program(t, "script") + " -qc " + harness.Quote(editor) + " /dev/null"} {
+		s.Launch(command)
+		s.Sees("n=0.")
+		s.Has(s.OK("send_keys", args{"press": []string{"esc", "x", "esc"}, "capture": true}), args{"settled": true, "screen": "n=0. escape x escape"})
+	}
+}
+
 func TestTheKeyAfterEscapeIsNoPartOfASequence(t *testing.T) {
 	s := startOnLinux(t)
 	testenv.Program(t, "vim")
