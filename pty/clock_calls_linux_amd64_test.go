@@ -82,10 +82,11 @@ func TestClocksAndTimersBehaveAsTheKernelsDo(t *testing.T) {
 			output:  "5 1\n12 3 EAGAIN\n14 every 2 left 1 every 2 left 1\n20 1\n20 every 0 left 0\n25 0\n",
 			elapsed: 25 * time.Second,
 		},
-		"exec-from-thread": {output: "awake\n", elapsed: 2 * time.Minute},
+		"timerfd-from-the-past": {output: "0 3\n40 1\n", elapsed: 40 * time.Second},
+		"exec-from-thread":      {output: "awake\n", elapsed: 2 * time.Minute},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if name == "timerfds" {
+			if strings.HasPrefix(name, "timerfd") {
 				needsBorrowing(t)
 			}
 			c := startProbe(t, name)
@@ -95,6 +96,12 @@ func TestClocksAndTimersBehaveAsTheKernelsDo(t *testing.T) {
 			c.wantExit(want.exit)
 		})
 	}
+}
+
+func TestATimerfdFiresAfterTheMainThreadHasLeft(t *testing.T) {
+	c := startProbe(t, "leaderless", "kernel-timeout", "timerfd")
+	c.advanceUntil(day, c.shows("\n"))
+	c.want("timed out\n")
 }
 
 func wantKernelTimeout(t *testing.T, name string) clocked {
@@ -149,17 +156,19 @@ func TestAPeerOutsideTheTreeIsNotTimedOut(t *testing.T) {
 			})
 		})
 	}
-	t.Run("udp", func(t *testing.T) {
-		server, err := net.ListenPacket("udp", "127.0.0.1:0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer server.Close()
-		answerLate(t, startProbe(t, "ask", "udp", server.LocalAddr().String()), func() {
-			_, peer, _ := server.ReadFrom(make([]byte, 1))
-			_, _ = server.WriteTo([]byte("answer."), peer)
+	for _, asker := range []string{"ask udp", "ask-unconnected", "leaderless ask udp"} {
+		t.Run(asker, func(t *testing.T) {
+			server, err := net.ListenPacket("udp", "127.0.0.1:0")
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer server.Close()
+			answerLate(t, startProbe(t, append(strings.Fields(asker), server.LocalAddr().String())...), func() {
+				_, peer, _ := server.ReadFrom(make([]byte, 1))
+				_, _ = server.WriteTo([]byte("answer."), peer)
+			})
 		})
-	})
+	}
 	t.Run("accepted", func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "s")
 		c := startProbe(t, "serve", path)

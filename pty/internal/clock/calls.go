@@ -48,7 +48,12 @@ func knownCalls() map[uint64]call {
 		return call{handle: func(s *Supervisor, caller *thread) { s.beginWait(caller, t) }, when: when(given), fragile: fragile}
 	}
 	const sturdy, fragile = false, true
-	onFile := call{kernelTimed: (*s).fileHasTimeout}
+	// onFile is a call that may wait on a terminal's or a socket's own timeout.
+	onFile := func(c call) call {
+		c.kernelTimed, c.fragile = (*s).fileHasTimeout, true
+		return c
+	}
+	transfers := onFile(call{})
 
 	return map[uint64]call{
 		// Reading the time. Most reads go to the vDSO instead.
@@ -96,25 +101,25 @@ func knownCalls() map[uint64]call {
 		syscall.SYS_TIMERFD_GETTIME:  {handle: (*s).timerfdGettime},
 
 		// Timeouts that belong to a terminal, a socket or a ring.
-		syscall.SYS_READ:     onFile,
-		syscall.SYS_READV:    onFile,
-		syscall.SYS_RECVFROM: onFile,
-		syscall.SYS_RECVMSG:  onFile,
-		syscall.SYS_RECVMMSG: onFile,
-		syscall.SYS_WRITE:    onFile,
-		syscall.SYS_WRITEV:   onFile,
-		syscall.SYS_SENDMSG:  onFile,
-		sysSendmmsg:          onFile,
+		syscall.SYS_READ:     transfers,
+		syscall.SYS_READV:    transfers,
+		syscall.SYS_RECVFROM: transfers,
+		syscall.SYS_RECVMSG:  transfers,
+		syscall.SYS_RECVMMSG: transfers,
+		syscall.SYS_WRITE:    transfers,
+		syscall.SYS_WRITEV:   transfers,
 		syscall.SYS_SETSOCKOPT: {handle: (*s).noteSocketTimeout, when: when(
 			oneOf(1, all, syscall.SOL_SOCKET), oneOf(2, all, syscall.SO_RCVTIMEO, syscall.SO_SNDTIMEO, soRcvtimeoNew, soSndtimeoNew))},
 		sysIOUringSetup: {handle: (*s).noteRing},
-		sysIOUringEnter: {kernelTimed: func(*s, *thread, int) bool { return true }},
+		sysIOUringEnter: {kernelTimed: func(*s, *thread, int) bool { return true }, fragile: true},
 
 		// Reaching a peer, which may be outside the tree.
-		syscall.SYS_CONNECT: {handle: (*s).connect, kernelTimed: (*s).fileHasTimeout},
-		syscall.SYS_ACCEPT:  {handle: (*s).accept, kernelTimed: (*s).fileHasTimeout},
-		syscall.SYS_ACCEPT4: {handle: (*s).accept, kernelTimed: (*s).fileHasTimeout},
-		syscall.SYS_SENDTO:  {handle: (*s).connect, when: when(nonNull(4)), kernelTimed: (*s).fileHasTimeout},
+		syscall.SYS_CONNECT: onFile(call{handle: (*s).connect}),
+		syscall.SYS_ACCEPT:  onFile(call{handle: (*s).accept}),
+		syscall.SYS_ACCEPT4: onFile(call{handle: (*s).accept}),
+		syscall.SYS_SENDTO:  onFile(call{handle: (*s).connect, when: when(nonNull(4))}),
+		syscall.SYS_SENDMSG: onFile(call{handle: (*s).sendMessage}),
+		sysSendmmsg:         onFile(call{handle: (*s).sendMessage}),
 
 		// Unlocking a new terminal, through which bytes can be on their way while every thread sleeps.
 		syscall.SYS_IOCTL: {handle: (*s).noteInnerTerminal, when: when(oneOf(1, all, syscall.TIOCSPTLCK))},

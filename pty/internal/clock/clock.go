@@ -25,7 +25,9 @@ func roundUp(t time.Duration) time.Duration {
 }
 
 // after adds a length to a time, and stops at Never.
-func after(start, length time.Duration) time.Duration { return start + min(length, Never-start) }
+func after(start, length time.Duration) time.Duration {
+	return start + min(length, Never-max(start, 0))
+}
 
 // Goal is where an advance ends: on a whole millisecond, like the timers that are due by then.
 func Goal(start, length time.Duration) time.Duration {

@@ -106,10 +106,8 @@ func (s *Supervisor) handleSignal(t *thread, signal syscall.Signal) {
 func (s *Supervisor) handleExec(leader *thread) {
 	// Whichever thread called exec has taken the leader's ID, and the others are gone.
 	p := leader.process
-	for _, t := range slices.Clone(s.threads) {
-		if t.process == p {
-			s.forget(t)
-		}
+	for _, t := range slices.Clone(p.threads) {
+		s.forget(t)
 	}
 	s.deletePOSIXTimers(p)
 	t := s.addThread(p.pid, p)
@@ -162,7 +160,7 @@ func (s *Supervisor) threadOf(tid int) *thread {
 
 func (s *Supervisor) addThread(tid int, p *process) *thread {
 	t := &thread{tid: tid, process: p, birth: s.nextNumber()}
-	s.threads, s.threadByID[tid] = append(s.threads, t), t
+	s.threads, p.threads, s.threadByID[tid] = append(s.threads, t), append(p.threads, t), t
 	return t
 }
 
@@ -172,7 +170,8 @@ func (s *Supervisor) forget(t *thread) {
 	}
 	t.view.close()
 	delete(s.threadByID, t.tid)
-	s.threads = slices.DeleteFunc(s.threads, func(other *thread) bool { return other == t })
+	isIt := func(other *thread) bool { return other == t }
+	s.threads, t.process.threads = slices.DeleteFunc(s.threads, isIt), slices.DeleteFunc(t.process.threads, isIt)
 	if s.suspect == t {
 		s.suspect = nil
 	}

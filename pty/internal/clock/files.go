@@ -14,15 +14,13 @@ type openFile struct {
 	name   string
 }
 
-func (f openFile) path() string {
-	return "/proc/" + strconv.Itoa(f.holder.pid) + "/fd/" + strconv.Itoa(f.fd)
-}
+func (f openFile) path() string { return f.holder.path("fd/" + strconv.Itoa(f.fd)) }
 
 func (s *Supervisor) openFiles(yield func(openFile) bool) {
 	for _, p := range s.processes {
-		for _, fd := range s.reader.Files(p.pid) {
-			file := openFile{holder: p, fd: fd}
-			if file.name = linkTarget(file.path()); !yield(file) {
+		id := p.living()
+		for _, fd := range s.reader.Files(id) {
+			if !yield(openFile{p, fd, linkTarget("/proc/" + strconv.Itoa(id) + "/fd/" + strconv.Itoa(fd))}) {
 				return
 			}
 		}

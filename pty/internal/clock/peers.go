@@ -25,6 +25,15 @@ func (s *Supervisor) connect(t *thread) {
 	t.proceed()
 }
 
+// sendMessage looks at the first message's address, which is out of the filter's reach.
+func (s *Supervisor) sendMessage(t *thread) {
+	var address uint64
+	if t.read(t.arg(1), bytesOf(&address)) && address != 0 {
+		s.noteJoined(t, int(t.intArg(0)))
+	}
+	t.proceed()
+}
+
 func (s *Supervisor) accept(t *thread) {
 	t.follow(func() {
 		if t.result() >= 0 {
@@ -67,7 +76,7 @@ func (s *Supervisor) hasOutsidePeer() bool {
 				return true
 			}
 		case hasPrefix(protocol, "TCP"), hasPrefix(protocol, "MPTCP"), hasPrefix(protocol, "UDP"):
-			table := "/proc/" + strconv.Itoa(ours[inode].holder.pid) + "/net/tcp"
+			table := ours[inode].holder.path("net/tcp")
 			if hasPrefix(protocol, "UDP") {
 				table = table[:len(table)-3] + "udp"
 			}

@@ -68,12 +68,8 @@ func (s *schedule) fireFirst(now time.Duration) {
 // set does the work that all kinds of timer share. The setting's value counts from origin, in the program's time.
 func (s *schedule) set(t *timer, to setting, origin time.Duration) {
 	s.disarm(t)
-	if t.interval = to.interval; to.value == 0 {
-		return
-	}
-	if origin < 0 {
-		s.arm(t, max(origin+to.value, 0))
-	} else {
+	if t.interval = to.interval; to.value != 0 {
+		// A time before the program's start still sets the beat of the intervals.
 		s.arm(t, after(origin, to.value))
 	}
 }

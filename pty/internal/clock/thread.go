@@ -17,7 +17,8 @@ const (
 
 // process is a traced thread group.
 type process struct {
-	pid int
+	pid     int
+	threads []*thread
 	// foreign means that its vDSO could not be patched. It reads the real clock, so its waits are left alone.
 	foreign bool
 	// keepsKernelTimer means that one of its timers had to be left to the kernel.
@@ -122,9 +123,26 @@ func (t *thread) path(name string) string {
 
 func (t *thread) filePath(fd int) string { return t.path("fd/" + strconv.Itoa(fd)) }
 
+// living is the ID under which /proc shows the process's files. Its own shows none once the main thread has left.
+func (p *process) living() int {
+	for _, t := range p.threads {
+		if len(p.threads) == 1 || t.state() != 'Z' {
+			return t.tid
+		}
+	}
+	return p.pid
+}
+
+func (p *process) path(name string) string { return "/proc/" + strconv.Itoa(p.living()) + "/" + name }
+
 // borrow gives a descriptor for one of the process's open files. Containers often forbid that.
 func (p *process) borrow(fd int, use func(fd int)) syscall.Errno {
-	pidfd, _, errno := syscall.RawSyscall(sysPidfdOpen, uintptr(p.pid), 0, 0)
+	const ofThread = syscall.O_EXCL // PIDFD_THREAD, since Linux 6.9
+	id, flags := p.living(), uintptr(0)
+	if id != p.pid {
+		flags = ofThread
+	}
+	pidfd, _, errno := syscall.RawSyscall(sysPidfdOpen, uintptr(id), flags, 0)
 	if errno != 0 {
 		return errno
 	}

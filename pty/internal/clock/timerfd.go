@@ -28,7 +28,7 @@ type timerfdInfo struct {
 }
 
 func (s *Supervisor) timerfdInfo(p *process, fd int) (timerfdInfo, bool) {
-	text := s.reader.File("/proc/" + strconv.Itoa(p.pid) + "/fdinfo/" + strconv.Itoa(fd))
+	text := s.reader.File(p.path("fdinfo/" + strconv.Itoa(fd)))
 	_, isTimer := cutAfter(text, "\nit_interval:")
 	return timerfdInfo{int32(field(text, "clockid:", 10)), field(text, "ticks:", 10), field(text, "it_interval:", 10)}, isTimer
 }

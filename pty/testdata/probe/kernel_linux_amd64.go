@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/signal"
 	"time"
 	"unsafe"
 
@@ -38,7 +39,13 @@ func waitInKernel() {
 		length uint64
 	}{Msghdr: unix.Msghdr{Iov: vector, Iovlen: 1}})
 	in, out := timedSocket(unix.SO_RCVTIMEO), timedSocket(unix.SO_SNDTIMEO)
-	wait := func(number uintptr, args ...uintptr) func() { return func() { sys(number, args...) } }
+	wait := func(number uintptr, args ...uintptr) func() {
+		return func() {
+			if _, errno := sys(number, args...); errno != unix.EAGAIN {
+				fmt.Println(errno)
+			}
+		}
+	}
 	run := map[string]func(){
 		"read": wait(unix.SYS_READ, in, address(buffer), 1), "readv": wait(unix.SYS_READV, in, address(vector), 1),
 		"recvfrom": wait(unix.SYS_RECVFROM, in, address(buffer), 1), "recvmsg": wait(unix.SYS_RECVMSG, in, message),
@@ -59,7 +66,9 @@ func waitInKernel() {
 				os.Exit(0)
 			}
 			argument := &[3]uintptr{2: address(new(unix.NsecToTimespec(int64(kernelTimeout))))}
-			sys(unix.SYS_IO_URING_ENTER, ring, 0, 1, getEvents|extendedArgument, address(argument), unsafe.Sizeof(*argument))
+			if _, errno = sys(unix.SYS_IO_URING_ENTER, ring, 0, 1, getEvents|extendedArgument, address(argument), unsafe.Sizeof(*argument)); errno != unix.ETIME {
+				fmt.Println(errno)
+			}
 		},
 		"timerfd": func() {
 			fd := int(made(unix.SYS_TIMERFD_CREATE, unix.CLOCK_REALTIME))
@@ -68,6 +77,10 @@ func waitInKernel() {
 		},
 	}[os.Args[2]]
 	time.AfterFunc(time.Hour, func() { fmt.Println("skipped ahead") })
+	// An ignored signal must not end the wait. That with which Go preempts has a handler, and would.
+	made(unix.SYS_RT_SIGPROCMASK, unix.SIG_BLOCK, address(new(uint64(1<<(unix.SIGURG-1)))), 0, 8)
+	signal.Ignore(unix.SIGUSR2)
+	time.AfterFunc(kernelTimeout/5, func() { must(unix.Tgkill(os.Getpid(), os.Getpid(), unix.SIGUSR2)) })
 	run()
 	fmt.Println("timed out")
 	idle()

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 )
 
@@ -20,6 +21,21 @@ var probes = map[string]func(){
 		linger()
 	},
 	"linger": linger,
+}
+
+func init() {
+	// This runs the probe that the rest of the arguments name, once the main thread has left.
+	probes["leaderless"] = func() {
+		os.Args = os.Args[1:]
+		go func() {
+			for _, err := os.Readlink("/proc/self/cwd"); err == nil; _, err = os.Readlink("/proc/self/cwd") {
+				runtime.Gosched()
+			}
+			main()
+			os.Exit(0)
+		}()
+		must(call(syscall.SYS_EXIT))
+	}
 }
 
 func main() { probes[os.Args[1]]() }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"runtime"
@@ -157,6 +158,13 @@ func init() {
 		fmt.Print("took ", time.Since(begun))
 	}
 	probes["ask"] = func() { ask(os.Args[2], os.Args[3]) }
+	probes["ask-unconnected"] = func() {
+		peer, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+		must(err)
+		_, _, err = peer.WriteMsgUDPAddrPort([]byte("?"), nil, netip.MustParseAddrPort(os.Args[2]))
+		must(err)
+		awaitAnswer(peer)
+	}
 	probes["serve"] = func() {
 		listener, err := net.Listen("unix", os.Args[2])
 		must(err)

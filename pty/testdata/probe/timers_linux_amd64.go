@@ -126,6 +126,15 @@ func timerfds() {
 	say(made(unix.SYS_EPOLL_WAIT, epoll, address(new([4]uint64)), 1, uintptr(5*unit/time.Millisecond)))
 }
 
+// tickOnTheBeat starts a periodic timer long ago, as a clock does that wants to tick on the minute.
+func tickOnTheBeat() {
+	fd := int(made(unix.SYS_TIMERFD_CREATE, unix.CLOCK_REALTIME))
+	must(unix.TimerfdSettime(fd, unix.TFD_TIMER_ABSTIME, &unix.ItimerSpec{Interval: *span(60), Value: *deadline(unix.CLOCK_REALTIME, -140)}, nil))
+	say(takeTicks(fd))
+	say(takeTicks(fd))
+}
+
 func init() {
+	probes["timerfd-from-the-past"] = tickOnTheBeat
 	probes["clocks"], probes["alarms"], probes["posix-timers"], probes["timerfds"] = readClocks, alarms, posixTimers, timerfds
 }
