@@ -14,6 +14,9 @@ import (
 // A program that looks for input only on a timer gets this much of its time to read it, before an advance begins.
 const readingPatience = time.Second
 
+// Work that moves the clock is looked at this often.
+const workLookInterval = 2 * time.Millisecond
+
 // clockControl is a backend whose program runs on a virtual clock.
 type clockControl interface {
 	now() time.Duration
@@ -159,7 +162,7 @@ func (p *Process) SetRealSpeed(on bool) {
 }
 
 // Observe has look called whenever an Advance would call its stop, and before that, until leave. That includes those that
-// are under way. On the real clock it does nothing.
+// are under way. It is also called often while the clock moves without a rest. On the real clock it does nothing.
 func (p *Process) Observe(look func()) (leave func()) {
 	c := p.clock
 	if c == nil {
@@ -188,23 +191,23 @@ func (p *Process) Advance(ctx context.Context, length time.Duration, stop func()
 	defer p.clock.control.keepAnswering()()
 	a := p.clock.join()
 	defer p.clock.leave(a)
+	ticker := time.NewTicker(workLookInterval)
+	defer ticker.Stop()
 
 	var course course
+	// seen counts the bytes of output up to the last rest.
+	var seen uint64
 	for order := (clock.Order{Watching: stop != nil}); ; {
 		p.clock.request(a, order)
-		var rest clock.Rest
-		select {
-		case rest = <-a.rests:
-		case <-p.exited:
-			<-p.ended
-			return true
-		case <-ctx.Done():
-			if _, exited := p.Exit(); exited {
+		rest, rested := p.awaitRest(ctx, a, ticker.C, seen)
+		if !rested {
+			_, exited := p.Exit()
+			if exited {
 				<-p.ended
-				return true
 			}
-			return false
+			return exited
 		}
+		seen = p.reader.total.Load()
 		unread, holds := p.confirm(rest)
 		if order.Until = 0; !holds {
 			continue
@@ -216,6 +219,27 @@ func (p *Process) Advance(ctx context.Context, length time.Duration, stop func()
 		}
 		if order.Until, order.OutputsSeen = course.next(rest, length, unread), rest.Outputs; order.Until <= rest.At {
 			return !unread
+		}
+	}
+}
+
+// awaitRest is false if the program or ctx ends first. While anybody watches, output holds the clock until a rest has been
+// reported. So if the clock moves on after output, work is moving it, and the observers cannot wait for a rest.
+func (p *Process) awaitRest(ctx context.Context, a *advancer, ticks <-chan time.Time, seen uint64) (clock.Rest, bool) {
+	for outputAt := clock.Never; ; {
+		select {
+		case rest := <-a.rests:
+			return rest, true
+		case <-p.exited:
+			return clock.Rest{}, false
+		case <-ctx.Done():
+			return clock.Rest{}, false
+		case <-ticks:
+		}
+		if p.Elapsed() > outputAt {
+			p.clock.tellObservers()
+		} else if p.reader.total.Load() != seen {
+			outputAt = min(outputAt, p.Elapsed())
 		}
 	}
 }

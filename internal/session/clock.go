@@ -150,11 +150,15 @@ func (s *Session) runClock(ctx context.Context, length, patience time.Duration) 
 func (s *Session) runPatiently(ctx context.Context, length, patience time.Duration, stop func() bool) (settled bool) {
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()
-	start := s.Elapsed()
+	from := s.Elapsed()
+	goal := from + max(length, 0)
 	go func() {
 		defer giveUp()
-		for from := start; sleep(ctx, patience) && from < start+length && isMoving(s.Elapsed()-from, patience); {
-			from = s.Elapsed()
+		for sleep(ctx, patience) && isMoving(s.Elapsed()-from, patience) {
+			if from = s.Elapsed(); from >= goal {
+				sleep(ctx, goal+patience-from)
+				return
+			}
 		}
 	}()
 	return s.process.Advance(ctx, max(length, 0), stop)

@@ -122,6 +122,16 @@ func (w *waiter) watch(ctx context.Context, until <-chan struct{}) bool {
 // skipAhead runs the virtual clock to the first rest at which the wait holds, or for all of timeout.
 func (w *waiter) skipAhead(ctx context.Context, timeout time.Duration) {
 	s := w.session
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		// A look during work has no rest at which to stop the clock.
+		select {
+		case <-w.decided:
+			stop()
+		case <-ctx.Done():
+		}
+	}()
 	end := s.Elapsed() + timeout
 	// next is when time alone may make the wait hold, or else the end.
 	next := func(now sight) time.Duration {

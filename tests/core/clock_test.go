@@ -102,6 +102,15 @@ func TestAWaitSeesEveryScreenOfAnAdvanceThatBeganBeforeIt(t *testing.T) {
 	advancing()
 }
 
+func TestAWaitWatchesAProgramThatMovesTheClockWithoutARest(t *testing.T) {
+	s := startVirtual(t)
+	rawProgram(t, s, "perl", `$|=1; print "n=0."; sleep 1; $end = time + 2; 1 while time < $end; print " late"; 1 while time`, virtual())
+	s.OK("expect_text", args{"pattern": "late", "timeout": 600})
+	if elapsed := s.OK("get_status", nil).Int("elapsed"); elapsed >= 600 {
+		t.Errorf("it was first seen after %d s", elapsed)
+	}
+}
+
 func TestAScreenIsNotStableWhileAnOrphanDrawsOnIt(t *testing.T) {
 	s := startVirtual(t)
 	s.Script(`trap '' HUP; (while :; do echo $((i+=1)); sleep .1; done) &`, virtual())
