@@ -167,13 +167,12 @@ func (p *Picture) mask(patterns []*match.Pattern) {
 		}
 	}
 	for _, pattern := range patterns {
-		pattern.Find(text, 0, func(start, end int) (enough bool) {
+		pattern.Cover(text, func(start, end int) {
 			for _, c := range owners[start:end] {
 				if c != nil {
 					c.blank()
 				}
 			}
-			return false
 		})
 	}
 }
