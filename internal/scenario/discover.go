@@ -5,10 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 )
@@ -82,28 +84,34 @@ func identityOf(path string) string {
 // resemblesScenario tells scenarios from a project's other YAML. Any sign will do, so that no one mistake hides a test.
 func resemblesScenario(text string) bool {
 	hasKey := func(name string) bool { return strings.Contains("\n"+text, "\n"+name+":") }
-	hasTests := hasKey("tests") && strings.Contains(text, "steps:") || hasKey("version") && strings.Contains(text, "include:") && (hasKey("tests") || hasKey("setup"))
-	return !isList(text) && (strings.Contains(text, launchTool) || hasKey("steps") || hasTests || hasListOfSteps(text))
-}
-
-// hasListOfSteps finds a version beside steps or tests, however the file is laid out and whatever their key is called.
-func hasListOfSteps(text string) bool {
-	var file map[string]any
-	if !strings.Contains(text, "version") || yaml.Unmarshal([]byte(text), &file) != nil || file["version"] != 1 && file["version"] != 2 {
+	if isList(text) {
 		return false
+	} else if strings.Contains(text, launchTool) || hasKey("steps") {
+		return true
 	}
-	for _, member := range file {
-		items, _ := member.([]any)
-		for _, item := range items {
-			keys, _ := item.(map[string]any)
-			for _, sign := range [...]string{"steps", includeKey, runStep, writeStep, fileStep} {
-				if keys[sign] != nil {
-					return true
-				}
-			}
+	var file map[string]yaml.Node
+	if yaml.Unmarshal([]byte(text), &file) != nil {
+		return hasKey("version") && (hasKey("tests") || hasKey("setup")) && strings.Contains(text, includeKey+":")
+	}
+	version := file["version"].Value
+	for key, list := range file {
+		// The key may be misspelt, or else the version missing.
+		near := fault.Nearest(key, []string{"steps", "tests", "setup", "teardown"}) != ""
+		if (near && (version == "1" || version == "2") || key == "tests" && version == "") && holdsSteps(list) {
+			return true
 		}
 	}
 	return false
+}
+
+// holdsSteps says whether a node is a list of tests, or of the runner's own steps.
+func holdsSteps(list yaml.Node) bool {
+	var items []map[string]yaml.Node
+	// What does not fit is left out, and the rest still decoded.
+	_ = list.Decode(&items)
+	return slices.ContainsFunc(items, func(item map[string]yaml.Node) bool {
+		return slices.ContainsFunc([]string{"steps", includeKey, runStep, writeStep, fileStep}, func(sign string) bool { return item[sign].Kind != 0 })
+	})
 }
 
 func isList(text string) bool {

@@ -415,13 +415,19 @@ func TestARetryEndsWithItsRun(t *testing.T) {
 
 func TestAFolderSearchMissesNoScenarioForItsSpelling(t *testing.T) {
 	for text, isScenario := range map[string]bool{
-		`{"version": 2, "steps": [{"run": "x"}]}`:            true,
-		"  version: 2\n  steps : [run: x]":                   true,
-		"version: 2\nstep: [run: x]":                         true,
-		"version: 2\ntest: [{name: a, steps: [include: b]}]": true,
-		"version: 2\njobs: {build: {steps: [run: x]}}":       false,
-		"version: 2\nupdates: [{directory: /}]":              false,
-		"hooks: [run: x]":                                    false,
+		`{"version": 2, "steps": [{"run": "x"}]}`:              true,
+		"  version: 2\n  steps : [run: x]":                     true,
+		"version: 2\nstep: [run: x]":                           true,
+		"version: 2\ntest: [{name: a, steps: [include: b]}]":   true,
+		"version: 2\njobs: {build: {steps: [run: x]}}":         false,
+		"version: 2\nupdates: [{directory: /}]":                false,
+		"version: 2\nhooks: [run: make]":                       false,
+		"version: '1.1'\ntests: {x: {steps: [a]}}":             false,
+		"tests: [{name: a, steps: [include: b]}]":              true,
+		"version: 2\ntests:\n- name: [\n  steps: [include: b]": true,
+		"version: 2\nsetup: [include: b]":                      true,
+		"setup: [run: x]":                                      false,
+		"hooks: [run: x]":                                      false,
 	} {
 		inFolder(t, map[string]string{"a.yaml": text})
 		if found, err := Load([]string{"."}); (len(found) > 0 || err != nil) != isScenario {
