@@ -99,7 +99,7 @@ func TestABadAreaOrLocatorNamesItsField(t *testing.T) {
 		"give find.pattern":        {"wait_for", args{"find": args{"nth": 0}}},
 		"count is only":            {"wait_for", args{"text": "x", "count": 1}},
 		"only for stable":          {"wait_for", args{"text": "x", "area": args{"row_end": 1}}},
-		"or text, or find":               {"send_mouse", args{"find": args{"pattern": "x"}, "text": "x"}},
+		"or text, or find":         {"send_mouse", args{"find": args{"pattern": "x"}, "text": "x"}},
 		"hide[1].col_end":          {"wait_for", args{"stable": 600, "hide": []args{{"row_end": 1}, {"col_end": 81}}}},
 		"hide covers all":          {"assert_snapshot", args{"path": "a.snap", "hide": []args{{"row_end": 2}, {"row_start": 1}}, "update": true}},
 		"hide[0] covers all":       {"assert_snapshot", args{"path": "a.snap", "hide": args{}, "update": true}},
