@@ -2,8 +2,10 @@ package tools
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -85,39 +87,55 @@ func (s *seconds) optional() *time.Duration {
 	return new(s.duration())
 }
 
-// fieldsOf reads a struct's tags: json (the name), doc, required, secret, syntax, enum (separated by spaces),
-// range ("1 500") and brief, which leaves out the descriptions of parts that another argument describes.
-// A pointer is an argument that can be told from its zero value when omitted, or a result that can be null.
+// Tools share most of their parts, and reading the same tags for each would be a sixth of the server's start.
+var fieldsByType sync.Map
+
+// fieldsOf gives a struct's fields, with those of the structs that it embeds. The result is shared, and must not be changed.
 func fieldsOf(structType reflect.Type) []Field {
-	var fields []Field
-	for _, member := range reflect.VisibleFields(structType) {
-		name, _, _ := strings.Cut(member.Tag.Get("json"), ",")
-		if name == "" {
-			continue
-		}
-		field := Field{
-			Name: name, Description: member.Tag.Get("doc"), Required: member.Tag.Get("required") != "",
-			Enum: strings.Fields(member.Tag.Get("enum")), index: member.Index,
-			Syntax: Syntax(member.Tag.Get("syntax")), Secret: member.Tag.Get("secret") != "",
-		}
-		field.setType(member.Type)
-		if least, most, bounded := strings.Cut(member.Tag.Get("range"), " "); bounded {
-			field.least, _ = strconv.ParseFloat(least, 64)
-			field.most, _ = strconv.ParseFloat(most, 64)
-		}
-		if member.Tag.Get("brief") != "" {
-			dropDescriptions(field.Fields)
-		}
-		fields = append(fields, field)
+	if known, ok := fieldsByType.Load(structType); ok {
+		return known.([]Field)
 	}
+	fields := make([]Field, 0, structType.NumField())
+	for member := range structType.Fields() {
+		if name, _, _ := strings.Cut(member.Tag.Get("json"), ","); name != "" {
+			fields = append(fields, readTags(name, member))
+		} else if member.Anonymous {
+			for _, field := range fieldsOf(member.Type) {
+				field.index = slices.Concat(member.Index, field.index)
+				fields = append(fields, field)
+			}
+		}
+	}
+	fieldsByType.Store(structType, fields)
 	return fields
 }
 
-func dropDescriptions(fields []Field) {
-	for i := range fields {
-		fields[i].Description = ""
-		dropDescriptions(fields[i].Fields)
+// readTags reads doc, required, secret, syntax, enum (separated by spaces), range ("1 500") and brief, which leaves out
+// the descriptions of parts that another argument describes.
+// A pointer is an argument that can be told from its zero value when omitted, or a result that can be null.
+func readTags(name string, member reflect.StructField) Field {
+	field := Field{
+		Name: name, Description: member.Tag.Get("doc"), Required: member.Tag.Get("required") != "",
+		Enum: strings.Fields(member.Tag.Get("enum")), index: member.Index,
+		Syntax: Syntax(member.Tag.Get("syntax")), Secret: member.Tag.Get("secret") != "",
 	}
+	field.setType(member.Type)
+	if least, most, bounded := strings.Cut(member.Tag.Get("range"), " "); bounded {
+		field.least, _ = strconv.ParseFloat(least, 64)
+		field.most, _ = strconv.ParseFloat(most, 64)
+	}
+	if member.Tag.Get("brief") != "" {
+		field.Fields = withoutDescriptions(field.Fields)
+	}
+	return field
+}
+
+func withoutDescriptions(fields []Field) []Field {
+	fields = slices.Clone(fields)
+	for i := range fields {
+		fields[i].Description, fields[i].Fields = "", withoutDescriptions(fields[i].Fields)
+	}
+	return fields
 }
 
 func (f *Field) setType(goType reflect.Type) {

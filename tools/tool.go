@@ -67,7 +67,7 @@ type result[Out any] interface {
 
 func define[In, Out any, R result[Out]](d definition[In, Out]) *Tool {
 	tool := d.Tool
-	tool.Arguments, tool.Results = fieldsOf(reflect.TypeFor[In]()), fieldsOf(reflect.TypeFor[Out]())
+	tool.Arguments, tool.Results = slices.Clone(fieldsOf(reflect.TypeFor[In]())), slices.Clone(fieldsOf(reflect.TypeFor[Out]()))
 	tool.prepare = func() (reflect.Value, func(*call) Result) {
 		in, out := new(In), new(Out)
 		return reflect.ValueOf(in).Elem(), func(c *call) Result {
