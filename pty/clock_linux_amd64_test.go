@@ -486,8 +486,12 @@ func TestAnAnimationIsTheSameInEveryRunWithEveryCoreBusy(t *testing.T) {
 	}
 	screens := map[string]bool{}
 	for range 8 {
+		// The program may draw again while it is closed.
+		var mutex sync.Mutex
 		terminal, _ := screen.New(screen.Builtin, 80, 24)
 		c := startConfig(t, virtualConfig(func(output []byte) []byte {
+			mutex.Lock()
+			defer mutex.Unlock()
 			terminal.Feed(output)
 			return terminal.TakeReplies()
 		}, program, "animated"), &transcript{})
@@ -496,7 +500,9 @@ func TestAnAnimationIsTheSameInEveryRunWithEveryCoreBusy(t *testing.T) {
 			c.send("a")
 			c.advance(time.Second / 10)
 		}
+		mutex.Lock()
 		text := terminal.Snapshot().Text()
+		mutex.Unlock()
 		if c.wantElapsed(800 * time.Millisecond); !strings.HasPrefix(text, "n=3.") {
 			t.Fatalf("the screen is %q", text)
 		}
