@@ -20,6 +20,8 @@ const workLookInterval = 2 * time.Millisecond
 // clockControl is a backend whose program runs on a virtual clock.
 type clockControl interface {
 	now() time.Duration
+	// heldUp has meaning only as a difference.
+	heldUp() time.Duration
 	// inputs counts the writes, resizes and signals that have begun.
 	inputs() uint64
 	setRealSpeed(on bool)
@@ -152,6 +154,24 @@ func (p *Process) Elapsed() time.Duration {
 		return p.clock.control.now()
 	}
 	return time.Since(p.started)
+}
+
+// Allow waits until the program has had length of real time, and is false if ctx ends first. While a virtual clock is
+// advanced, time in which the program waits for a processor or a disk counts only a tenth.
+func (p *Process) Allow(ctx context.Context, length time.Duration) bool {
+	heldUp := func() time.Duration { return 0 }
+	if p.onVirtualClock() {
+		heldUp = p.clock.control.heldUp
+	}
+	begun, before := time.Now(), heldUp()
+	for left := length; left > 0; left = length - time.Since(begun) + max(heldUp()-before, 0) {
+		select {
+		case <-time.After(left):
+		case <-ctx.Done():
+			return false
+		}
+	}
+	return true
 }
 
 // SetRealSpeed makes a virtual clock run as the real one does, also between calls of Advance.

@@ -86,6 +86,11 @@ func (b *clockBackend) now() time.Duration {
 	return b.page.Now()
 }
 
+func (b *clockBackend) heldUp() time.Duration {
+	defer runtime.KeepAlive(b)
+	return b.page.HeldUp()
+}
+
 func (b *clockBackend) inputs() uint64 {
 	defer runtime.KeepAlive(b)
 	return b.page.Inputs()

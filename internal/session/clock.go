@@ -154,9 +154,9 @@ func (s *Session) runPatiently(ctx context.Context, length, patience time.Durati
 	goal := from + max(length, 0)
 	go func() {
 		defer giveUp()
-		for sleep(ctx, patience) && isMoving(s.Elapsed()-from, patience) {
+		for s.process.Allow(ctx, patience) && isMoving(s.Elapsed()-from, patience) {
 			if from = s.Elapsed(); from >= goal {
-				sleep(ctx, goal+patience-from)
+				s.process.Allow(ctx, goal+patience-from)
 				return
 			}
 		}

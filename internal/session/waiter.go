@@ -146,7 +146,11 @@ func (w *waiter) skipAhead(ctx context.Context, timeout time.Duration) {
 			return
 		}
 		goal, from := next(now), s.Elapsed()
-		limited, cancel := context.WithTimeout(ctx, busyLookInterval)
+		limited, cancel := context.WithCancel(ctx)
+		go func() {
+			defer cancel()
+			s.process.Allow(limited, busyLookInterval)
+		}()
 		settled := s.process.Advance(limited, max(goal-from, 0), func() bool {
 			now = w.latest()
 			return now.outcome != "" || next(now) < goal

@@ -145,6 +145,35 @@ func TestTheVirtualClockIsHonestAboutABusyOrStoppedProgram(t *testing.T) {
 	s.OK("expect_text", args{"pattern": "back", "timeout": 61})
 }
 
+// The program works until real time has passed, so further load only leaves it a smaller share of that.
+const starved = `
+work() { read -r now _ </proc/uptime; end=$((${now/./} + $1)); while read -r now _ </proc/uptime; ((${now/./} < end)); do :; done; }
+stty -echo
+work 630; echo up
+read; work 130; echo key
+sleep 60; echo half; work 60; echo whole; read`
+
+func TestTimeSpentWaitingForAProcessorChangesNothing(t *testing.T) {
+	testenv.VirtualClock(t)
+	testenv.Program(t, "bash")
+	testenv.Program(t, "taskset")
+	status, _ := os.ReadFile("/proc/self/status")
+	onOneCore := "taskset -c " + regexp.MustCompile(`Cpus_allowed_list:\s*(\d+)`).FindStringSubmatch(string(status))[1]
+	s := harness.Start(t)
+	// A kernel may share a core out by terminal session, so each rival has its own.
+	for rival := range 5 {
+		s.Launch(onOneCore+" sh -c 'read _; while :; do :; done'", args{"session_id": fmt.Sprint("rival", rival)})
+	}
+	for rival := range 5 {
+		s.OK("send_keys", args{"session_id": fmt.Sprint("rival", rival), "press": "enter", "timeout": 0.1})
+	}
+	s.Has(s.Launch(onOneCore+" bash -c "+harness.Quote(starved), virtual(), args{"capture": true}), args{"settled": true, "screen": "up"})
+	s.Has(s.OK("send_keys", args{"session_id": "s", "press": "enter", "capture": true}), args{"settled": true, "screen": "up\nkey"})
+	s.OK("expect_text", args{"session_id": "s", "pattern": "half", "timeout": 61})
+	s.Has(s.OK("capture_screen", args{"session_id": "s"}), args{"screen": "up\nkey\nhalf\nwhole"})
+	s.Has(s.OK("get_status", args{"session_id": "s"}), args{"elapsed": 60.5})
+}
+
 func TestRecordingsUseTheProgramsTime(t *testing.T) {
 	s := startVirtual(t)
 	s.Script("sleep 3600; date +%H:%M; read", virtual())
@@ -186,13 +215,14 @@ func TestAnimationsGiveTheSameScreenInEveryRun(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			line, s, screens := command(t), harness.Start(t), map[string]int{}
+			settled := args{"settled": true}
 			keepCoresBusy(t)
 			for range *runs {
-				s.Launch(line, virtual())
+				s.Has(s.Launch(line, virtual()), settled)
 				s.Sees("n=0.")
-				s.Press("enter")
-				s.Press("enter")
-				s.OK("advance_clock", args{"seconds": 0.25})
+				s.Has(s.Press("enter"), settled)
+				s.Has(s.Press("enter"), settled)
+				s.Has(s.OK("advance_clock", args{"seconds": 0.25}), settled)
 				screens[s.OK("capture_screen", args{"include_ansi": true}).String("screen")]++
 			}
 			for screen, count := range screens {

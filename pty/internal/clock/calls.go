@@ -14,6 +14,7 @@ const (
 	sysIOUringSetup    = 425
 	sysIOUringEnter    = 426
 	sysPidfdOpen       = 434
+	sysClone3          = 435
 	sysPidfdGetfd      = 438
 	sysEpollPwait2     = 441
 	sysFutexWaitv      = 449

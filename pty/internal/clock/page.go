@@ -60,6 +60,7 @@ type Page struct {
 
 	// The supervisor's side.
 	moving atomic.Bool
+	heldUp atomic.Int64
 	rest   Rest
 }
 
@@ -131,6 +132,9 @@ func (p *Page) Stand() uint32 { return p.Give(Order{Until: -1}) }
 
 // Rest is the answer to the last order, once the supervisor has announced it.
 func (p *Page) Rest() Rest { return p.rest }
+
+// HeldUp grows while the tree waits for a processor or a disk, and shrinks a little while it runs.
+func (p *Page) HeldUp() time.Duration { return time.Duration(p.heldUp.Load()) }
 
 // SetRealSpeed makes the clock run as the real one does, with or without an order.
 func (p *Page) SetRealSpeed(on bool) { p.realSpeed.Store(on) }

@@ -156,21 +156,6 @@ func parseCall(text []byte) (call blockedCall, known bool) {
 	return call, known
 }
 
-// measureWork adds up the processor time that the tree has used, and says whether there was any since the last call.
-func (s *Supervisor) measureWork() (worked bool) {
-	for _, p := range s.processes {
-		// This is how clock_getcpuclockid(3) names the clock of a process.
-		if spent := kernelTime(int32(^p.pid<<3 | 2)); spent != p.spent {
-			s.busy.spent += max(spent-p.spent, 0)
-			p.spent, worked = spent, true
-		}
-	}
-	if worked {
-		s.lastWorked = realNow()
-	}
-	return worked
-}
-
 func (s *Supervisor) ringsAreBusy() bool {
 	for _, p := range s.processes {
 		if p.hasRing && slices.ContainsFunc(s.reader.Threads(p.pid), func(tid int) bool {

@@ -10,11 +10,6 @@ import (
 )
 
 const (
-	// Work takes no virtual time, which is what makes runs alike. But work that does not end may be waiting for a timer, or
-	// go on beside one. After this much processor time, or real time, the clock keeps pace until the next rest.
-	freeWork     = 2 * time.Second
-	freeBusyTime = 6 * time.Second
-
 	// The kernel does not announce a rest, so it is looked for: soon at first, and less often as the wait grows.
 	shortestPause = 20 * time.Microsecond
 	longestPause  = time.Millisecond
@@ -78,13 +73,6 @@ type Supervisor struct {
 	// unreviewed means that the tree has done something since the need for real speed was checked, at reviewedAt.
 	unreviewed bool
 	reviewedAt time.Duration
-}
-
-// busyStretch is the time since the last rest, as far as there was an order.
-type busyStretch struct {
-	spent, length time.Duration
-	// seenAt is the real time of the last look, or 0.
-	seenAt time.Duration
 }
 
 // NewSupervisor is followed by Launch.
@@ -224,21 +212,4 @@ func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
 		s.schedule.fireFirst(next)
 	}
 	return 0
-}
-
-func (b busyStretch) isLong() bool { return b.spent >= freeWork || b.length >= freeBusyTime }
-
-func (s *Supervisor) accompanyWork(serial uint32) time.Duration {
-	now, passed := realNow(), time.Duration(0)
-	if s.busy.seenAt != 0 {
-		passed = now - s.busy.seenAt
-	}
-	s.busy.seenAt = now
-	if s.busy.length += passed; s.busy.length > longestPause {
-		s.measureWork()
-	}
-	if s.busy.isLong() && s.page.flowing.Load() == 0 {
-		s.page.move(s.page.Now()+passed, serial, s.page.Inputs())
-	}
-	return min(max(s.busy.length/8, shortestPause), longestPause)
 }

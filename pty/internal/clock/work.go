@@ -1,0 +1,79 @@
+//go:build linux && amd64
+
+package clock
+
+import (
+	"syscall"
+	"time"
+)
+
+const (
+	// Work takes no virtual time, which is what makes runs alike. But work that does not end may be waiting for a timer, or
+	// go on beside one. After this much processor time, or real time, the clock keeps pace until the next rest.
+	freeWork     = 2 * time.Second
+	freeBusyTime = 6 * time.Second
+
+	// Waiting for a processor or a disk is the machine's doing, and must not change a run. It counts for one part in this
+	// many, so that even a dead disk is given up on.
+	heldUpDiscount = 10
+)
+
+// busyStretch is the time since the last rest, as far as there was an order.
+type busyStretch struct {
+	// spent is processor time. The others are real time, and excused is the part of length that does not count.
+	spent, length, excused time.Duration
+	// seenAt is the real time of the last look, or 0.
+	seenAt time.Duration
+}
+
+func (b busyStretch) isLong() bool { return b.spent >= freeWork || b.length-b.excused >= freeBusyTime }
+
+// accompanyWork is the step while the tree is not at rest.
+func (s *Supervisor) accompanyWork(serial uint32) time.Duration {
+	now, passed := realNow(), time.Duration(0)
+	if s.busy.seenAt != 0 {
+		passed = now - s.busy.seenAt
+	}
+	s.busy.seenAt = now
+	if s.busy.length += passed; s.busy.length > longestPause {
+		s.measureWork()
+		// Running and waiting to run look alike. What was running is charged as processor time.
+		if s.suspect != nil && s.suspect.needsMachine() {
+			excused := passed - passed/heldUpDiscount
+			s.busy.excused += excused
+			s.page.heldUp.Add(int64(excused))
+		}
+	}
+	if s.busy.isLong() && s.page.flowing.Load() == 0 {
+		s.page.move(s.page.Now()+passed, serial, s.page.Inputs())
+	}
+	return min(max(s.busy.length/8, shortestPause), longestPause)
+}
+
+// needsMachine says whether a thread has a processor, or waits for one or for a disk.
+func (t *thread) needsMachine() bool {
+	if state := t.state(); state != 'D' {
+		return state == 'R'
+	}
+	// The parent of a vfork has that state too, for as long as its child likes.
+	var buffer [80]byte
+	call, _ := parseCall(t.readView(&t.view.syscall, "syscall", buffer[:]))
+	return call.number != syscall.SYS_VFORK && call.number != syscall.SYS_CLONE && call.number != sysClone3
+}
+
+// measureWork adds up the processor time that the tree has used, and says whether there was any since the last call.
+func (s *Supervisor) measureWork() (worked bool) {
+	for _, p := range s.processes {
+		// This is how clock_getcpuclockid(3) names the clock of a process.
+		if spent := kernelTime(int32(^p.pid<<3 | 2)); spent != p.spent {
+			more := max(spent-p.spent, 0)
+			s.busy.spent += more
+			s.page.heldUp.Add(-int64(more))
+			p.spent, worked = spent, true
+		}
+	}
+	if worked {
+		s.lastWorked = realNow()
+	}
+	return worked
+}
