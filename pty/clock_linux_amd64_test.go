@@ -334,6 +334,14 @@ func TestWorkAndGarbageCollectionTakeNoTime(t *testing.T) {
 	c.want("took 0s")
 }
 
+func TestAHeavyStartTakesNoTime(t *testing.T) {
+	// Those two fields are its processor time, in hundredths of a second.
+	c := startShell(t, `while read -r stat </proc/$$/stat; set -- $stat; [ $((${14} + ${15})) -lt 230 ]; do :; done; echo up; read x`)
+	c.advance(0)
+	c.want("up\n")
+	c.wantElapsed(0)
+}
+
 func TestAtRealSpeedTheClockRunsByItself(t *testing.T) {
 	c := startProbe(t, "tick", "10ms")
 	begun := time.Now()

@@ -80,6 +80,7 @@ func NewSupervisor(files Files, owner Owner) *Supervisor {
 	return &Supervisor{
 		files: files, owner: owner, calls: knownCalls(), peers: peers{joined: map[uint64]bool{}},
 		processes: map[int]*process{}, threadByID: map[int]*thread{}, fileTimers: map[uint64]*fileTimer{},
+		busy: busyStretch{allowed: freeStartWork},
 	}
 }
 
@@ -189,7 +190,7 @@ func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
 		// How far work has moved the clock varies a little from run to run.
 		s.page.move(roundUp(s.page.Now()), serial, seen.inputs)
 	}
-	s.busy, s.yields = busyStretch{}, 0
+	s.busy, s.yields = busyStretch{allowed: freeWork}, 0
 	if !s.review(seen) {
 		return 0
 	}

@@ -12,6 +12,8 @@ const (
 	// go on beside one. After this much processor time, or real time, the clock keeps pace until the next rest.
 	freeWork     = 2 * time.Second
 	freeBusyTime = 6 * time.Second
+	// Before the first rest this takes the place of freeWork. Node.js needs over a second to load even a small Ink program.
+	freeStartWork = 4 * time.Second
 
 	// Waiting for a processor or a disk is the machine's doing, and must not change a run. It counts for one part in this
 	// many, so that even a dead disk is given up on.
@@ -20,13 +22,15 @@ const (
 
 // busyStretch is the time since the last rest, as far as there was an order.
 type busyStretch struct {
-	// spent is processor time. The others are real time, and excused is the part of length that does not count.
-	spent, length, excused time.Duration
+	// These are processor time.
+	allowed, spent time.Duration
+	// These are real time. Excused is the part of length that does not count.
+	length, excused time.Duration
 	// seenAt is the real time of the last look, or 0.
 	seenAt time.Duration
 }
 
-func (b busyStretch) isLong() bool { return b.spent >= freeWork || b.length-b.excused >= freeBusyTime }
+func (b busyStretch) isLong() bool { return b.spent >= b.allowed || b.length-b.excused >= freeBusyTime }
 
 // accompanyWork is the step while the tree is not at rest.
 func (s *Supervisor) accompanyWork(serial uint32) time.Duration {
