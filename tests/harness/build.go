@@ -78,7 +78,8 @@ func Build(t testing.TB, pkg string, flags ...string) string {
 	path := filepath.Join(buildDir, strings.Join(flags, ""), filepath.Base(pkg))
 	build, _ := builds.LoadOrStore(path, sync.OnceValue(func() error {
 		noteSources()
-		command := exec.Command("go", slices.Concat([]string{"build", "-o", path}, flags, []string{pkg})...)
+		// Go stamps no commit into a test, and the binary refuses a daemon, or a test's stand-in, of another version.
+		command := exec.Command("go", slices.Concat([]string{"build", "-buildvcs=false", "-o", path}, flags, []string{pkg})...)
 		command.Dir = testenv.Root()
 		if !slices.Contains(flags, "-race") {
 			// As a release is built.
