@@ -26,6 +26,8 @@ const (
 	routine
 	// nearest is one that it had anyway, in an event loop that may have others behind it.
 	nearest
+	// repeated is as long as one that it had anyway. That is a loop with a fixed timeout, or a tick that was just set again.
+	repeated
 )
 
 // originOf compares a timer with those from before the input.
@@ -41,9 +43,11 @@ func (before *rest) originOf(t timer, now rest) origin {
 			}
 		case t.isShort() && old.isShort():
 			return nearest
-		case old.thread == t.thread && t.thread.stamp != "", sameThread && !t.countsDown && (t.left-old.left).Abs() < time.Millisecond/2:
-			// The thread has not run, or has gone round a loop with a fixed timeout.
+		case old.thread == t.thread && t.thread.stamp != "":
+			// The thread has not run.
 			return routine
+		case sameThread && !t.countsDown && t.isAsLongAs(old):
+			return repeated
 		case old.endsWith(t), old.resembles(t) && (sameThread || !now.hasTimerIn(old.thread.tid)):
 			// Go hands its timers from thread to thread.
 			found = nearest
@@ -105,7 +109,9 @@ func (j *reactionJudge) over(now rest) bool {
 		case origin == nearest:
 			// Outlasting a slow tick shows what is behind it, and costs little since few keys meet one.
 			slow := now.slowest[t.thread.pid] > j.reach
-			waiting = waiting || t.latest.Before(j.hidden.end) || slow && j.reaches(t)
+			waiting = waiting || j.mayHideMore(t) || slow && j.reaches(t)
+		case origin == repeated && now.varied[t.thread.tid]:
+			waiting = waiting || j.mayHideMore(t)
 		}
 	}
 	drawn := now.output != j.output
@@ -113,6 +119,11 @@ func (j *reactionJudge) over(now rest) bool {
 		j.frame = nil
 	}
 	return !waiting && j.frame == nil && (!ticking || j.hidden.over(now) && j.lastTick.over(now) && (drawn || now.at.After(end)))
+}
+
+// mayHideMore says whether a tick may end before the timers that are to be found behind it.
+func (j *reactionJudge) mayHideMore(t timer) bool {
+	return t.latest.Before(j.hidden.end) || j.reaches(t) && t.earliest.Before(j.hidden.end)
 }
 
 // reaches gives the benefit of the doubt to a timer that a busy machine showed late.

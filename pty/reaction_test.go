@@ -28,7 +28,7 @@ func TestWhereATimerComesFrom(t *testing.T) {
 		want          origin
 	}{
 		"a first timer":                    {nil, []timer{wait(300 * ms)}, setOff},
-		"a loop around poll":               {[]timer{wait(250 * ms)}, []timer{wait(250 * ms)}, routine},
+		"a loop around poll":               {[]timer{wait(250 * ms)}, []timer{wait(250 * ms)}, repeated},
 		"what is left of a tick":           {[]timer{wait(250 * ms)}, []timer{wait(150 * ms)}, nearest},
 		"a debounce before a slow tick":    {[]timer{wait(1000 * ms)}, []timer{wait(300 * ms)}, setOff},
 		"a sleep in a loop that polls":     {[]timer{wait(250 * ms)}, []timer{nap(300 * ms)}, setOff},
@@ -106,6 +106,51 @@ func TestATimerThatIsSeenLateStaysWithinReach(t *testing.T) {
 	first.output, late.output = 1, 1
 	if judge.over(first) || judge.over(late) {
 		t.Error("a timer that may have begun at 100 ms was not waited for")
+	}
+}
+
+// inTurn gives each rest what the one before tells, and output, as if the program had drawn.
+func inTurn(rests ...rest) []rest {
+	earlier := &rest{}
+	for i := range rests {
+		rests[i].follow(earlier)
+		rests[i].output, earlier = 1, &rests[i]
+	}
+	return rests
+}
+
+func TestATickThatIsSetAgainIsNoFixedLoop(t *testing.T) {
+	sleeps := func(at int, left time.Duration) rest { return asleepOn(at, timer{left: left * ms}) }
+	for name, c := range map[string]struct {
+		// The second is from just before the input.
+		rests []rest
+		want  bool
+	}{
+		"after what was left of one": {inTurn(sleeps(-2, 100), sleeps(-1, 100), sleeps(0, 70), sleeps(70, 100)), false},
+		"a key that came with it":    {inTurn(sleeps(-70, 70), sleeps(-1, 100), sleeps(0, 100)), false},
+		"one that is seen late":      {inTurn(sleeps(-2, 250), sleeps(-1, 250), sleeps(0, 240), sleeps(400, 245)), false},
+		"past the reach":             {inTurn(sleeps(-2, 100), sleeps(-1, 100), sleeps(0, 70), sleeps(470, 100), sleeps(570, 100)), true},
+		"a fixed loop":               {inTurn(sleeps(-2, 100), sleeps(-1, 100), sleeps(0, 100)), true},
+	} {
+		judge, over := reactionJudge{reach: 500 * ms, thorough: true, before: c.rests[1]}, false
+		for _, now := range c.rests[2:] {
+			over = over || judge.over(now)
+		}
+		if over != c.want {
+			t.Errorf("%s: over is %v", name, over)
+		}
+	}
+	afterEscape := inTurn(sleeps(-900, 1000), sleeps(-1, 250), sleeps(0, 250))
+	if judge := (reactionJudge{reach: 350 * ms, before: afterEscape[1]}); !judge.over(afterEscape[2]) {
+		t.Error("a fixed loop that once waited longer was taken for a slow tick")
+	}
+}
+
+func TestAnEscapeThatComesWithATickIsOutlastedBehindIt(t *testing.T) {
+	tick := timer{left: 100 * ms}
+	rests := inTurn(asleepOn(-70, timer{left: 70 * ms}), asleepOn(-1, tick), asleepOn(0, tick), asleepOn(500, tick), asleepOn(600, tick))
+	if judge := (escapeJudge{before: rests[1]}); judge.over(rests[2]) || judge.over(rests[3]) || !judge.over(rests[4]) {
+		t.Error("the wait did not end between 500 and 600 ms")
 	}
 }
 

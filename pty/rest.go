@@ -3,6 +3,7 @@ package pty
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -37,6 +38,8 @@ type timer struct {
 
 func (t timer) isShort() bool { return t.left <= shortTimer }
 
+func (t timer) isAsLongAs(other timer) bool { return (t.left - other.left).Abs() < time.Millisecond/2 }
+
 // inspector asks the operating system about a program's process tree.
 type inspector interface {
 	// sleepers lists the threads that are asleep, and says whether all are. With all it goes on past a busy one.
@@ -69,6 +72,8 @@ type rest struct {
 	opaqueSince map[thread]time.Time
 	// slowest is the longest timeout that each process has had so far, housekeeping aside. No tick of it is slower.
 	slowest map[int]time.Duration
+	// varied holds the IDs of the threads whose timeout has ever changed, as an event loop's does.
+	varied map[int]bool
 	// busy marks a state before an input that was no rest.
 	busy bool
 }
@@ -76,6 +81,7 @@ type rest struct {
 // follow adds what an earlier rest tells about this one's timers.
 func (r *rest) follow(earlier *rest) {
 	r.dropDisprovedTimers(earlier.opaqueSince)
+	r.noteVariedTimeouts(earlier)
 	known := make(map[thread]timer, len(earlier.timers))
 	for _, t := range earlier.timers {
 		known[t.thread] = t
@@ -94,6 +100,30 @@ func (r *rest) follow(earlier *rest) {
 			t.earliest = t.latest
 		} else if found && t.thread.stamp != "" {
 			t.earliest, t.latest = same.earliest, same.latest
+		}
+	}
+}
+
+func (r *rest) noteVariedTimeouts(earlier *rest) {
+	r.varied = map[int]bool{}
+	if r.busy {
+		// A thread that is in the middle of a tick is not listed.
+		maps.Copy(r.varied, earlier.varied)
+	}
+	for _, t := range r.threads {
+		if earlier.varied[t.tid] {
+			r.varied[t.tid] = true
+		}
+	}
+	waits := map[int]timer{}
+	for _, t := range earlier.timers {
+		if !t.plainSleep && !t.countsDown {
+			waits[t.thread.tid] = t
+		}
+	}
+	for _, t := range r.timers {
+		if old, found := waits[t.thread.tid]; found && !t.plainSleep && !t.countsDown && !t.isAsLongAs(old) {
+			r.varied[t.thread.tid] = true
 		}
 	}
 }

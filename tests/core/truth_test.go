@@ -84,7 +84,7 @@ func TestSettleTimeSetsTheReach(t *testing.T) {
 
 func TestAGivenSettleTimeReachesBehindATicker(t *testing.T) {
 	s := startOnLinux(t)
-	for _, tick := range []string{"16", "250"} {
+	for _, tick := range []string{"16", "100", "250"} {
 		rawProgram(t, s, "node", `let n = 0; const w = t => process.stdout.write(t); setInterval(() => {}, `+tick+`); w("n=0.")
 process.stdin.on("data", () => { w("\rtyping"); setTimeout(() => w("\rn=" + ++n + "."), 400) })`, args{"settle_time": 0.5})
 		neverStale(t, s, 3)
