@@ -239,7 +239,8 @@ func TestTextThatLooksTheSameMatchesInEverySearch(t *testing.T) {
 }
 
 func TestSpansAndMatchesHaveALimitInBytes(t *testing.T) {
-	s := start(t)
+	// The race detector makes a reply of this size several times slower.
+	s := startWith(t, harness.Options{Binary: harness.Build(t, "./cmd/mcp-tui-test")})
 	s.Finished(`link=$(printf %04000d 0 | tr 0 '"'); cells=$(printf '\033[31mx\033[32mx%.0s' {1..99})
 		for row in {1..20}; do printf '\033]8;;%s\a%s\n' "$row$link" "$cells"; done`, args{"dimensions": "200x24"})
 	result := s.Has(s.OK("capture_screen", args{"styles": true}), args{"truncated": true})

@@ -33,11 +33,16 @@ func neverStale(t *testing.T, s *harness.Server, keys int) {
 	}
 }
 
-func startOnLinux(t *testing.T) *harness.Server {
+func needsLinux(t *testing.T) {
 	t.Helper()
 	if runtime.GOOS != "linux" {
 		t.Skip("needs Linux, whose kernel tells what a program waits for")
 	}
+}
+
+func startOnLinux(t *testing.T) *harness.Server {
+	t.Helper()
+	needsLinux(t)
 	return start(t)
 }
 
@@ -50,13 +55,6 @@ func TestTheTimersThatAKeySetsOffAreWaitedOut(t *testing.T) {
 		"behind a ticker":    {"node", node + `onKey(() => { w("\rtyping"); setTimeout(count, 50) }); setInterval(() => {}, 16); w("n=0.")`},
 		"before a slow tick": {"node", node + `onKey(() => { w("\rtyping"); setTimeout(count, 200) }); setInterval(() => {}, 5000); w("n=0.")`},
 		"behind a slow tick": {"node", node + `onKey(() => { w("\rtyping"); setTimeout(count, 300) }); setInterval(() => {}, 850); w("n=0.")`},
-		"among many threads": {"python3", `import os, threading, time
-def tick(first):
-    time.sleep(first)
-    while True: threading.Event().wait(1)
-for i in range(200): threading.Thread(target=tick, args=(i / 200,), daemon=True).start()
-n = 0
-while os.write(1, b"\rn=%d." % n) and os.read(0, 1): n += 1`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := startOnLinux(t)
@@ -64,6 +62,20 @@ while os.write(1, b"\rn=%d." % n) and os.read(0, 1): n += 1`},
 			neverStale(t, s, 4)
 		})
 	}
+}
+
+func TestAProgramWithManyTickingThreadsSettles(t *testing.T) {
+	needsLinux(t)
+	// With the race detector, on a loaded machine, looking at them all can use up the second that a key has.
+	s := startWith(t, harness.Options{Binary: harness.Build(t, "./cmd/mcp-tui-test")})
+	rawProgram(t, s, "python3", `import os, threading, time
+def tick(first):
+    time.sleep(first)
+    while True: threading.Event().wait(1)
+for i in range(200): threading.Thread(target=tick, args=(i / 200,), daemon=True).start()
+n = 0
+while os.write(1, b"\rn=%d." % n) and os.read(0, 1): n += 1`)
+	neverStale(t, s, 6)
 }
 
 func TestADebouncedResizeIsWaitedOut(t *testing.T) {
