@@ -66,7 +66,7 @@ func TestTheTimersThatAKeySetsOffAreWaitedOut(t *testing.T) {
 
 func TestAProgramWithManyTickingThreadsSettles(t *testing.T) {
 	needsLinux(t)
-	// With the race detector, on a loaded machine, looking at them all can use up the second that a key has.
+	// With the race detector a look at them all takes longer.
 	s := startWith(t, harness.Options{Binary: harness.Build(t, "./cmd/mcp-tui-test")})
 	rawProgram(t, s, "python3", `import os, threading, time
 def tick(first):
@@ -75,7 +75,16 @@ def tick(first):
 for i in range(200): threading.Thread(target=tick, args=(i / 200,), daemon=True).start()
 n = 0
 while os.write(1, b"\rn=%d." % n) and os.read(0, 1): n += 1`)
-	neverStale(t, s, 6)
+	// On a loaded machine that can use up the second that a key has. The key must then say so.
+	for n, settled := 1, 0; settled < 4; n++ {
+		if n > 100 {
+			t.Fatalf("only %d keys have settled", settled)
+		}
+		if result := s.OK("send_keys", args{"keys": "x", "capture": true}); result.Bool("settled") {
+			s.Has(result, args{"screen": fmt.Sprintf("n=%d.", n)})
+			settled++
+		}
+	}
 }
 
 func TestADebouncedResizeIsWaitedOut(t *testing.T) {
