@@ -36,7 +36,7 @@ func (j *escapeJudge) over(now rest) bool {
 			// This thread has not seen the key, or its timer is known.
 		case t.left <= usualEscapeLimit && (atFirst || origin == setOff && now.at.Sub(j.first.at) < usualEscapeLimit):
 			j.outlast(t, now)
-			if origin == nearest || origin == repeated && now.varied[t.thread.tid] {
+			if origin == nearest || origin == repeated {
 				j.extend(now.at.Add(hiddenEscapeReach))
 			}
 		case j.prelude && origin == setOff && t.left <= longestReaction && isRound(t.left) && j.isAlone(t, now):

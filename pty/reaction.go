@@ -26,7 +26,7 @@ const (
 	routine
 	// nearest is one that it had anyway, in an event loop that may have others behind it.
 	nearest
-	// repeated is as long as one that it had anyway. That is a loop with a fixed timeout, or a tick that was just set again.
+	// repeated is a tick that an event loop has just set again, and so is as long as before.
 	repeated
 )
 
@@ -47,7 +47,11 @@ func (before *rest) originOf(t timer, now rest) origin {
 			// The thread has not run.
 			return routine
 		case sameThread && !t.countsDown && t.isAsLongAs(old):
-			return repeated
+			if now.varied[t.thread.tid] {
+				return repeated
+			}
+			// It has gone round a loop with a fixed timeout.
+			return routine
 		case old.endsWith(t), old.resembles(t) && (sameThread || !now.hasTimerIn(old.thread.tid)):
 			// Go hands its timers from thread to thread.
 			found = nearest
@@ -110,7 +114,7 @@ func (j *reactionJudge) over(now rest) bool {
 			// Outlasting a slow tick shows what is behind it, and costs little since few keys meet one.
 			slow := now.slowest[t.thread.pid] > j.reach
 			waiting = waiting || j.mayHideMore(t) || slow && j.reaches(t)
-		case origin == repeated && now.varied[t.thread.tid]:
+		case origin == repeated:
 			waiting = waiting || j.mayHideMore(t)
 		}
 	}

@@ -28,7 +28,7 @@ func TestWhereATimerComesFrom(t *testing.T) {
 		want          origin
 	}{
 		"a first timer":                    {nil, []timer{wait(300 * ms)}, setOff},
-		"a loop around poll":               {[]timer{wait(250 * ms)}, []timer{wait(250 * ms)}, repeated},
+		"a loop around poll":               {[]timer{wait(250 * ms)}, []timer{wait(250 * ms)}, routine},
 		"what is left of a tick":           {[]timer{wait(250 * ms)}, []timer{wait(150 * ms)}, nearest},
 		"a debounce before a slow tick":    {[]timer{wait(1000 * ms)}, []timer{wait(300 * ms)}, setOff},
 		"a sleep in a loop that polls":     {[]timer{wait(250 * ms)}, []timer{nap(300 * ms)}, setOff},
