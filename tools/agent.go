@@ -37,7 +37,7 @@ var agent = sync.OnceValue(func() *Toolset {
 			forAgent(advanceClock(), "seconds", "settled elapsed"),
 			forAgent(exportSession(), "path", "path bytes truncated"),
 			forAgent(listSessions(), "", "sessions reaped"),
-			forAgent(closeSession(), "", "exit_code signal"),
+			forAgent(closeSession(), "", "exit_code signal problem"),
 		},
 	}
 	set.Tool("capture_screen").ownView = "screen"

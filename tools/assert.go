@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 type assertOut struct {
@@ -22,12 +23,15 @@ type assertOut struct {
 
 // retrying is embedded in the arguments of an assertion.
 type retrying struct {
-	Timeout seconds `json:"timeout" doc:"How long to retry. Default 0."`
+	Timeout *seconds `json:"timeout" doc:"How long to retry. Default 0."`
 }
 
+// patience is how long to retry, given the time that is left of the call's.
+func (in *retrying) patience(left time.Duration) time.Duration { return min(in.Timeout.or(0), left) }
+
 // retry judges each new screen until one passes, the time is up or the program has ended. It gives the last.
-func (in *retrying) retry(c *call, passes func(*screen.Snapshot) (bool, error)) (*screen.Snapshot, error) {
-	last, _, err := c.await(session.Wait{Timeout: in.Timeout.duration()}, func(seen session.Observation) (bool, time.Duration, error) {
+func (c *call) retry(timeout time.Duration, passes func(*screen.Snapshot) (bool, error)) (*screen.Snapshot, error) {
+	last, _, err := c.await(session.Wait{Timeout: timeout}, func(seen session.Observation) (bool, time.Duration, error) {
 		passed, err := passes(seen.Screen)
 		return passed, 0, err
 	})
@@ -39,33 +43,45 @@ type assertContainsIn struct {
 	Text string `json:"text" required:"true" doc:"Plain text."`
 	choosingMode
 	Scrollback bool `json:"scrollback" doc:"Also look above the screen."`
-	Absent     bool `json:"absent" doc:"Pass if it is not there."`
+	Absent     bool `json:"absent" doc:"Pass if it is not there once the program has drawn and settled."`
 	retrying
 }
+
+func (in *assertContainsIn) asserted() string { return in.Text }
 
 func assertContains() *Tool {
 	return define(definition[assertContainsIn, assertOut]{
 		Tool: Tool{
-			Name: "assert_contains", Title: "Assert text", ReadOnly: true,
+			Name: "assert_contains", Role: calls.Check, Title: "Assert text", ReadOnly: true,
 			Description: "Check that text is on the screen. Read passed in the result.",
 		},
 		begin: func(in *assertContainsIn, out *assertOut) { out.Expected = in.Text },
-		run: func(c *call, in *assertContainsIn, out *assertOut) error {
-			mode := c.mode(in.UseBuffer)
-			last, err := in.retry(c, func(snapshot *screen.Snapshot) (bool, error) {
-				text := in.searched(c, mode, snapshot)
-				start, end, found := match.Index(text, in.Text)
-				if out.Found, out.Passed = nil, found != in.Absent; found {
-					out.Found = new(string(text[start:end]))
-				}
-				return out.Passed, nil
-			})
-			if out.Passed = out.Passed && err == nil; err == nil && !out.Passed {
-				out.ScreenExcerpt = c.excerpt(mode, last)
-			}
-			return err
-		},
+		run:   runAssertContains,
 	})
+}
+
+func runAssertContains(c *call, in *assertContainsIn, out *assertOut) (err error) {
+	mode, last := c.mode(in.UseBuffer), c.session.Screen()
+	look := func(left time.Duration) (_ bool, _ *screen.Snapshot, err error) {
+		last, err = c.retry(in.patience(left), func(snapshot *screen.Snapshot) (bool, error) {
+			text := in.searched(c, mode, snapshot)
+			start, end, found := match.Index(text, in.Text)
+			if out.Found, out.Passed = nil, found != in.Absent; found {
+				out.Found = new(string(text[start:end]))
+			}
+			return out.Passed, nil
+		})
+		return out.Passed, last, err
+	}
+	if c.seeksNothing = in.Absent; in.Absent {
+		err = absence{timeout: in.Timeout, readsHistory: in.Scrollback || mode == session.Stream, look: look}.confirm(c)
+	} else {
+		_, _, err = look(in.Timeout.or(0))
+	}
+	if out.Passed = out.Passed && err == nil; err == nil && !out.Passed {
+		out.ScreenExcerpt = c.excerpt(mode, last)
+	}
+	return err
 }
 
 func (in *assertContainsIn) searched(c *call, mode session.Mode, snapshot *screen.Snapshot) []byte {
@@ -87,15 +103,17 @@ type assertAtIn struct {
 	retrying
 }
 
+func (in *assertAtIn) asserted() string { return in.Text }
+
 func assertAtPosition() *Tool {
 	return define(definition[assertAtIn, assertOut]{
 		Tool: Tool{
-			Name: "assert_at_position", Title: "Assert text at a position", ReadOnly: true,
+			Name: "assert_at_position", Role: calls.Check, Title: "Assert text at a position", ReadOnly: true,
 			Description: "Check that text starts at a row and column of the screen.",
 		},
 		begin: func(in *assertAtIn, out *assertOut) { out.Expected = in.Text },
 		run: func(c *call, in *assertAtIn, out *assertOut) error {
-			last, err := in.retry(c, func(snapshot *screen.Snapshot) (bool, error) {
+			last, err := c.retry(in.Timeout.or(0), func(snapshot *screen.Snapshot) (bool, error) {
 				if err := checkPosition(snapshot, "", in.Row, in.Col); err != nil {
 					return false, err
 				}

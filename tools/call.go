@@ -14,6 +14,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // Request is a call of a tool.
@@ -83,6 +84,8 @@ type call struct {
 	// comparison goes into the recording, for a trace to draw.
 	comparison *record.Comparison
 	patience   patience
+	// seeksNothing says that a check can hold with nothing to show, as one for an absence or for stillness does.
+	seeksNothing bool
 
 	arguments reflect.Value
 	given     []Field
@@ -166,7 +169,13 @@ func (c *call) check() error {
 		return c.badValue
 	}
 	if in, ok := c.arguments.Addr().Interface().(interface{ check() error }); ok {
-		return in.check()
+		if err := in.check(); err != nil {
+			return err
+		}
+	}
+	// The protocol of the classic toolset has a result for empty text.
+	if in, ok := c.arguments.Addr().Interface().(interface{ asserted() string }); ok && !c.tool.set.assertsEmptyText {
+		return refuseEmpty("text", in.asserted())
 	}
 	return nil
 }
@@ -193,6 +202,7 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 	result := c.encode(out, err)
 	// A refused call changed nothing, and its arguments have not been searched for a password.
 	if ran && c.session != nil {
+		c.noteProgress(out, result)
 		if recorded == nil {
 			recorded = c.plainArguments()
 		}
@@ -200,6 +210,18 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 	}
 	return result
 }
+
+// noteProgress tells the session what the caller has learned, for its verdict.
+func (c *call) noteProgress(out interface{ common() *status }, result Result) {
+	if reaction, ok := out.(interface{ settled() bool }); ok && reaction.settled() && !c.gave("expect") {
+		c.session.NoteSettled()
+	}
+	if result.Held && (c.tool.Role == calls.Check && !c.seeksNothing || c.gave("expect")) {
+		c.session.NoteFound()
+	}
+}
+
+func (c *call) gave(argument string) bool { return slices.Contains(names(c.given), argument) }
 
 // guard makes a panic cost only its call.
 func guard(run func() error) (err error) {

@@ -3,6 +3,7 @@ package tools
 import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 type advanceIn struct {
@@ -21,7 +22,7 @@ type advanceOut struct {
 func advanceClock() *Tool {
 	return define(definition[advanceIn, advanceOut]{
 		Tool: Tool{
-			Name: "advance_clock", Title: "Let time pass", Destructive: true, OpenWorld: true,
+			Name: "advance_clock", Role: calls.Input, Title: "Let time pass", Destructive: true, OpenWorld: true,
 			Description: "Run a virtual clock forward, firing every timer on the way. On the real clock this waits, up to 600 s.",
 		},
 		run: func(c *call, in *advanceIn, out *advanceOut) (err error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 var control = sync.OnceValue(func() *Toolset {
@@ -102,7 +103,7 @@ func (in *tuiSendKeysIn) check() (err error) {
 func tuiSendKeys() *Tool {
 	return define(definition[tuiSendKeysIn, sendKeysOut]{
 		Tool: Tool{
-			Name: "tui_send_keys", standsFor: "send_keys", Title: "Press keys", Destructive: true, OpenWorld: true,
+			Name: "tui_send_keys", Role: calls.Input, standsFor: "send_keys", Title: "Press keys", Destructive: true, OpenWorld: true,
 			Description: "Press named keys. Returns once the program has reacted. To type text, use tui_send_text.",
 		},
 		runRecording: func(c *call, in *tuiSendKeysIn, out *sendKeysOut) (rawjson.Object, error) {
@@ -132,7 +133,7 @@ func (in *tuiSendTextIn) check() error {
 func tuiSendText() *Tool {
 	return define(definition[tuiSendTextIn, sendKeysOut]{
 		Tool: Tool{
-			Name: "tui_send_text", standsFor: "send_keys", Title: "Type text", Destructive: true, OpenWorld: true,
+			Name: "tui_send_text", Role: calls.Input, standsFor: "send_keys", Title: "Type text", Destructive: true, OpenWorld: true,
 			Description: "Type text, as a person would. Returns once the program has reacted.",
 		},
 		runRecording: func(c *call, in *tuiSendTextIn, out *sendKeysOut) (rawjson.Object, error) {
@@ -155,7 +156,7 @@ type tuiResizeIn struct {
 func tuiResize() *Tool {
 	return define(definition[tuiResizeIn, resizeOut]{
 		Tool: Tool{
-			Name: "tui_resize", standsFor: "resize", Title: "Resize the program", Idempotent: true,
+			Name: "tui_resize", Role: calls.Input, standsFor: "resize", Title: "Resize the program", Idempotent: true,
 			Description: "Lay the program out at another size. The person's window stays as it is, and shows what fits. " +
 				"Returns once the program has redrawn.",
 		},

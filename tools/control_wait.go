@@ -6,6 +6,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // Other servers of these tools take plain text and milliseconds. An agent that knows those must not get a false pass.
@@ -53,7 +54,7 @@ func tuiWaitFor() *Tool {
 	usual := waitFor()
 	return define(definition[tuiWaitForIn, waitForOut]{
 		Tool: Tool{
-			Name: "tui_wait_for", standsFor: usual.Name, Title: usual.Title, ReadOnly: true,
+			Name: "tui_wait_for", Role: calls.Check, standsFor: usual.Name, Title: usual.Title, ReadOnly: true,
 			Description: usual.Description + " Each pattern also matches as plain text.",
 		},
 		begin: func(_ *tuiWaitForIn, out *waitForOut) { out.Outcome = string(session.Aborted) },

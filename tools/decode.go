@@ -63,7 +63,7 @@ func (d *decoder) object(into reflect.Value, fields []Field, members map[string]
 }
 
 func (d *decoder) value(into reflect.Value, field *Field, value json.RawMessage, path string) error {
-	if field.nullable {
+	if field.Nullable {
 		into.Set(reflect.New(into.Type().Elem()))
 		into = into.Elem()
 	}

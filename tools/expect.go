@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // choosingMode is embedded in the arguments of a tool that reads the buffer or the stream.
@@ -30,7 +31,7 @@ type expectIn struct {
 }
 
 func (in *expectIn) check() (err error) {
-	in.pattern, err = match.Compile("pattern", in.Pattern, match.Options{Literal: in.Literal, IgnoreCase: in.IgnoreCase})
+	in.pattern, err = compileSought("pattern", in.Pattern, match.Options{Literal: in.Literal, IgnoreCase: in.IgnoreCase})
 	return err
 }
 
@@ -74,7 +75,7 @@ func (out *expectOut) setMatch(match *session.Match) {
 func expectText() *Tool {
 	return define(definition[expectIn, expectOut]{
 		Tool: Tool{
-			Name: "expect_text", Title: "Wait for text", ReadOnly: true,
+			Name: "expect_text", Role: calls.Check, Title: "Wait for text", ReadOnly: true,
 			Description: "Wait until a pattern is on the screen, or has scrolled off it since the last input. Use it instead of " +
 				"sleeping. A failure shows the screen and the likely cause.",
 		},

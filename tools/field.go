@@ -57,9 +57,10 @@ type Field struct {
 	// Syntax applies to a string, or to those of an array.
 	Syntax Syntax
 	// Secret says that the argument may hold a password, and is recorded only once that has been taken out.
-	Secret   bool
+	Secret bool
+	// Nullable says that an omitted argument differs from its zero value, or that a result can be null.
+	Nullable bool
 	index    []int
-	nullable bool
 	// least and most bound a number, if they differ.
 	least, most float64
 }
@@ -139,7 +140,7 @@ func withoutDescriptions(fields []Field) []Field {
 }
 
 func (f *Field) setType(goType reflect.Type) {
-	if f.nullable = goType.Kind() == reflect.Pointer; f.nullable {
+	if f.Nullable = goType.Kind() == reflect.Pointer; f.Nullable {
 		goType = goType.Elem()
 	}
 	switch goType.Kind() {

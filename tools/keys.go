@@ -9,6 +9,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 const maxKeysBytes = 1 << 20
@@ -45,7 +46,7 @@ type sendKeysOut struct {
 func sendKeys() *Tool {
 	return define(definition[sendKeysIn, sendKeysOut]{
 		Tool: Tool{
-			Name: "send_keys", Title: "Type and press keys", Destructive: true, OpenWorld: true,
+			Name: "send_keys", Role: calls.Input, Title: "Type and press keys", Destructive: true, OpenWorld: true,
 			Description: "Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. " +
 				"That covers computing and timers up to 0.35 s (0.1 s if it ticks), not I/O: for slower work add expect.",
 		},
@@ -77,12 +78,7 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) (typed rawjson.Objec
 
 	if expectation != nil && err != nil {
 		expectation.finish(0)
-		switch fault.CodeOf(err) {
-		case fault.Exited:
-			out.Outcome = new(string(session.EOF))
-		case fault.Timeout:
-			out.Outcome = new(string(session.TimedOut))
-		}
+		out.Outcome = new(string(outcomeOf(err)))
 	} else if expectation != nil {
 		// Typing has used real time, and on a virtual clock the timeout is the program's.
 		left := waitTimeout
@@ -149,7 +145,7 @@ type settledOut struct {
 func sendCtrl() *Tool {
 	return define(definition[sendCtrlIn, settledOut]{
 		Tool: Tool{
-			Name: "send_ctrl", Title: "Press a control key", Destructive: true, OpenWorld: true,
+			Name: "send_ctrl", Role: calls.Input, Title: "Press a control key", Destructive: true, OpenWorld: true,
 			Description: "Press Ctrl with one key, and let the program react.",
 		},
 		run: func(c *call, in *sendCtrlIn, out *settledOut) (err error) {

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 type launchIn struct {
@@ -71,6 +73,8 @@ type settling struct {
 	Settled bool `json:"settled" doc:"The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."`
 }
 
+func (out *settling) settled() bool { return out.Settled }
+
 // captured is embedded in the result of a tool that can return the screen.
 type captured struct {
 	Screen *string `json:"screen" doc:"The screen's text, if capture was set."`
@@ -100,7 +104,7 @@ type launchOut struct {
 func launchTUI() *Tool {
 	return define(definition[launchIn, launchOut]{
 		Tool: Tool{
-			Name: "launch_tui", Title: "Launch a program", Destructive: true, OpenWorld: true, target: newSession,
+			Name: "launch_tui", Role: calls.Lifecycle, Title: "Launch a program", Destructive: true, OpenWorld: true, target: newSession,
 			Description: "Start a program in a new terminal session. Returns once it has drawn and is waiting. Close it with close_session. While it is the only one, other tools need no session_id.",
 		},
 		begin: func(in *launchIn, out *launchOut) { out.Command = in.Command },
@@ -205,18 +209,25 @@ type closeIn struct {
 type closeOut struct {
 	sessionStatus
 	ending
+	Problem *string `json:"problem" doc:"Why a test should fail: the program crashed, failed or hangs. Null if it did not."`
 }
 
 func closeSession() *Tool {
 	return define(definition[closeIn, closeOut]{
 		Tool: Tool{
-			Name: "close_session", Title: "Close a session", Destructive: true,
-			Description: "End the program and all its children, and free the session. Returns how it ended.",
+			Name: "close_session", Role: calls.Lifecycle, Title: "Close a session", Destructive: true,
+			Description: "End the program and all its children, and free the session. Returns how it ended, and any problem.",
 		},
 		run: func(c *call, in *closeIn, out *closeOut) error {
-			c.session.Finish(c, in.Grace.duration())
+			if slices.Contains(names(c.tool.Results), "problem") {
+				c.session.AwaitVerdict(c)
+			}
+			c.session.Dismiss(c, in.Grace.duration())
 			err := c.sessions.Close(c.session)
 			out.ending = endingOf(c.session.Exit())
+			if problem := c.session.Problem(); problem != "" {
+				out.Problem = &problem
+			}
 			return err
 		},
 	})

@@ -75,6 +75,10 @@ func (l *locator) compile(prefix string) (compiled match.Locator, err error) {
 		}
 	}
 	if l.Pattern != nil {
+		// A locator skips matches of no characters, so a regex that has those is no trouble.
+		if err := refuseEmpty(prefix+"pattern", *l.Pattern); err != nil {
+			return compiled, err
+		}
 		compiled.Pattern, err = match.Compile(prefix+"pattern", *l.Pattern, match.Options{Literal: l.Literal, IgnoreCase: l.IgnoreCase})
 	} else if compiled.Style == nil && l.Highlighted == nil && l.ContrastBelow == nil {
 		err = fault.InvalidArgument.Errorf("nothing to find; give %[1]spattern, %[1]sstyle or %[1]shighlighted", prefix)
@@ -135,6 +139,9 @@ func (in *scoping) compileScope(options match.Options) (err error) {
 			return err
 		}
 		in.scope.Masks = append(in.scope.Masks, mask)
+	}
+	if err := refuseTotalMask(in.scope.Masks); err != nil {
+		return err
 	}
 	for i := range in.Hide {
 		hidden, err := in.Hide[i].compile(fmt.Sprintf("hide[%d]", i))

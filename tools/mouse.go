@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 type sendMouseIn struct {
@@ -48,7 +49,7 @@ func (in *sendMouseIn) check() (err error) {
 	case hasEnd && !drag:
 		return fault.InvalidArgument.Errorf("to_row and to_col are only for the action drag")
 	case in.Text != nil:
-		in.target.Pattern, err = match.Compile("text", *in.Text, match.Options{Literal: true})
+		in.target.Pattern, err = compileSought("text", *in.Text, match.Options{Literal: true})
 	case in.Find != nil:
 		in.target, err = in.Find.compile("find.")
 	}
@@ -114,7 +115,7 @@ type sendMouseOut struct {
 func sendMouse() *Tool {
 	return define(definition[sendMouseIn, sendMouseOut]{
 		Tool: Tool{
-			Name: "send_mouse", Title: "Use the mouse", Destructive: true, OpenWorld: true,
+			Name: "send_mouse", Role: calls.Input, Title: "Use the mouse", Destructive: true, OpenWorld: true,
 			Description: "Click, drag, move or scroll at a cell or on some text, in a program that has turned the mouse on.",
 		},
 		run: runSendMouse,

@@ -37,7 +37,7 @@ func appendProperties(schema []byte, fields []Field, result bool) []byte {
 }
 
 func appendFieldSchema(schema []byte, field *Field, result bool) []byte {
-	nullable := result && field.nullable
+	nullable := result && field.Nullable
 	if nullable {
 		schema = append(schema, `{"anyOf":[`...)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/snapfile"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // An update that may wait writes a screen that has been still for this long, or for half its timeout if that is less.
@@ -38,7 +39,7 @@ type assertSnapshotOut struct {
 func assertSnapshot() *Tool {
 	return define(definition[assertSnapshotIn, assertSnapshotOut]{
 		Tool: Tool{
-			Name: "assert_snapshot", Title: "Assert a snapshot", Destructive: true, Idempotent: true,
+			Name: "assert_snapshot", Role: calls.Check, Title: "Assert a snapshot", Destructive: true, Idempotent: true,
 			Description: "Compare the screen with a saved snapshot file, and get a diff by row. Create it with update.",
 		},
 		run: func(c *call, in *assertSnapshotIn, out *assertSnapshotOut) error {
@@ -64,8 +65,8 @@ func (in *assertSnapshotIn) checkFile(snapshot *screen.Snapshot, scope match.Sco
 }
 
 func (in *assertSnapshotIn) compare(c *call) (outcome snapfile.Outcome, err error) {
-	scope := in.scope.Until(c.limitSearches(in.Timeout.duration()))
-	_, err = in.retry(c, func(snapshot *screen.Snapshot) (done bool, err error) {
+	scope := in.scope.Until(c.limitSearches(in.Timeout.or(0)))
+	_, err = c.retry(in.Timeout.or(0), func(snapshot *screen.Snapshot) (done bool, err error) {
 		if outcome, err = in.checkFile(snapshot, scope); isAwaited(err) {
 			outcome.Diff = err.Error()
 		}
@@ -77,7 +78,7 @@ func (in *assertSnapshotIn) compare(c *call) (outcome snapfile.Outcome, err erro
 // update writes with masks that cannot be cut short, since they may hide a secret.
 func (in *assertSnapshotIn) update(c *call) (_ snapfile.Outcome, err error) {
 	snapshot := c.session.Screen()
-	if in.Timeout > 0 {
+	if in.Timeout.or(0) > 0 {
 		if snapshot, err = in.awaitStill(c); err != nil {
 			return snapfile.Outcome{}, err
 		}

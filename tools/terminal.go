@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 type resizeIn struct {
@@ -27,7 +28,7 @@ type resizeOut struct {
 func resize() *Tool {
 	return define(definition[resizeIn, resizeOut]{
 		Tool: Tool{
-			Name: "resize", Title: "Resize the terminal", Idempotent: true,
+			Name: "resize", Role: calls.Input, Title: "Resize the terminal", Idempotent: true,
 			Description: "Change the terminal's size, to test a layout. Returns once the program has redrawn.",
 		},
 		run: runResize,
@@ -66,7 +67,7 @@ func (in *sendSignalIn) check() error {
 func sendSignal() *Tool {
 	return define(definition[sendSignalIn, settledOut]{
 		Tool: Tool{
-			Name: "send_signal", Title: "Send a signal", Destructive: true,
+			Name: "send_signal", Role: calls.Input, Title: "Send a signal", Destructive: true,
 			Description: "Send a signal to the foreground process group, and let it react.",
 		},
 		run: func(c *call, in *sendSignalIn, out *settledOut) (err error) {

@@ -1,7 +1,8 @@
 // Package tools is the operation table. Each tool is declared once, with its typed arguments, typed result and
 // handler; MCP registration, the command line, scenarios, the published schemas and the reference all derive from it.
 //
-// To run tools from Go, pass NewSessions to Tool.Call. For tests, package tuitest is shorter.
+// To run tools from Go, pass NewSessions to Tool.Call. Package calls has typed arguments and results for
+// that, and for tests package tuitest is shorter.
 package tools
 
 import (
@@ -12,11 +13,14 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // Tool describes one operation. It must not be changed.
 type Tool struct {
 	Name, Title, Description string
+	// Role is calls.Read unless the declaration gives another.
+	Role calls.Role
 	// The hints have the meanings that MCP gives its tool annotations.
 	ReadOnly, Destructive, Idempotent, OpenWorld bool
 	Arguments                                    []Field
@@ -67,6 +71,7 @@ type result[Out any] interface {
 
 func define[In, Out any, R result[Out]](d definition[In, Out]) *Tool {
 	tool := d.Tool
+	tool.Role = cmp.Or(tool.Role, calls.Read)
 	tool.Arguments, tool.Results = slices.Clone(fieldsOf(reflect.TypeFor[In]())), slices.Clone(fieldsOf(reflect.TypeFor[Out]()))
 	tool.prepare = func() (reflect.Value, func(*call) Result) {
 		in, out := new(In), new(Out)

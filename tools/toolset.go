@@ -18,6 +18,8 @@ type Toolset struct {
 
 	// bounded says that results and pictures are cut to what a model can take.
 	bounded bool
+	// assertsEmptyText says that empty text passes an assertion, in place of being refused.
+	assertsEmptyText bool
 }
 
 // Tool returns the tool of that name, or nil.
@@ -89,7 +91,7 @@ var classic = sync.OnceValue(func() *Toolset {
 	}
 	descriptions := map[string]string{"session_id": `Default "default".`, "mode": "What searches and captures use by default. Default stream."}
 	set := &Toolset{
-		Name: "classic",
+		Name: "classic", assertsEmptyText: true,
 		Instructions: "Runs terminal programs in a real pseudo-terminal. Start with launch_tui (mode=buffer for a full-screen program), " +
 			"type with send_keys, read with capture_screen, end with close_session. Input returns once the program has reacted, " +
 			"so never sleep; wait for slower work with expect_text. Check success in every result, and passed in assertions. " +

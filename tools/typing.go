@@ -34,7 +34,7 @@ func (in *sendKeysIn) check() (err error) {
 		err = in.readKeysAndPress()
 	}
 	if err == nil && in.Expect != nil {
-		in.expect, err = match.Compile("expect", *in.Expect, match.Options{})
+		in.expect, err = compileSought("expect", *in.Expect, match.Options{})
 	}
 	return err
 }

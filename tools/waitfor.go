@@ -11,6 +11,8 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // conditions is what wait_for can wait for.
@@ -51,7 +53,7 @@ func (in *conditions) check() (err error) {
 	err = in.compileScope(match.Options{Literal: in.Literal})
 	compile := func(name string, source *string) (compiled *match.Pattern) {
 		if source != nil && err == nil {
-			compiled, err = match.Compile(name, *source, match.Options{Literal: in.Literal})
+			compiled, err = compileSought(name, *source, match.Options{Literal: in.Literal})
 		}
 		return compiled
 	}
@@ -59,11 +61,20 @@ func (in *conditions) check() (err error) {
 	return err
 }
 
-// unmet describes the conditions that do not hold, other than text, find and stable.
+func (in *conditions) countsNone() bool { return in.Count != nil && *in.Count == 0 }
+
+// unmet describes the conditions that do not hold, other than text, the count of find, and stable.
 func (in *conditions) unmet(seen session.Observation) []string {
 	var unmet []string
 	if in.absent != nil && in.absent.Matches(match.TextOf(nil, seen.Screen).Bytes) {
 		unmet = append(unmet, fmt.Sprintf("absent: `%s` is still on the screen", fault.Brief(*in.Absent)))
+	} else if problem := ownTextProblem(match.Locator{Pattern: in.absent}, seen.Screen); problem != "" {
+		unmet = append(unmet, "absent: "+problem)
+	}
+	if in.countsNone() {
+		if problem := ownTextProblem(in.find, seen.Screen); problem != "" {
+			unmet = append(unmet, "find: "+problem)
+		}
 	}
 	if in.title != nil && !in.title.Matches([]byte(seen.Screen.Title)) {
 		unmet = append(unmet, fmt.Sprintf("title: it is %q, which `%s` does not match", fault.Brief(seen.Screen.Title), fault.Brief(*in.Title)))
@@ -97,7 +108,7 @@ type waitForOut struct {
 func waitFor() *Tool {
 	return define(definition[waitForIn, waitForOut]{
 		Tool: Tool{
-			Name: "wait_for", Title: "Wait for conditions", ReadOnly: true,
+			Name: "wait_for", Role: calls.Check, Title: "Wait for conditions", ReadOnly: true,
 			Description: "Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, exit, published state. " +
 				"A failure says which did not hold.",
 		},
@@ -106,9 +117,51 @@ func waitFor() *Tool {
 	})
 }
 
+// absences keeps the conditions that something is not there.
+func (in *conditions) absences() conditions {
+	kept := conditions{Absent: in.Absent, absent: in.absent, Timeout: in.Timeout}
+	if in.countsNone() {
+		kept.Find, kept.find, kept.Count = in.Find, in.find, in.Count
+	}
+	return kept
+}
+
 func (in *conditions) await(c *call, out *waitForOut) error {
+	absences, begun := in.absences(), c.session.Elapsed()
+	c.seeksNothing = in.Text == nil && in.Title == nil && len(in.State) == 0 && (in.Find == nil || in.countsNone())
+	// What should appear may not stay, so it is looked for before the program has settled.
+	if _, err := in.awaitAll(c, in.Timeout.or(c.session.Spec.Timeout), out); err != nil || absences.Absent == nil && absences.Find == nil {
+		return err
+	}
+	err := absence{
+		timeout: in.Timeout, spent: c.session.Elapsed() - begun, acceptsBlank: in.Absent != nil && *in.Absent == anyText,
+		look: func(left time.Duration) (bool, *screen.Snapshot, error) {
+			judged, err := absences.awaitAll(c, left, out)
+			return err == nil, judged, err
+		},
+	}.confirm(c)
+	if err != nil && out.Outcome == string(session.Found) {
+		out.Outcome, out.ending = string(outcomeOf(err)), endingOf(c.session.Exit())
+		out.ScreenExcerpt = c.excerpt(session.Buffer, c.session.Screen())
+	}
+	return err
+}
+
+// outcomeOf gives the outcome of a wait that failed with an error.
+func outcomeOf(err error) session.Outcome {
+	switch fault.CodeOf(err) {
+	case fault.Exited:
+		return session.EOF
+	case fault.Timeout:
+		return session.TimedOut
+	}
+	return session.Aborted
+}
+
+// awaitAll waits for the time that is left, and gives the last screen.
+func (in *conditions) awaitAll(c *call, left time.Duration, out *waitForOut) (*screen.Snapshot, error) {
 	timeout := in.Timeout.or(c.session.Spec.Timeout)
-	wait, stop := session.Wait{Timeout: timeout}, c.limitSearches(timeout)
+	wait, stop := session.Wait{Timeout: left}, c.limitSearches(left)
 	if in.find = in.find.Until(stop); in.absent != nil {
 		in.absent = in.absent.Until(stop)
 	}
@@ -136,10 +189,13 @@ func (in *conditions) await(c *call, out *waitForOut) error {
 	})
 	out.Outcome, out.ending = string(outcome), endingOf(last.Exit, last.Ended)
 	if outcome == session.Found {
-		return nil
+		if in.Exit {
+			c.session.NoteEndAwaited()
+		}
+		return last.Screen, nil
 	}
 	if out.ScreenExcerpt = c.excerpt(session.Buffer, last.Screen); err != nil {
-		return err
+		return last.Screen, err
 	}
 	unmet := in.unmet(last)
 	var remedy fault.Remedy
@@ -162,7 +218,7 @@ func (in *conditions) await(c *call, out *waitForOut) error {
 		remedy = advice
 	}
 	last.Ended = outcome == session.EOF
-	return fault.Advise(waitError(last, timeout, "these did not hold: "+strings.Join(unmet, ". ")), remedy...)
+	return last.Screen, fault.Advise(waitError(last, timeout, "these did not hold: "+strings.Join(unmet, ". ")), remedy...)
 }
 
 // await is Session.Await for a judge that can fail. Its error ends the wait, unless it is a panel that may yet be drawn.

@@ -40,6 +40,7 @@ func (s *Session) resizeScreen(width, height int) {
 	s.emulator.Resize(width, height)
 	s.events.AddResize(s.stamp(), width, height)
 	s.markInputLocked()
+	s.dealings.settledOn = nil
 	for _, search := range s.searches {
 		search.restartAt(s.lastInput.screen)
 	}
@@ -48,6 +49,9 @@ func (s *Session) resizeScreen(width, height int) {
 
 // Signal sends a signal to the foreground process group, and lets the program react.
 func (s *Session) Signal(ctx context.Context, signal syscall.Signal) (settled bool, err error) {
+	if _, exited := s.Exit(); !exited {
+		s.withDealings(func(d *dealings) { d.noteSignal(signal) })
+	}
 	ctx, cancel := s.bind(ctx)
 	defer cancel()
 	// It takes no turn: a signal is how to get at a program that another call's input is stuck on.

@@ -99,6 +99,7 @@ func (s *Session) noteInput(data []byte, discipline pty.Discipline) {
 	s.escapeAt.Store(escapeAt)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	s.dealings.noteKeys(data, s.emulator.Modes())
 	s.sentSequence = s.sentSequence || len(data) > 1 && data[0] == escape
 	if !isPasswordPrompt(discipline) {
 		s.events.Add(s.stamp(), record.Input, data)
@@ -154,6 +155,7 @@ func (s *Session) beginInput() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.markInputLocked()
+	s.dealings.noteInput()
 }
 
 func (s *Session) markInputLocked() {

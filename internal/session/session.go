@@ -97,6 +97,7 @@ type Session struct {
 	calls        record.CallLog
 	person       record.Person
 	lastInput    mark
+	dealings     dealings
 	heldButton   string
 	sentSequence bool
 	searches     []*Search

@@ -137,7 +137,7 @@ export interface AssertContainsOptions {
   useBuffer?: boolean;
   /** Also look above the screen. */
   scrollback?: boolean;
-  /** Pass if it is not there. */
+  /** Pass if it is not there once the program has drawn and settled. */
   absent?: boolean;
   /** How long to retry. Default 0. */
   timeout?: number;
@@ -272,6 +272,8 @@ export interface CloseSessionResult {
   exitCode: number | null;
   /** The signal that ended it, such as SIGSEGV. */
   signal: string | null;
+  /** Why a test should fail: the program crashed, failed or hangs. Null if it did not. */
+  problem: string | null;
 }
 
 export interface StyleFilter {
@@ -600,7 +602,7 @@ export abstract class Tools {
     return await this.call("list_sessions", {});
   }
 
-  /** End the program and all its children, and free the session. Returns how it ended. */
+  /** End the program and all its children, and free the session. Returns how it ended, and any problem. */
   async closeSession(options: CloseSessionOptions = {}): Promise<CloseSessionResult> {
     return await this.call("close_session", {...options});
   }

@@ -153,7 +153,7 @@ class AssertContainsOptions(TypedDict, total=False):
     scrollback: bool
     """Also look above the screen."""
     absent: bool
-    """Pass if it is not there."""
+    """Pass if it is not there once the program has drawn and settled."""
     timeout: float
     """How long to retry. Default 0."""
 
@@ -287,6 +287,8 @@ class CloseSessionResult(TypedDict):
     """Null while the program runs, and if a signal ended it."""
     signal: str | None
     """The signal that ended it, such as SIGSEGV."""
+    problem: str | None
+    """Why a test should fail: the program crashed, failed or hangs. Null if it did not."""
 
 
 class StyleFilter(TypedDict, total=False):
@@ -608,7 +610,7 @@ class Tools(ABC):
         return cast("ListSessionsResult", self._call("list_sessions", {}))
 
     def close_session(self, **options: Unpack[CloseSessionOptions]) -> CloseSessionResult:
-        """End the program and all its children, and free the session. Returns how it ended."""
+        """End the program and all its children, and free the session. Returns how it ended, and any problem."""
         return cast("CloseSessionResult", self._call("close_session", {**options}))
 
     def wait_for(self, **options: Unpack[WaitForOptions]) -> WaitForResult:

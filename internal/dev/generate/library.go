@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,11 +11,13 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
-// library is the tool table as the Python and JavaScript libraries see it.
+// library is the tool table as the Python and JavaScript libraries, and Go callers, see it.
 type library struct {
 	// records lists each type after those that it uses.
 	records []*record
 	methods []method
+	// launch has types but no method, since a terminal is what it makes.
+	launch method
 	// freeForm has the fields whose keys are the user's, such as env.
 	freeForm map[string]bool
 }
@@ -30,7 +31,6 @@ type record struct {
 
 type member struct {
 	tools.Field
-	nullable bool
 	// record is the type of the object, or of each in the list.
 	record *record
 }
@@ -43,9 +43,6 @@ type method struct {
 	options, result *record
 }
 
-// launchTool has types but no method, since a terminal is what it makes.
-const launchTool = "launch_tui"
-
 // Other objects are named after their field.
 var (
 	argumentTypeNames = map[string]string{"find": "Locator", "hide": "Area", "style": "StyleFilter"}
@@ -55,24 +52,7 @@ var (
 // handledByLibrary lists the fields that users never see: a terminal knows its session, and a failure is an exception.
 var handledByLibrary = []string{"session_id", "success", "error", "error_code"}
 
-// schemaNode is as much of an output schema as tells what can be null.
-type schemaNode struct {
-	Properties map[string]schemaNode
-	Items      *schemaNode
-	AnyOf      []schemaNode
-}
-
-func (n schemaNode) object() schemaNode {
-	switch {
-	case len(n.AnyOf) > 0:
-		return n.AnyOf[0].object()
-	case n.Items != nil:
-		return *n.Items
-	}
-	return n
-}
-
-func newLibrary(table []*tools.Tool) (*library, error) {
+func newLibrary(table []*tools.Tool) *library {
 	l := &library{freeForm: map[string]bool{}}
 	visible := func(fields []tools.Field) []tools.Field {
 		return slices.DeleteFunc(slices.Clone(fields), func(f tools.Field) bool { return slices.Contains(handledByLibrary, f.Name) })
@@ -80,7 +60,7 @@ func newLibrary(table []*tools.Tool) (*library, error) {
 	for _, tool := range table {
 		m, owner := method{Tool: tool}, pascalCase(tool.Name)
 		options := &record{name: owner + "Options"}
-		for _, argument := range l.members(owner, visible(tool.Arguments), nil) {
+		for _, argument := range l.members(owner, visible(tool.Arguments), false) {
 			if argument.Required {
 				m.required = append(m.required, argument)
 			} else {
@@ -91,33 +71,29 @@ func newLibrary(table []*tools.Tool) (*library, error) {
 			m.options, l.records = options, append(l.records, options)
 		}
 		if len(tool.Results) > 0 {
-			var schema schemaNode
-			if err := json.Unmarshal(tool.OutputSchema(), &schema); err != nil {
-				return nil, err
-			}
-			m.result = &record{name: owner + "Result", result: true, members: l.members(owner, visible(tool.Results), &schema)}
+			m.result = &record{name: owner + "Result", result: true, members: l.members(owner, visible(tool.Results), true)}
 			l.records = append(l.records, m.result)
 		}
-		if tool.Name != launchTool {
+		if tool.Name == "launch_tui" {
+			l.launch = m
+		} else {
 			l.methods = append(l.methods, m)
 		}
 	}
-	return l, nil
+	return l
 }
 
-// members describes arguments, or with a schema results.
-func (l *library) members(owner string, fields []tools.Field, schema *schemaNode) []member {
-	members := make([]member, len(fields))
+// members describes arguments or results.
+func (l *library) members(owner string, fields []tools.Field, result bool) []member {
+	members, names := make([]member, len(fields)), argumentTypeNames
+	if result {
+		names = resultTypeNames
+	}
 	for i, field := range fields {
-		names, inner := argumentTypeNames, (*schemaNode)(nil)
 		members[i].Field = field
-		if schema != nil {
-			node := schema.Properties[field.Name]
-			names, inner, members[i].nullable = resultTypeNames, new(node.object()), len(node.AnyOf) > 0
-		}
 		if len(field.Fields) > 0 {
 			members[i].record = l.intern(owner, &record{
-				name: cmp.Or(names[field.Name], pascalCase(field.Name)), result: schema != nil, members: l.members(owner, field.Fields, inner),
+				name: cmp.Or(names[field.Name], pascalCase(field.Name)), result: result, members: l.members(owner, field.Fields, result),
 			})
 		} else if field.Type == tools.Object {
 			l.freeForm[field.Name] = true
@@ -145,7 +121,7 @@ func (l *library) intern(owner string, r *record) *record {
 }
 
 func sameMember(a, b member) bool {
-	return a.Name == b.Name && a.Type == b.Type && a.Required == b.Required && a.nullable == b.nullable && a.record == b.record &&
+	return a.Name == b.Name && a.Type == b.Type && a.Required == b.Required && a.Nullable == b.Nullable && a.record == b.record &&
 		slices.Equal(a.Enum, b.Enum)
 }
 

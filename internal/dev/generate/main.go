@@ -52,8 +52,9 @@ func generate() (map[string][]byte, error) {
 		}
 	}
 	files["docs/tools.md"] = reference(toolsets)
-	library, err := newLibrary(tools.Full().Tools)
-	if err != nil {
+	library := newLibrary(tools.Full().Tools)
+	var err error
+	if files["tools/calls/calls.go"], err = library.golang(); err != nil {
 		return nil, err
 	}
 	files["clients/python/mcp_tui_test/tools.py"] = library.python()

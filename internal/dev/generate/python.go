@@ -89,7 +89,7 @@ func pythonType(m member, result bool) string {
 	if m.Type == tools.Array {
 		name = list + "[" + name + "]"
 	}
-	if m.nullable {
+	if result && m.Nullable {
 		name += " | None"
 	}
 	return name

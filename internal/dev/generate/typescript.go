@@ -82,7 +82,7 @@ func typeScriptType(m member, result bool) string {
 	} else if m.Type == tools.Array {
 		name = "ReadonlyArray<" + name + ">"
 	}
-	if m.nullable {
+	if result && m.Nullable {
 		name += " | null"
 	}
 	return name
