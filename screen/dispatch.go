@@ -74,7 +74,7 @@ func (t *terminal) plainEscape(final byte) {
 	case 'W': // EPA
 		t.protect(t.protection, false)
 	case 'Z': // DECID
-		t.reply(primaryAttributes)
+		t.replyBasic(t.profile.attributes)
 	case 'c': // RIS
 		t.hardReset()
 	case 'l': // HP's memory lock, of the rows above the cursor

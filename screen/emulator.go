@@ -50,7 +50,8 @@ type Emulator interface {
 
 // Options is what a terminal starts with, and returns to when it is reset.
 type Options struct {
-	Theme Theme
+	Profile Profile
+	Theme   Theme
 	// Graphemes turns on mode 2027, in which a whole grapheme cluster is one cell. VT10x does not have it.
 	Graphemes bool
 }
@@ -63,19 +64,25 @@ func New(kind Kind, width, height int) (Emulator, error) {
 // NewWith is New with options.
 func NewWith(kind Kind, width, height int, options Options) (Emulator, error) {
 	palette := themes[cmp.Or(options.Theme, "xterm")]
+	profile, known := options.Profile.lookUp()
 	switch {
 	case width < 1 || width > MaxWidth || height < 1 || height > MaxHeight:
 		return nil, fmt.Errorf("a screen of %dx%d is outside 1x1 to %dx%d", width, height, MaxWidth, MaxHeight)
 	case palette == nil:
 		return nil, fmt.Errorf("unknown theme %q: use xterm, dark or light", options.Theme)
+	case !known:
+		return nil, fmt.Errorf("unknown terminal %q: use %s, %s, %s or %s", options.Profile, Xterm, Modern, Basic, Silent)
 	case kind != Builtin && kind != VT10x:
 		return nil, fmt.Errorf("unknown emulator %q: use %s or %s", kind, Builtin, VT10x)
 	case kind == VT10x && options.Graphemes:
 		return nil, fmt.Errorf("graphemes needs the emulator %s: %s gives every character a cell", Builtin, VT10x)
+	case kind == VT10x && (options.Profile == Modern || options.Profile == Basic):
+		return nil, fmt.Errorf("the terminal %s needs the emulator %s: %s draws in only one way",
+			options.Profile, Builtin, VT10x)
 	}
 	modes := defaultModes
-	modes.set(modeGraphemes, options.Graphemes)
-	t := newTerminal(width, height, palette(), modes)
+	modes.set(modeGraphemes, options.Graphemes || profile.features&graphemeWidths != 0)
+	t := newTerminal(width, height, profile, palette(), modes)
 	if kind == VT10x {
 		return newVT10x(t), nil
 	}

@@ -19,6 +19,9 @@ func (b *buffer) kittyFlags() uint8 {
 
 // kittyKeyboard pushes, pops, sets or reports the flags of the kitty keyboard protocol. Each screen has its own.
 func (t *terminal) kittyKeyboard(s *sequence) {
+	if !t.has(extendedKeys) {
+		return
+	}
 	b, flags := t.active, uint8(s.arg(0, 0)&kittyFlagsKnown)
 	switch s.private {
 	case '?':
@@ -51,6 +54,7 @@ func (t *terminal) kittyKeyboard(s *sequence) {
 func (t *terminal) keyModifiers(s *sequence) {
 	resource := s.raw(0)
 	switch {
+	case !t.has(extendedKeys):
 	case s.final == 'm' && (resource == otherKeysResource || resource == omitted):
 		t.modifyOtherKeys = uint8(min(s.arg(1, 0), maxModifyOtherKeys))
 	case resource == otherKeysResource:

@@ -19,7 +19,8 @@ type linkTable struct {
 	ids     map[string]linkID
 	free    []linkID
 	bytes   int
-	added   int // since the last sweep
+	added   int  // since the last sweep
+	closed  bool // the terminal has no links
 }
 
 func (t *linkTable) target(id linkID) string {
@@ -31,7 +32,7 @@ func (t *linkTable) target(id linkID) string {
 
 // intern returns a target's ID, which is zero if the table is full.
 func (t *linkTable) intern(target string) linkID {
-	if target == "" {
+	if target == "" || t.closed {
 		return 0
 	}
 	if id, ok := t.ids[target]; ok {

@@ -9,9 +9,6 @@ import (
 )
 
 const (
-	// primaryAttributes names a VT420 with selective erase, national sets, the technical set, horizontal scrolling,
-	// colour, rectangular editing and a clipboard.
-	primaryAttributes = "\x1b[?64;6;9;15;21;22;28;52c"
 	// secondaryAttributes has the patch number of the xterm that is followed, by which programs choose their features.
 	secondaryAttributes = "\x1b[>41;379;0c"
 	tertiaryAttributes  = "\x1bP!|00000000" + stringEnd
@@ -29,7 +26,7 @@ func (t *terminal) reportAttributes(s *sequence) {
 	case s.private == '=':
 		t.reply(tertiaryAttributes)
 	default:
-		t.reply(primaryAttributes)
+		t.replyBasic(t.profile.attributes)
 	}
 }
 
@@ -47,7 +44,7 @@ func (t *terminal) reportStatus(s *sequence) {
 		t.reply("\x1b[0n")
 	case 6:
 		row, col := t.pagePosition()
-		t.reply("\x1b[%d;%dR", row+1, col+1)
+		t.replyBasic(fmt.Sprintf("\x1b[%d;%dR", row+1, col+1))
 	}
 }
 

@@ -21,11 +21,11 @@ func (t *terminal) selectRendition(s *sequence) {
 	for i := 0; i < max(s.count, 1); i++ {
 		switch code := max(int(s.params[i]), 0); {
 		case code == 38:
-			i = readColor(s, i, &p.fg)
+			i = t.readColor(s, i, &p.fg)
 		case code == 48:
-			i = readColor(s, i, &p.bg)
+			i = t.readColor(s, i, &p.bg)
 		case code == 58:
-			i = readColor(s, i, &p.underlineColor)
+			i = t.readColor(s, i, &p.underlineColor)
 		case s.followsColon(i + 1):
 			if kind := s.arg(i+1, 0); code == 4 && kind <= int(DashedUnderline) {
 				p.setUnderline(Underline(kind))
@@ -86,15 +86,16 @@ func lastSubparameter(s *sequence, i int) int {
 }
 
 // readColor reads the colour after SGR 38, 48 or 58 at i, and returns the last parameter that is part of it. It takes
-// 5;N and 2;R;G;B with semicolons or colons, and 2:SPACE:R:G:B. A colour that is cut short or out of range changes nothing.
-func readColor(s *sequence, i int, color *Color) int {
+// 5;N and 2;R;G;B with semicolons or colons, and 2:SPACE:R:G:B. A colour that is cut short or out of range changes
+// nothing, and nor does one that the terminal lacks.
+func (t *terminal) readColor(s *sequence, i int, color *Color) int {
 	if rest := s.params[i+1 : s.count]; s.colons == 0 && len(rest) >= 2 {
 		// A short cut for the usual forms. An omitted parameter is negative, and so not a byte.
 		if rest[0] == 5 && uint32(rest[1]) <= 0xff {
 			*color = IndexedColor(uint8(rest[1]))
 			return i + 2
 		}
-		if rest[0] == 2 && len(rest) >= 4 && uint32(rest[1]|rest[2]|rest[3]) <= 0xff {
+		if rest[0] == 2 && len(rest) >= 4 && uint32(rest[1]|rest[2]|rest[3]) <= 0xff && t.has(directColor) {
 			*color = colorDirect | Color(rest[1]<<16|rest[2]<<8|rest[3])
 			return i + 4
 		}
@@ -112,7 +113,7 @@ func readColor(s *sequence, i int, color *Color) int {
 			first++
 		}
 	}
-	if size == 0 || first+size-1 > last {
+	if size == 0 || first+size-1 > last || kind == 2 && !t.has(directColor) {
 		return last
 	}
 	value := 0

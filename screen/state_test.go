@@ -208,7 +208,7 @@ func TestOutputCannotGrowStateWithoutBound(t *testing.T) {
 	equal(t, "variables", len(e.Snapshot().Vars), maxVars)
 
 	e.Feed(expand(strings.Repeat("^[c", maxReplyBytes/10)))
-	equal(t, "replies", len(e.TakeReplies()) < maxReplyBytes+len(primaryAttributes), true)
+	equal(t, "replies", len(e.TakeReplies()) < maxReplyBytes+len(xtermAttributes), true)
 }
 
 func TestVT10xIsGuarded(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 // capabilities answers XTGETTCAP, by terminfo and termcap name. An empty value is a flag.
 var capabilities = [...]struct{ terminfo, termcap, value string }{
-	{"name", "TN", "xterm-256color"},
+	{"name", "TN", terminfoName},
 	{"colors", "Co", "256"},
 	{"RGB", "", "8"},
 	{"Tc", "", ""},

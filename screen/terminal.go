@@ -18,6 +18,7 @@ type terminal struct {
 	lastID        uint64
 	links         linkTable
 	packer        packer
+	profile       profile
 	theme         *Palette // what a reset returns to, with firstModes
 	firstModes    modeSet
 
@@ -81,8 +82,9 @@ type frame struct {
 	before *Snapshot
 }
 
-func newTerminal(width, height int, theme *Palette, modes modeSet) *terminal {
-	t := &terminal{width: width, height: height, theme: theme, firstModes: modes}
+func newTerminal(width, height int, profile profile, theme *Palette, modes modeSet) *terminal {
+	t := &terminal{width: width, height: height, profile: profile, theme: theme, firstModes: modes}
+	t.links.closed = !t.has(hyperlinks)
 	t.packer.links, t.capture, t.active = &t.links, t.newSnapshot, &t.main
 	t.palette = theme
 	t.main.setRows(t.blankRows(nil))
@@ -128,11 +130,18 @@ func (t *terminal) TakeReplies() []byte {
 	return replies
 }
 
-func (t *terminal) canReply() bool { return len(t.replies) < maxReplyBytes }
+func (t *terminal) canReply() bool { return t.has(otherAnswers) && len(t.replies) < maxReplyBytes }
 
 func (t *terminal) reply(format string, args ...any) {
 	if t.canReply() {
 		t.replies = fmt.Appendf(t.replies, format, args...)
+	}
+}
+
+// replyBasic gives one of the answers that even a basic terminal has.
+func (t *terminal) replyBasic(answer string) {
+	if t.has(basicAnswers) && len(t.replies) < maxReplyBytes {
+		t.replies = append(t.replies, answer...)
 	}
 }
 
@@ -147,7 +156,7 @@ func (t *terminal) OpenFrame() (serial uint64, open bool) { return t.frame.seria
 func (t *terminal) EndFrame() { t.frame.open, t.frame.before = false, nil }
 
 func (t *terminal) openFrame() {
-	if t.frame.open {
+	if t.frame.open || !t.has(synchronizing) {
 		return
 	}
 	t.frame.serial++
