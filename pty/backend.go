@@ -27,6 +27,7 @@ type backend interface {
 	discipline() Discipline
 
 	newInspector() inspector
+	companions() companionSet
 
 	// awaitExit calls exited before it makes a waiting write fail.
 	awaitExit(exited func(Exit))

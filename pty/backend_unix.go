@@ -16,6 +16,7 @@ type unixBackend struct {
 	*terminal
 	keeper  *keeperLink
 	program int
+	beside  *unixCompanions
 }
 
 func startBackend(config Config) (backend, error) { return startUnixBackend(config, nil) }
@@ -31,12 +32,20 @@ func startUnixBackend(config Config, clockPage *os.File) (*unixBackend, error) {
 	if spec.VirtualClock {
 		files = append(files, terminal.master, clockPage)
 	}
-	link, program, err := startKeeper(spec, files)
+	b := &unixBackend{terminal: terminal, beside: &unixCompanions{}}
+	companionFiles, err := b.beside.prepare(config.Companions, &spec)
+	if err == nil {
+		b.keeper, b.program, err = startKeeper(spec, append(files, companionFiles...))
+	}
 	if err != nil {
+		b.beside.close()
 		return nil, errors.Join(err, terminal.master.Close(), terminal.slave.Close())
 	}
-	return &unixBackend{terminal: terminal, keeper: link, program: program}, nil
+	b.beside.follow(b.keeper)
+	return b, nil
 }
+
+func (b *unixBackend) companions() companionSet { return b.beside }
 
 func (b *unixBackend) pid() int { return b.program }
 
@@ -47,21 +56,26 @@ func (b *unixBackend) newInspector() inspector {
 func (b *unixBackend) awaitExit(exited func(Exit)) {
 	defer b.release()
 	report, err := b.keeper.receive()
-	switch status := syscall.WaitStatus(report.Value); {
-	case err != nil:
+	if err != nil {
 		// A keeper that is killed takes the program with it.
 		exited(Exit{Signal: syscall.SIGKILL})
-	case status.Signaled():
-		exited(Exit{Signal: status.Signal()})
-	default:
-		exited(Exit{Code: status.ExitStatus()})
+		return
 	}
+	exited(exitOf(syscall.WaitStatus(report.Value)))
+}
+
+func exitOf(status syscall.WaitStatus) Exit {
+	if status.Signaled() {
+		return Exit{Signal: status.Signal()}
+	}
+	return Exit{Code: status.ExitStatus()}
 }
 
 func (b *unixBackend) awaitTree() { b.keeper.wait() }
 
 func (b *unixBackend) close(treeGone <-chan struct{}) error {
 	defer b.master.Close()
+	defer b.beside.close()
 	defer b.keeper.keepRunning()()
 	b.keeper.hangUp()
 	<-treeGone

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -30,6 +31,17 @@ type keeperLink struct {
 	verdict   keeper.ReportKind
 	survivors []int
 	rested    func(serial uint32)
+
+	// companions is complete once the program has started.
+	companions []*companionState
+	hungUp     atomic.Bool
+}
+
+// companionState is what a keeper has reported of a companion. exit is valid once ended is closed.
+type companionState struct {
+	pid   int
+	ended chan struct{}
+	exit  Exit
 }
 
 // startKeeper starts a keeper, which starts the program on the terminal that is the first of the files.
@@ -52,10 +64,15 @@ func startKeeper(spec keeper.Spec, files []*os.File) (link *keeperLink, program 
 	if err != nil {
 		return nil, 0, fmt.Errorf("the helper process ended before it started the program: %w", err)
 	}
+	return nil, 0, startError(report, spec.Path)
+}
+
+// startError reads the report of a start that failed.
+func startError(report keeper.Report, path string) error {
 	if report.Kind == keeper.Unsupported {
-		return nil, 0, unsupportedError(clock.Unsupported(report.Value).Error())
+		return unsupportedError(clock.Unsupported(report.Value).Error())
 	}
-	return nil, 0, &os.PathError{Op: "execute", Path: spec.Path, Err: syscall.Errno(report.Value)}
+	return &os.PathError{Op: "execute", Path: path, Err: syscall.Errno(report.Value)}
 }
 
 // loaderSettings is what the dynamic loader needed to start this binary, and so needs to start it again.
@@ -87,6 +104,11 @@ func (s loaderSettings) folder() string {
 	return s.firstFolder
 }
 
+// helperEnvironment is that of this binary when it is run again, in the role that the variable names.
+func helperEnvironment(variable string) []string {
+	return append([]string{variable + "=1", "GOMAXPROCS=1", "GORACE=atexit_sleep_ms=0"}, loader.variables...)
+}
+
 func spawnKeeper(files []*os.File) (*keeperLink, error) {
 	self, err := ownExecutable()
 	if err != nil {
@@ -104,7 +126,7 @@ func spawnKeeper(files []*os.File) (*keeperLink, error) {
 	defer theirs.Close()
 	process, err := os.StartProcess(self, []string{"tui-keeper"}, &os.ProcAttr{
 		Dir:   loader.folder(),
-		Env:   append([]string{keeper.Variable + "=1", "GOMAXPROCS=1", "GORACE=atexit_sleep_ms=0"}, loader.variables...),
+		Env:   helperEnvironment(keeper.Variable),
 		Files: append([]*os.File{null, null, null, theirs}, files...),
 		// A session of its own keeps it clear of signals meant for the server's terminal or process group.
 		Sys: &syscall.SysProcAttr{Setsid: true},
@@ -144,6 +166,12 @@ func (l *keeperLink) receive() (keeper.Report, error) {
 			l.verdict = report.Kind
 		case keeper.Rested:
 			l.rested(report.Value)
+		case keeper.CompanionStarted:
+			l.companions = append(l.companions, &companionState{pid: int(report.Value), ended: make(chan struct{})})
+		case keeper.CompanionExited:
+			index, status := report.Companion()
+			l.companions[index].exit = exitOf(status)
+			close(l.companions[index].ended)
 		default:
 			return report, nil
 		}
@@ -171,6 +199,7 @@ func (l *keeperLink) keepRunning() (stop func()) {
 
 // hangUp tells the keeper to end the tree. Reports can still be received.
 func (l *keeperLink) hangUp() {
+	l.hungUp.Store(true)
 	// This fails only if the keeper has already left, and its number then may be a stranger's.
 	_ = control(l.socket, func(fd int) error { return unix.Shutdown(fd, unix.SHUT_WR) })
 }

@@ -48,6 +48,8 @@ func (p *Process) readOutput() {
 
 // drain delivers all that has been written so far, and reports whether the terminal was then empty.
 func (p *Process) drain() bool {
+	// A companion whose pipe is full only seems to be asleep.
+	p.DrainCompanions()
 	total := 0
 	for n := 1; n > 0 && total < maxDrainBytes; total += n {
 		n, _ = p.readChunk()

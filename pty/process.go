@@ -39,6 +39,9 @@ type Config struct {
 
 	// VirtualTime, unless it is zero, runs the program on a virtual clock that starts at that time. See Advance.
 	VirtualTime time.Time
+
+	// Companions run beside the program. If there are any, nothing runs until Release.
+	Companions []Companion
 }
 
 // Exit is how a program ended.
@@ -54,7 +57,8 @@ type Process struct {
 	quietWindow bool
 	started     time.Time
 	// clock is nil on the real clock.
-	clock *virtualClock
+	clock      *virtualClock
+	companions []Companion
 
 	reader   outputReader
 	writer   inputWriter
@@ -89,7 +93,7 @@ func Start(config Config) (*Process, error) {
 
 func newProcess(config Config) *Process {
 	return &Process{
-		quietWindow: config.QuietWindow, started: time.Now(),
+		quietWindow: config.QuietWindow, started: time.Now(), companions: config.Companions,
 		reader: outputReader{deliver: config.Output, done: make(chan struct{})},
 		writer: inputWriter{turn: make(chan struct{}, 1)},
 		exited: make(chan struct{}), ended: make(chan struct{}), treeGone: make(chan struct{}),

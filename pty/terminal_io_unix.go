@@ -12,9 +12,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func (t *terminal) read(buffer []byte) (n int, err error) {
+func (t *terminal) read(buffer []byte) (int, error) { return readWithoutWaiting(t.master, buffer) }
+
+// readWithoutWaiting gives 0 if there is nothing for now, and an error at the end.
+func readWithoutWaiting(file *os.File, buffer []byte) (n int, err error) {
 	for err = unix.EINTR; errors.Is(err, unix.EINTR); {
-		err = control(t.master, func(fd int) (err error) {
+		err = control(file, func(fd int) (err error) {
 			n, err = unix.Read(fd, buffer)
 			return err
 		})

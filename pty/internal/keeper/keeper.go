@@ -10,7 +10,9 @@
 package keeper
 
 import (
+	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -27,7 +29,6 @@ const (
 )
 
 const (
-	hangUpGrace = 250 * time.Millisecond
 	// Another user's process, or one stuck in the kernel, cannot be ended.
 	killLimit   = 2 * time.Second
 	rescanPause = 5 * time.Millisecond
@@ -38,16 +39,27 @@ func init() {
 		run()
 		syscall.Exit(0)
 	}
+	if _, marked := syscall.Getenv(GateVariable); marked {
+		runGate()
+		syscall.Exit(0)
+	}
 }
 
 type keeper struct {
-	treeMutex sync.Mutex
-	tree      *proc.Tree
-	childless chan struct{}
+	program    int
+	companions []int
+	// tree is all that is below the keeper, and programTree the same without the companions.
+	tree, programTree *lockedTree
+	childless         chan struct{}
+	tearingDown       atomic.Bool
 }
 
-func newKeeper(program int) *keeper {
-	return &keeper{tree: proc.NewTree(program), childless: make(chan struct{})}
+func newKeeper(program int, companions []int) *keeper {
+	return &keeper{
+		program: program, companions: companions, childless: make(chan struct{}),
+		tree:        &lockedTree{tree: proc.NewTree(program, companions...)},
+		programTree: &lockedTree{tree: proc.NewTreeWithoutCompanions(program)},
+	}
 }
 
 func run() {
@@ -61,36 +73,14 @@ func run() {
 		runOnVirtualClock(spec)
 		return
 	}
-	program, err := start(spec, syscall.ForkExec)
+	k := start(spec, inherit(spec, terminalFD+1), syscall.ForkExec)
 	_ = syscall.Close(terminalFD)
-	if !reportStart(program, err) {
+	if k == nil {
 		return
 	}
-	k := newKeeper(program)
-	go k.reap(program)
+	go k.reap()
 	readFull(linkFD, make([]byte, 1))
 	k.tearDown()
-}
-
-func start(spec Spec, launch func(path string, args []string, attributes *syscall.ProcAttr) (int, error)) (int, error) {
-	syscall.CloseOnExec(linkFD)
-	syscall.CloseOnExec(terminalFD)
-	spec.Mark.Apply()
-	attributes := prepare()
-	defer ignoreTermination()
-	return launch(spec.Path, spec.Args, &syscall.ProcAttr{
-		Dir: spec.Dir, Env: spec.Env, Files: []uintptr{terminalFD, terminalFD, terminalFD}, Sys: attributes,
-	})
-}
-
-func reportStart(program int, err error) (started bool) {
-	if err != nil {
-		errno, _ := err.(syscall.Errno) //nolint:errorlint // syscall returns it bare
-		send(Report{Kind: Failed, Value: uint32(errno)})
-		return false
-	}
-	send(Report{Kind: Started, Value: uint32(program)})
-	return true
 }
 
 func send(report Report) {
@@ -98,29 +88,47 @@ func send(report Report) {
 	_, _ = syscall.Write(linkFD, report.encode())
 }
 
-func (k *keeper) reap(program int) {
+func (k *keeper) reap() {
 	for {
 		var status syscall.WaitStatus
 		pid, err := syscall.Wait4(-1, &status, 0, nil)
-		if pid == program {
+		if pid == k.program {
 			send(Report{Kind: Exited, Value: uint32(status)})
+		} else if err == nil {
+			k.noteEnd(pid, status)
 		}
 		if err == syscall.ECHILD {
 			break
 		}
 	}
-	if len(k.members()) == 0 {
+	if len(k.tree.members()) == 0 {
 		send(Report{Kind: Emptied})
 		syscall.Exit(0)
 	}
 	close(k.childless)
 }
 
+// noteEnd is told of each process other than the program that has ended.
+func (k *keeper) noteEnd(pid int, status syscall.WaitStatus) {
+	if index := slices.Index(k.companions, pid); index >= 0 && !k.tearingDown.Load() {
+		// Its number may come round again.
+		k.companions[index] = 0
+		send(companionExited(index, status))
+	}
+}
+
 func (k *keeper) tearDown() {
-	emptied := end(k.signal, func() bool {
+	k.tearingDown.Store(true)
+	request := hangUp
+	if len(k.companions) > 0 {
+		// The program may need its servers while it ends.
+		hangUp.end(k.programTree.signal, func() bool { return len(k.programTree.members()) == 0 })
+		request = terminate
+	}
+	emptied := request.end(k.tree.signal, func() bool {
 		select {
 		case <-k.childless:
-			return len(k.members()) == 0
+			return len(k.tree.members()) == 0
 		default:
 			return false
 		}
@@ -129,7 +137,7 @@ func (k *keeper) tearDown() {
 		send(Report{Kind: Emptied})
 		return
 	}
-	for _, pid := range k.members() {
+	for _, pid := range k.tree.members() {
 		send(Report{Kind: Survivor, Value: uint32(pid)})
 	}
 	send(Report{Kind: GaveUp})
@@ -139,36 +147,54 @@ func (k *keeper) tearDown() {
 func EndMarked(mark proc.Mark) (survivors []int) {
 	// One scan can miss a process that forks and exits meanwhile.
 	gone := func() bool { return len(mark.Members()) == 0 && len(mark.Members()) == 0 } //nolint:staticcheck // see above
-	if end(mark.Signal, gone) {
+	if hangUp.end(mark.Signal, gone) {
 		return nil
 	}
 	return mark.Members()
 }
 
-// end hangs up, then kills, and reports whether all were gone in time.
-func end(signal func(...syscall.Signal), gone func() bool) bool {
-	// A stopped process acts on SIGHUP only once it is continued.
-	signal(syscall.SIGHUP, syscall.SIGCONT)
-	for begun := time.Now(); time.Since(begun) < hangUpGrace+killLimit; {
+// ending is a request to end, and how long a process may take over that before it is killed.
+type ending struct {
+	signal syscall.Signal
+	grace  time.Duration
+}
+
+var (
+	hangUp = ending{syscall.SIGHUP, 250 * time.Millisecond}
+	// To a server SIGHUP means that it should read its settings again. A database that is killed leaves shared memory behind.
+	terminate = ending{syscall.SIGTERM, time.Second}
+)
+
+// end asks, then kills, and reports whether all were gone in time.
+func (e ending) end(signal func(...syscall.Signal), gone func() bool) bool {
+	// A stopped process acts on a signal only once it is continued.
+	signal(e.signal, syscall.SIGCONT)
+	for begun := time.Now(); time.Since(begun) < e.grace+killLimit; {
 		<-time.After(rescanPause)
 		if gone() {
 			return true
 		}
-		if time.Since(begun) >= hangUpGrace {
+		if time.Since(begun) >= e.grace {
 			signal(syscall.SIGKILL)
 		}
 	}
 	return false
 }
 
-func (k *keeper) signal(signals ...syscall.Signal) {
-	k.treeMutex.Lock()
-	defer k.treeMutex.Unlock()
-	k.tree.Signal(signals...)
+// lockedTree is a tree that is safe for concurrent use.
+type lockedTree struct {
+	mutex sync.Mutex
+	tree  *proc.Tree
 }
 
-func (k *keeper) members() []int {
-	k.treeMutex.Lock()
-	defer k.treeMutex.Unlock()
-	return k.tree.Members()
+func (t *lockedTree) signal(signals ...syscall.Signal) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.tree.Signal(signals...)
+}
+
+func (t *lockedTree) members() []int {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.tree.Members()
 }

@@ -14,15 +14,10 @@ func runOnVirtualClock(spec Spec) {
 	syscall.CloseOnExec(pageFD)
 	owner := clockOwner{hungUp: make(chan struct{})}
 	supervisor := clock.NewSupervisor(clock.Files{Link: linkFD, Terminal: terminalFD, Master: masterFD, Page: pageFD}, owner)
-	program, err := start(spec, supervisor.Launch)
-	if reason, unsupported := err.(clock.Unsupported); unsupported { //nolint:errorlint // it comes bare
-		send(Report{Kind: Unsupported, Value: uint32(reason)})
+	k := start(spec, inherit(spec, pageFD+1), supervisor.Launch)
+	if k == nil {
 		return
 	}
-	if !reportStart(program, err) {
-		return
-	}
-	k := newKeeper(program)
 	go func() {
 		<-owner.hungUp
 		k.tearDown()

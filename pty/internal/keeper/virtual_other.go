@@ -4,4 +4,4 @@ package keeper
 
 import "syscall"
 
-func runOnVirtualClock(Spec) { reportStart(0, syscall.ENOSYS) }
+func runOnVirtualClock(Spec) { reportFailure(syscall.ENOSYS) }

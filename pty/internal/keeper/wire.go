@@ -18,12 +18,18 @@ type Spec struct {
 	Mark      proc.Mark
 	// VirtualClock says that the keeper has also inherited the terminal's master, and the clock's page.
 	VirtualClock bool
+	// Companions is how many times the same is started again, off the terminal. It is then a gate, and the keeper has
+	// also inherited the link of the program's gate, and CompanionFiles for each companion.
+	Companions int
 }
 
 // Encode gives a length, and then strings that each end in NUL.
 func (s Spec) Encode() []byte {
 	var body []byte
-	head := []string{s.Path, s.Dir, strconv.FormatUint(uint64(s.Mark), 10), strconv.FormatBool(s.VirtualClock), strconv.Itoa(len(s.Args))}
+	head := []string{
+		s.Path, s.Dir, strconv.FormatUint(uint64(s.Mark), 10), strconv.FormatBool(s.VirtualClock),
+		strconv.Itoa(s.Companions), strconv.Itoa(len(s.Args)),
+	}
 	for _, field := range slices.Concat(head, s.Args, s.Env) {
 		body = append(append(body, field...), 0)
 	}
@@ -44,11 +50,12 @@ func readSpec(fd int) (Spec, bool) {
 		fields, body = append(fields, string(body[:end])), body[end+1:]
 	}
 	mark, _ := strconv.ParseUint(fields[2], 10, 64)
-	count, err := strconv.Atoi(fields[4])
-	lists := fields[5:]
+	companions, _ := strconv.Atoi(fields[4])
+	count, err := strconv.Atoi(fields[5])
+	lists := fields[6:]
 	return Spec{
 		Path: fields[0], Dir: fields[1], Mark: proc.Mark(mark), VirtualClock: fields[3] == "true",
-		Args: lists[:count], Env: lists[count:],
+		Companions: companions, Args: lists[:count], Env: lists[count:],
 	}, err == nil
 }
 
@@ -58,6 +65,7 @@ type ReportKind byte
 // A keeper sends Failed with an errno, or else Started with a process ID and later Exited with a wait status.
 // Unless it is killed, it ends with Emptied, or with a Survivor for each process ID that it could not end and GaveUp.
 // On a virtual clock it may send Unsupported with a reason in place of Failed, and Rested with an order's serial number.
+// For each companion it sends CompanionStarted with a process ID, before Started, and may later send CompanionExited.
 const (
 	Failed ReportKind = iota + 1
 	Started
@@ -67,12 +75,26 @@ const (
 	GaveUp
 	Unsupported
 	Rested
+	CompanionStarted
+	CompanionExited
 )
 
 // Report is a message from a keeper.
 type Report struct {
 	Kind  ReportKind
 	Value uint32
+}
+
+// A wait status takes this many bits.
+const statusBits = 16
+
+func companionExited(index int, status syscall.WaitStatus) Report {
+	return Report{Kind: CompanionExited, Value: uint32(index)<<statusBits | uint32(uint16(status))}
+}
+
+// Companion reads the value of CompanionExited.
+func (r Report) Companion() (index int, status syscall.WaitStatus) {
+	return int(r.Value >> statusBits), syscall.WaitStatus(uint16(r.Value))
 }
 
 // ReportSize is the length of a Report on the link.

@@ -2,7 +2,6 @@ package proc
 
 import (
 	"slices"
-	"strconv"
 	"syscall"
 )
 
@@ -14,6 +13,8 @@ type Mark uint64
 const (
 	limitOnLocks = 10
 	unlimited    = ^uint64(0)
+	// markBit sets a mark apart from any limit that somebody would choose.
+	markBit = 1 << 62
 )
 
 // NewMark makes a mark from random bits, if the hard limit leaves room for it.
@@ -22,7 +23,7 @@ func NewMark(random uint64) Mark {
 	if syscall.Getrlimit(limitOnLocks, &limit) != nil || limit.Max != unlimited {
 		return 0
 	}
-	return Mark(random>>2 | 1<<62)
+	return Mark(random>>2|markBit) &^ companionBit
 }
 
 // Apply marks the calling process, and so all that it starts.
@@ -55,7 +56,7 @@ func (m Mark) FindsAll() bool {
 }
 
 func (m Mark) isOn(reader *Reader, pid int) bool {
-	if m == 0 || !contains(reader.File("/proc/"+strconv.Itoa(pid)+"/limits"), " "+strconv.FormatUint(uint64(m), 10)+" ") {
+	if m == 0 || markOf(reader, pid)&^companionBit != m {
 		return false
 	}
 	stat := reader.Stat(pid, pid)

@@ -10,19 +10,22 @@ import (
 // Tree is a program and what is known to descend from it. macOS has no subreaper, so a process that left the
 // program's session and lost its parent before a scan saw it is not found.
 type Tree struct {
-	program int
 	// known maps members to their start times, which tell them from later owners of the same number.
 	known map[int]syscall.Timeval
-	// programGone stops the search by session, whose number a stranger may then take.
-	programGone bool
+	// leaders are those of the program and its companions that still run. Once one has gone, a stranger may take the
+	// number of its session.
+	leaders []int
 }
 
-// NewTree follows a program that the caller has started.
-func NewTree(program int) *Tree { return &Tree{program: program} }
+const zombie = 5
+
+// NewTree follows a program, and its companions, that the caller has started.
+func NewTree(program int, companions ...int) *Tree {
+	return &Tree{leaders: append([]int{program}, companions...)}
+}
 
 // Members lists the tree. Call it as soon as the program has been reaped, to note what it left behind.
 func (t *Tree) Members() []int {
-	const zombie = 5
 	all := listProcesses()
 	if len(all) == 0 {
 		return nil
@@ -39,17 +42,20 @@ func (t *Tree) Members() []int {
 			}
 		}
 	}
-	_, running := found[t.program]
-	t.known, t.programGone = found, t.programGone || !running
+	t.known = found
+	t.leaders = slices.DeleteFunc(t.leaders, func(leader int) bool {
+		_, running := found[leader]
+		return !running
+	})
 	return slices.Sorted(maps.Keys(found))
 }
 
 func (t *Tree) inSession(pid int) bool {
-	if t.programGone || pid == 0 {
+	if len(t.leaders) == 0 || pid == 0 {
 		return false
 	}
 	session, err := syscall.Getsid(pid)
-	return err == nil && session == t.program
+	return err == nil && slices.Contains(t.leaders, session)
 }
 
 // Signal sends each signal to every member.

@@ -13,10 +13,13 @@ const (
 
 // Tree is a program and all that descends from it. The calling process must be their subreaper, and have no other
 // children.
-type Tree struct{ reader Reader }
+type Tree struct {
+	reader          Reader
+	skipsCompanions bool
+}
 
-// NewTree follows a program that the caller has started.
-func NewTree(int) *Tree { return &Tree{} }
+// NewTree follows a program, and its companions, that the caller has started.
+func NewTree(int, ...int) *Tree { return &Tree{} }
 
 // Members lists the tree, parents first.
 func (t *Tree) Members() []int {
@@ -25,6 +28,9 @@ func (t *Tree) Members() []int {
 		for _, tid := range t.reader.Threads(pids[i]) {
 			pids = t.reader.AppendChildren(pids, pids[i], tid)
 		}
+	}
+	if t.skipsCompanions {
+		return slices.DeleteFunc(pids[1:], IsCompanion)
 	}
 	return pids[1:]
 }
