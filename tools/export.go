@@ -44,6 +44,8 @@ type exportIn struct {
 	Path   string `json:"path" syntax:"path" required:"true" doc:"The file to write."`
 	Format string `json:"format" enum:"png svg html gif cast scenario" doc:"Default from the extension."`
 	Paced  bool   `json:"paced" doc:"For a gif: type text out, and hold each step long enough to read."`
+
+	Overwrite bool `json:"overwrite" doc:"Replace a file even if it is no earlier export of this format."`
 }
 
 func (in *exportIn) check() error {
@@ -71,6 +73,10 @@ func (in *exportIn) checkFormat() error {
 	return nil
 }
 
+var exportKinds = map[string]files.Kind{
+	"png": files.PNG, "svg": files.SVG, "html": files.Trace, "gif": files.GIF, "cast": files.Cast, "scenario": files.Scenario,
+}
+
 type exportOut struct {
 	sessionStatus
 	Path      *string `json:"path" doc:"Absolute."`
@@ -88,14 +94,19 @@ func exportSession() *Tool {
 		},
 		run: func(c *call, in *exportIn, out *exportOut) error {
 			out.Path, out.Format = &in.Path, &in.Format
+			file := files.Output{Path: in.Path, Kind: exportKinds[in.Format], Overwrite: in.Overwrite}
+			if err := file.Check(); err != nil {
+				return fault.Advise(fault.IOError.Errorf("%w", err),
+					fault.Try("give another %s", fault.Argument("path")), fault.Try("set %s", fault.Argument("overwrite")))
+			}
 			data, truncated, err := export(c, in)
 			if err != nil {
 				return err
 			}
-			if err := files.Write(*out.Path, data, 0o666); err != nil {
+			if out.Bytes, err = file.Write(data); err != nil {
 				return fault.IOError.Errorf("%w; give a path in a folder that exists and can be written", err)
 			}
-			out.Bytes, out.Truncated = len(data), truncated
+			out.Truncated = truncated
 			return nil
 		},
 	})

@@ -10,4 +10,4 @@ steps:
   - send_keys: {keys: Add pears to the list, press: [enter]}
   - assert_contains: {text: No changed files}
   - send_keys: {keys: "4", expect: Author}
-  - export_session: {path: "${{ dir }}/demo.gif", paced: true}
+  - export_session: {path: "${{ dir }}/demo.gif", paced: true, overwrite: true}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/explore"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
@@ -36,6 +37,7 @@ Exit status: 0 no finding, 1 findings, 2 it could not run, 130 interrupted.`
 
 type auditFlags struct {
 	explore.Audit
+	outputs
 	press, quit, skip []string
 	clock, html, out  string
 	json              bool
@@ -55,6 +57,7 @@ func auditCommand() *cobra.Command {
 	set.Float64Var(&f.MinContrast, "min-contrast", 3, "the least contrast of text, as a WCAG `ratio`")
 	set.StringVar(&f.html, "html", "", "write a page with pictures to this `file`")
 	set.StringVar(&f.out, "out", "", "write a scenario for each finding to this `folder`")
+	f.addFlag(set)
 	set.BoolVar(&f.json, "json", false, "print one JSON report instead of text")
 	addClockFlag(set, &f.clock)
 	return command
@@ -76,7 +79,7 @@ func (f *auditFlags) check() error {
 	if !(f.MinContrast > 1 && f.MinContrast <= 21) {
 		return fmt.Errorf("--min-contrast is %v, but must be above 1 and at most 21", f.MinContrast)
 	}
-	return checkClock(f.clock)
+	return cmp.Or(f.checkOutput(f.html, files.AuditReport), checkClock(f.clock))
 }
 
 func (f *auditFlags) routes(words []string, isCommand bool) (routes []explore.Route, err error) {

@@ -40,7 +40,7 @@ func (f *auditFlags) conclude(command *cobra.Command, subject string, report exp
 		finding := auditFinding{Check: flaw.Check, Message: flaw.Message, Fix: flaw.Fix}
 		if counts[flaw.Check]++; f.out != "" {
 			finding.Scenario = filepath.Join(f.out, fmt.Sprintf("%s-%d.yaml", flaw.Check, counts[flaw.Check]))
-			problems = append(problems, files.Write(finding.Scenario, flaw.Scenario.Bytes(), 0o666))
+			problems = append(problems, f.writeOutput(finding.Scenario, files.Scenario, flaw.Scenario.Bytes()))
 		}
 		printed.Findings = append(printed.Findings, finding)
 		entries = append(entries, render.AuditEntry{Check: string(flaw.Check), Message: flaw.Message, Fix: flaw.Fix, Pictures: flaw.Pictures})
@@ -55,7 +55,7 @@ func (f *auditFlags) conclude(command *cobra.Command, subject string, report exp
 		summary += fmt.Sprintf(", %d unfinished", len(report.Gaps))
 	}
 	if f.html != "" {
-		problems = append(problems, files.Write(f.html, render.Audit(subject, summary, entries), 0o666))
+		problems = append(problems, f.writeOutput(f.html, files.AuditReport, render.Audit(subject, summary, entries)))
 	}
 	out := newStatusLine(command.OutOrStdout())
 	if f.json {

@@ -63,8 +63,10 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 	}
 	arguments, r := addToolFlags(command, tool), newRemote(command)
 	var imagePath *string
+	var image outputs
 	if len(tool.Results) == 0 {
 		imagePath = command.Flags().StringP("output", "o", "", "write the image to this `file` (default stdout)")
+		image.addFlag(command.Flags())
 	}
 	command.RunE = func(command *cobra.Command, args []string) error {
 		call, err := arguments.call(args)
@@ -81,10 +83,10 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 		case result.PNG == nil:
 			return r.report(result, func(wire.Fields) { r.println(describeFields(result.JSON, "success", "error", "error_code")) })
 		case *imagePath == "":
-			_, err = os.Stdout.Write(result.PNG)
+			_, err = os.Stdout.Write(files.PNG.Stamped(result.PNG))
 			return err
 		}
-		if err := files.Write(*imagePath, result.PNG, 0o666); err != nil {
+		if err := image.writeOutput(*imagePath, files.PNG, result.PNG); err != nil {
 			return err
 		}
 		return r.report(result, nil)

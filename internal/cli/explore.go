@@ -43,6 +43,7 @@ Exit status: 0 nothing found, 1 a finding, 2 bad usage or a program that cannot 
 
 type exploreFlags struct {
 	explore.Config
+	outputs
 	keys       []string
 	out        string
 	shrinkTime time.Duration
@@ -64,6 +65,7 @@ func exploreCommand() *cobra.Command {
 	set.IntVar(&f.Steps, "steps", 0, "stop after this many inputs")
 	set.Var((*durationFlag)(&f.Duration), "duration", "stop after this long, such as 90 or 5m (default 1m, unless --steps is given)")
 	set.StringVar(&f.out, "out", "", "the scenario `file` to write for a finding (default explore-SEED.yaml)")
+	f.addFlag(set)
 	set.StringArrayVar(&f.keys, "keys", nil, "press only these `keys`, separated by commas, and type only --text")
 	set.StringArrayVar(&f.Texts, "text", nil, "`text` to type, instead of the built-in awkward texts; may be repeated")
 	set.BoolVar(&f.NoMouse, "no-mouse", false, "do not click or scroll")
@@ -126,7 +128,7 @@ func (f *exploreFlags) complete(given func(flag string) bool, words []string) er
 	case folderErr != nil || !folder.IsDir() || outErr == nil && out.IsDir():
 		return fmt.Errorf("--out is %q, but must name a file in a folder that exists", f.out)
 	}
-	return cmp.Or(checkClock(f.Clock), f.Check())
+	return cmp.Or(f.checkOutput(f.out, files.Scenario), checkClock(f.Clock), f.Check())
 }
 
 func (f *exploreFlags) execute(command *cobra.Command, words []string) error {
@@ -175,7 +177,7 @@ func (f *exploreFlags) reportFinding(ctx context.Context, out *statusLine, found
 	}
 
 	content := f.Scenario(finding, f.out)
-	if err := files.Write(f.out, content, 0o666); err != nil {
+	if err := f.writeOutput(f.out, files.Scenario, content); err != nil {
 		return fmt.Errorf("%w; the scenario was:\n%s", err, content)
 	}
 	say(out, "replay it with: mcp-tui-test test %s\n", shell.Quote(f.out))

@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -20,6 +18,7 @@ import (
 
 func (s *inspectSettings) verifyCommand() *cobra.Command {
 	var path string
+	var report outputs
 	var checks []*inspector.Check
 	cmd := s.leaf("verify", "Check a server without calling its tools", 0, 0, func(r *inspection, _ []string) error {
 		made := inspector.Verify(r.session, r.step)
@@ -30,8 +29,12 @@ func (s *inspectSettings) verifyCommand() *cobra.Command {
 		return r.printChecks(checks)
 	})
 	cmd.Flags().StringVar(&path, "junit", "", "also write a JUnit report to this `file`")
+	report.addFlag(cmd.Flags())
 	verify := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := report.checkOutput(path, files.JUnitReport); err != nil {
+			return err
+		}
 		start := time.Now()
 		err := verify(cmd, args)
 		if path == "" {
@@ -41,12 +44,12 @@ func (s *inspectSettings) verifyCommand() *cobra.Command {
 		if checks == nil {
 			checks = []*inspector.Check{{Name: "handshake", Status: inspector.Fail, Details: []string{err.Error()}}}
 		}
-		return cmp.Or(writeChecks(path, checks, time.Since(start)), err)
+		return cmp.Or(report.writeChecks(path, checks, time.Since(start)), err)
 	}
 	return cmd
 }
 
-func writeChecks(path string, checks []*inspector.Check, elapsed time.Duration) error {
+func (o *outputs) writeChecks(path string, checks []*inspector.Check, elapsed time.Duration) error {
 	var cases []junit.Case
 	for _, check := range checks {
 		details := plain.Text(strings.Join(check.Details, "\n"))
@@ -61,13 +64,10 @@ func writeChecks(path string, checks []*inspector.Check, elapsed time.Duration) 
 		cases = append(cases, c)
 	}
 	data, err := junit.Report("verify", cases, float64(elapsed.Milliseconds())/1000)
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o777)
-	}
 	if err != nil {
 		return err
 	}
-	return files.Write(path, data, 0o666)
+	return o.writeOutput(path, files.JUnitReport, data)
 }
 
 func (r *inspection) printChecks(checks []*inspector.Check) error {

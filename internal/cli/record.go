@@ -50,7 +50,7 @@ func recordCommand() *cobra.Command {
 	set := command.Flags()
 	set.SetInterspersed(false)
 	set.StringVarP(&r.out, "out", "o", "", "the scenario `file` to write")
-	set.BoolVar(&r.force, "force", false, "replace the file and its snapshots if they exist")
+	set.BoolVar(&r.force, "force", false, "replace the file even if it is no earlier recording, and its snapshots")
 	set.StringVar(&r.size, "size", "", "the program's `WIDTHxHEIGHT` (default this terminal's)")
 	set.StringVar(&r.snapshotName, "snapshot-key", `ctrl+\`, "the `key` that adds a snapshot of the screen")
 	set.StringVar(&r.stopName, "stop-key", "ctrl+]", "the `key` that ends the recording while the program runs")
@@ -78,7 +78,7 @@ func (r *recorder) execute(command *cobra.Command, args []string) error {
 	for _, problem := range r.problems {
 		complain(command, problem.Error())
 	}
-	if err := r.call(command.Context(), "export_session", rawjson.NewMember("path", r.out), rawjson.NewMember("format", "scenario")); err != nil {
+	if err := r.call(command.Context(), "export_session", rawjson.NewMember("path", r.out), rawjson.NewMember("format", "scenario"), rawjson.NewMember("overwrite", r.force)); err != nil {
 		return err
 	}
 	complain(command, fmt.Sprintf("wrote %s; run it with: %s test %s", r.out, version.Name, shell.Quote(r.out)))
@@ -102,7 +102,7 @@ func (r *recorder) prepare(command string) (spec session.Spec, err error) {
 	}
 	spec, terminal := session.NewSpec(command), terminalSize()
 	spec.Width, spec.Height = min(terminal.Width, screen.MaxWidth), min(terminal.Height, screen.MaxHeight)
-	_, statErr := os.Lstat(r.out)
+	taken := files.Output{Path: r.out, Kind: files.Scenario, Overwrite: r.force}.Check()
 	switch _, sizeErr := fmt.Sscanf(strings.ToLower(r.size)+"\n", "%dx%d\n", &spec.Width, &spec.Height); {
 	case r.out == "":
 		return spec, errors.New("give the file to write, as in --out tests/first.yaml")
@@ -110,8 +110,8 @@ func (r *recorder) prepare(command string) (spec session.Spec, err error) {
 		return spec, errors.New("--snapshot-key and --stop-key are the same; give each its own")
 	case r.size != "" && (sizeErr != nil || spec.Width < 1 || spec.Height < 1):
 		return spec, fmt.Errorf("--size is %q, but must be WIDTHxHEIGHT, such as 80x24", r.size)
-	case statErr == nil && !r.force:
-		return spec, fmt.Errorf("%s exists; give another --out, or --force to replace it", r.out)
+	case taken != nil:
+		return spec, fmt.Errorf("%w; give another --out, or --force to replace it", taken)
 	case checkTerminal() != nil:
 		return spec, errors.New("stdin and stdout must be a terminal, since a person uses the program there")
 	case spec.Width > terminal.Width || spec.Height > terminal.Height:

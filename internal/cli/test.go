@@ -24,9 +24,10 @@ const maxRepeat = 1_000_000
 
 type testFlags struct {
 	scenario.Suite
-	run, shard, junit, html string
-	tags, skipTags          []string
-	json                    bool
+	testReports
+	run, shard     string
+	tags, skipTags []string
+	json           bool
 }
 
 func testCommand() *cobra.Command {
@@ -52,6 +53,7 @@ func testCommand() *cobra.Command {
 	set.StringVar(&f.shard, "shard", "1/1", "run only part `I/N` of the scenarios, counting from 1")
 	set.StringVar(&f.junit, "junit", "", "write a JUnit report to this `file`")
 	set.StringVar(&f.html, "html", "", "write a report with every test's trace to this `file`")
+	f.addFlag(set)
 	set.BoolVar(&f.json, "json", false, "print one JSON report instead of lines")
 	set.StringVar(&f.TraceFolder, "traces", "tui-traces", "the `folder` for failures' HTML traces; empty for none")
 	return command
@@ -65,13 +67,18 @@ func (f *testFlags) execute(command *cobra.Command, paths []string) error {
 		annotations = scenario.NewAnnotations(command.ErrOrStderr(), os.Getenv)
 	}
 	host.SurviveBrokenPipe()
+	if err := f.checkReports(); err != nil {
+		return err
+	}
 	cases, err := f.choose(paths)
 	if _, ok := errors.AsType[*scenario.Mistake](err); ok {
 		annotations.Mistakes(err)
 	}
 	if err != nil {
-		return err
+		return errors.Join(err, f.writeReports(nil, 0, err))
 	}
+	// The report of an earlier run must not stand for this one. If it cannot be replaced, that is told at the end.
+	_ = f.writeReports(nil, 0, errUnfinished)
 	ctx, stop := host.UntilSignal(command.Context())
 	defer stop()
 	out := command.OutOrStdout()
@@ -89,12 +96,11 @@ func (f *testFlags) execute(command *cobra.Command, paths []string) error {
 	}
 	resume()
 	annotations.Results(tallies)
-	if f.html != "" {
-		err = errors.Join(err, scenario.WriteHTML(f.html, tallies, elapsed))
+	trouble := runErr
+	if ctx.Err() != nil {
+		trouble = nil
 	}
-	if f.junit != "" {
-		err = errors.Join(err, scenario.WriteJUnit(f.junit, tallies, elapsed))
-	}
+	err = errors.Join(err, f.writeReports(tallies, elapsed, trouble))
 	switch {
 	case err == nil && ctx.Err() != nil:
 		return exitInterrupted

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +18,7 @@ import (
 func Load(paths []string) ([]*Scenario, error) {
 	var scenarios []*Scenario
 	var problems []error
-	seen := map[string]bool{}
+	seen, searched := map[string]bool{}, map[string]bool{}
 	// lists are the named files that are lists of steps. A wildcard may have named them along with those that include them.
 	lists := map[string]int{}
 	add := func(path string, named bool) {
@@ -47,22 +46,7 @@ func Load(paths []string) ([]*Scenario, error) {
 			add(root, true)
 			continue
 		}
-		// The slash lets the root be a link to a folder.
-		root += "/"
-		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || path == root {
-				return err
-			}
-			skipped := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"
-			switch extension := strings.ToLower(filepath.Ext(path)); {
-			case entry.IsDir() && skipped:
-				return filepath.SkipDir
-			case !entry.IsDir() && !skipped && (extension == ".yaml" || extension == ".yml"):
-				add(path, false)
-			}
-			return nil
-		})
-		problems = append(problems, err)
+		problems = append(problems, searchFolder(root, searched, func(path string) { add(path, false) }))
 	}
 	for _, scenario := range scenarios {
 		for _, identity := range scenario.included {
@@ -75,6 +59,30 @@ func Load(paths []string) ([]*Scenario, error) {
 		return nil, err
 	}
 	return scenarios, nil
+}
+
+// searchFolder finds the YAML files below a folder. It follows links, and so keeps the real paths of the folders that
+// it has searched.
+func searchFolder(folder string, searched map[string]bool, found func(path string)) error {
+	identity := scenariofile.Folder(folder + "/")
+	if searched[identity] {
+		return nil
+	}
+	searched[identity] = true
+	entries, err := os.ReadDir(folder)
+	problems := []error{err}
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
+			continue
+		}
+		path := filepath.Join(folder, entry.Name())
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			problems = append(problems, searchFolder(path, searched, found))
+		} else if extension := strings.ToLower(filepath.Ext(path)); extension == ".yaml" || extension == ".yml" {
+			found(path)
+		}
+	}
+	return errors.Join(problems...)
 }
 
 func identityOf(path string) string {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/junit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 )
 
@@ -89,9 +90,18 @@ func WriteJSON(out io.Writer, tallies []*Tally, elapsed time.Duration) error {
 	return encoder.Encode(report)
 }
 
-// WriteJUnit writes a JUnit report to a file.
-func WriteJUnit(path string, tallies []*Tally, elapsed time.Duration) error {
+// troubleTitle names the failure that stands in a report for a run that could not be made or completed.
+const troubleTitle = "the scenarios could not be run"
+
+// JUnitReport has every case, after a failure for any trouble with the run itself.
+func JUnitReport(tallies []*Tally, elapsed time.Duration, trouble error) ([]byte, error) {
 	var cases []junit.Case
+	if trouble != nil {
+		text := plain.Text(trouble.Error())
+		message, _, _ := strings.Cut(text, "\n")
+		problem := &junit.Problem{Message: message, Text: text}
+		cases = append(cases, junit.Case{Name: troubleTitle, ClassName: version.Name, Failure: problem})
+	}
 	for _, t := range tallies {
 		c := junit.Case{Name: t.Title(), ClassName: t.Path, File: t.Path, Time: inSeconds(t.Elapsed)}
 		switch t.Verdict() {
@@ -106,11 +116,7 @@ func WriteJUnit(path string, tallies []*Tally, elapsed time.Duration) error {
 		}
 		cases = append(cases, c)
 	}
-	data, err := junit.Report("scenarios", cases, inSeconds(elapsed))
-	if err != nil {
-		return err
-	}
-	return writeFile(path, data)
+	return junit.Report("scenarios", cases, inSeconds(elapsed))
 }
 
 func (f *Failure) heading() string {
@@ -138,8 +144,8 @@ func (t *Tally) DescribeRuns() string {
 	return fmt.Sprintf("failed all %d runs", t.Runs)
 }
 
-// WriteHTML writes one page with every case, and the traces that the suite kept.
-func WriteHTML(path string, tallies []*Tally, elapsed time.Duration) error {
+// HTMLReport is JUnitReport as one page, with the traces that the suite kept.
+func HTMLReport(tallies []*Tally, elapsed time.Duration, trouble error) []byte {
 	tests := make([]render.ReportedTest, len(tallies))
 	for i, t := range tallies {
 		tests[i] = render.ReportedTest{
@@ -158,7 +164,11 @@ func WriteHTML(path string, tallies []*Tally, elapsed time.Duration) error {
 			}
 		}
 	}
-	return writeFile(path, render.Report(tests, time.Now().Add(-elapsed), elapsed))
+	if trouble != nil {
+		failure := &render.ReportedFailure{Message: plain.Text(trouble.Error())}
+		tests = append(tests, render.ReportedTest{Title: troubleTitle, Failure: failure})
+	}
+	return render.Report(tests, time.Now().Add(-elapsed), elapsed)
 }
 
 // Explanation starts with the place, in the form that editors and CI systems link.

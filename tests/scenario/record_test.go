@@ -49,7 +49,7 @@ steps:
   - wait_for: {exit: true}
     want: {exit_code: 3}
 `
-	if got := p.read("tests/login.yaml"); got != want {
+	if got := p.read("tests/login.yaml"); !strings.HasPrefix(got, want+"# mcp-tui-test scenario") {
 		t.Errorf("got\n%s", got)
 	}
 	p.env = []string{"TUI_PASSWORD=hunter2"}

@@ -801,6 +801,8 @@ type ExportSession struct {
 	Format string `json:"format,omitzero"`
 	// For a gif: type text out, and hold each step long enough to read.
 	Paced bool `json:"paced,omitzero"`
+	// Replace a file even if it is no earlier export of this format.
+	Overwrite bool `json:"overwrite,omitzero"`
 }
 
 // ExportSessionResult is what ExportSession gives.

@@ -537,6 +537,8 @@ export interface ExportSessionOptions {
   format?: "png" | "svg" | "html" | "gif" | "cast" | "scenario";
   /** For a gif: type text out, and hold each step long enough to read. */
   paced?: boolean;
+  /** Replace a file even if it is no earlier export of this format. */
+  overwrite?: boolean;
 }
 
 export interface ExportSessionResult {

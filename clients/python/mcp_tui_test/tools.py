@@ -552,6 +552,8 @@ class ExportSessionOptions(TypedDict, total=False):
     """Default from the extension."""
     paced: bool
     """For a gif: type text out, and hold each step long enough to read."""
+    overwrite: bool
+    """Replace a file even if it is no earlier export of this format."""
 
 
 class ExportSessionResult(TypedDict):
