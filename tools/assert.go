@@ -135,11 +135,13 @@ func assertAtPosition() *Tool {
 // standsAt says whether whole cells from a position on make the text, and gives them as they are.
 func standsAt(snapshot *screen.Snapshot, row, col int, text string) (found string, stands bool) {
 	// The text's own width is only a guess at its cells, so this goes by bytes. Its other spelling can be thrice as long.
-	readBytes := func(count int) string {
-		return readFrom(snapshot, row, col, func(read string, _ int) bool { return len(read) >= count })
+	counted, visible := 0, 0
+	enough := func(read string, _ int) bool {
+		counted, visible = len(read), visible+len(match.Visible(read[counted:]))
+		return visible >= 3*len(text)
 	}
-	start, end, stands := match.Index([]byte(readBytes(3*len(text))), text)
-	found = readBytes(end)
+	start, end, stands := match.Index([]byte(readFrom(snapshot, row, col, enough)), text)
+	found = readFrom(snapshot, row, col, func(read string, _ int) bool { return len(read) >= end })
 	return found, stands && start == 0 && len(found) == end
 }
 

@@ -23,7 +23,7 @@ type expectIn struct {
 	Timeout    *seconds `json:"timeout" doc:"0 checks once."`
 	Literal    bool     `json:"literal" doc:"The pattern is plain text."`
 	IgnoreCase bool     `json:"ignore_case"`
-	NewOnly    bool     `json:"new_only" doc:"Ignore text from before the last input."`
+	NewOnly    bool     `json:"new_only" doc:"Ignore text from before the last input, and the terminal's own echo."`
 	choosingMode
 	viewing
 
@@ -162,7 +162,7 @@ func likelyCause(c *call, query session.Query, last session.Observation) (string
 	case foundWith(p.Options, query.NewOnly):
 		return "it appeared just too late", fault.Remedy{session.RaiseTimeout()}
 	case query.NewOnly && foundWith(p.Options, false):
-		return "it is there, but from before the last input, and only new text counts", nil
+		return "it is there, but from before the last input or as the terminal's echo of it, and only new text counts", nil
 	case !p.Literal && foundWith(match.Options{Literal: true, IgnoreCase: p.IgnoreCase}, query.NewOnly):
 		return "that text is there literally", match.AsPlainText()
 	case !p.IgnoreCase && foundWith(match.Options{Literal: p.Literal, IgnoreCase: true}, query.NewOnly):

@@ -24,7 +24,7 @@ type sendKeysIn struct {
 	Paste    bool     `json:"paste" doc:"Send keys as a terminal paste."`
 	Interval seconds  `json:"interval" doc:"Least pause between keys."`
 	Delay    seconds  `json:"delay" doc:"Least pause after the last key. Prefer expect."`
-	Expect   *string  `json:"expect" syntax:"pattern" doc:"Then wait for this regex in new output. The echo of keys is new too, so anchor it: ^42$."`
+	Expect   *string  `json:"expect" syntax:"pattern" doc:"Then wait for this regex in new output. A shell's echo of keys is output too, so anchor it: ^42$."`
 	Timeout  *seconds `json:"timeout" doc:"For the whole call. Without it, typing goes on while the program reads."`
 	capturing
 

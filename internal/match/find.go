@@ -68,8 +68,12 @@ func (p *Pattern) find(text []byte, from int, accept func(start, end int) bool) 
 	if p.ruledOut(text[from:]) {
 		return nil
 	}
+	findFrom := p.findFrom
+	if p.program != nil && hasWordsBeyondASCII(text) {
+		findFrom = p.findByBoundaries
+	}
 	for lastEnd := -1; from <= len(text); {
-		match := p.findFrom(text, from)
+		match := findFrom(text, from)
 		// As in regexp, an empty match straight after another does not count.
 		if match == nil || accept == nil || match[1] != lastEnd && accept(match[0], match[1]) {
 			return match

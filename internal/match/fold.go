@@ -6,12 +6,15 @@ import (
 	"regexp/syntax"
 	"slices"
 	"sort"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// folded is text in which what looks the same is the same: no-break spaces are spaces, and accents are composed.
+// folded is text in which what looks the same is the same: no-break spaces are spaces, accents are composed, and
+// invisible characters are left out.
 type folded struct {
 	text []byte
 	// edits is empty if text is the original.
@@ -43,6 +46,8 @@ func fold(text []byte, from int) folded {
 		case char == '\u00a0' || char == '\u2007' || char == '\u202f':
 			replace(at, at+size, []byte{' '})
 		case neverComposes(char):
+		case isInvisible(char):
+			replace(at, at+size, nil)
 		default:
 			start, properties := at, norm.NFC.Properties(text[at:])
 			if properties.BoundaryBefore() && properties.Decomposition() == nil {
@@ -69,6 +74,24 @@ func fold(text []byte, from int) folded {
 	return f
 }
 
+// isInvisible is true of direction marks and isolates, variation selectors, and the spaces that have no width.
+// The joiners U+200C and U+200D are not among them, since they change what is drawn.
+func isInvisible(char rune) bool {
+	const first = '\u061c'
+	return char >= first && (char == '\u200b' || char == '\u2060' || char == '\ufeff' ||
+		unicode.In(char, unicode.Bidi_Control, unicode.Variation_Selector))
+}
+
+// Visible gives a text without the characters that searches ignore.
+func Visible(text string) string {
+	return strings.Map(func(char rune) rune {
+		if isInvisible(char) {
+			return -1
+		}
+		return char
+	}, text)
+}
+
 // neverComposes spares a look-up for what floods are made of: Latin letters, lines, blocks, braille, ideographs and emoji.
 func neverComposes(char rune) bool {
 	return char < 0x300 || 0x2500 <= char && char < 0x2a00 || 0x3400 <= char && char < 0xa000 || char == utf8.RuneError || 0x1f000 <= char && char < 0x20000
@@ -86,9 +109,11 @@ func asciiPrefix(text []byte) int {
 }
 
 // original gives the bytes that a range of the folded text came from. It takes in all of an edit that the range cuts.
+// What was left out goes with the character before it, whose cell it shares.
 func (f folded) original(start, end int) (int, int) {
 	place := func(offset, side int) int {
-		i := sort.Search(len(f.edits), func(i int) bool { return int(f.edits[i].now[0]) >= offset }) - 1
+		isLater := func(i int) bool { return int(f.edits[i].now[0]) >= offset && int(f.edits[i].now[1]) > offset }
+		i := sort.Search(len(f.edits), isLater) - 1
 		switch {
 		case i < 0:
 			return offset
@@ -109,7 +134,14 @@ func foldTree(node *syntax.Regexp) (changed bool) {
 		if runes := []rune(foldString(string(node.Rune))); string(runes) != string(node.Rune) {
 			node.Rune, changed = runes, true
 		}
+		if len(node.Rune) == 0 {
+			node.Op = syntax.OpEmptyMatch
+		}
 	case syntax.OpCharClass:
+		if isInvisibleClass(node.Rune) {
+			node.Op, node.Rune = syntax.OpEmptyMatch, nil
+			return true
+		}
 		// Only a character that stands alone was named. \S holds the no-break space too, and must not gain the space.
 		for bounds := range slices.Chunk(node.Rune, 2) {
 			if runes := []rune(foldString(string(bounds[0]))); bounds[0] == bounds[1] && len(runes) == 1 && runes[0] != bounds[0] {
@@ -121,6 +153,17 @@ func foldTree(node *syntax.Regexp) (changed bool) {
 		changed = foldTree(part) || changed
 	}
 	return changed
+}
+
+func isInvisibleClass(ranges []rune) bool {
+	for bounds := range slices.Chunk(ranges, 2) {
+		for char := bounds[0]; char <= bounds[1]; char++ {
+			if !isInvisible(char) {
+				return false
+			}
+		}
+	}
+	return len(ranges) > 0
 }
 
 // Index finds plain text of any length, by the same rules as a Pattern. It returns the bytes of text that matched.

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -73,7 +74,12 @@ func FirstChar(text string) rune {
 }
 
 // IsBlank says whether a cell's text is a space, breaking or not.
-func IsBlank(text string) bool { return text == " " || text == "\u00a0" }
+func IsBlank(text string) bool {
+	if len(text) > 1 {
+		text = strings.TrimRightFunc(text, isInvisible)
+	}
+	return text == " " || text == "\u00a0"
+}
 
 // IsLine says whether a character is one that borders and bars are drawn with: a line or a block.
 func IsLine(char rune) bool { return '─' <= char && char <= '▟' }

@@ -23,13 +23,16 @@ const (
 // Options changes how a pattern is read.
 type Options struct{ Literal, IgnoreCase bool }
 
-// Pattern is RE2 with ^ and $ at line ends. To it a no-break space is a space, and accents are composed.
+// Pattern is RE2 with ^ and $ at line ends, and with \w and \b for every script. To it a no-break space is a space,
+// accents are composed, and invisible characters are not there.
 type Pattern struct {
 	Source string
 	Options
 	regexp *regexp.Regexp
 	// shifted matches any one character, and then the pattern as its first group.
 	shifted func() *regexp.Regexp
+	// program is nil unless the pattern has \b or \B.
+	program func() *syntax.Prog
 	// overRows is the pattern in which a space also matches a row break with its padding.
 	overRows func() *Pattern
 	// Every match holds one of required, if there are any. Looking for them is far faster than running the regexp.
@@ -61,6 +64,7 @@ func Compile(argument, source string, options Options) (*Pattern, error) {
 	}
 	var tree *syntax.Regexp
 	if err == nil {
+		expression = widenWordClasses(expression)
 		tree, err = syntax.Parse(flags+expression, syntax.Perl)
 	}
 	if err != nil {
@@ -70,10 +74,14 @@ func Compile(argument, source string, options Options) (*Pattern, error) {
 		return nil, fault.InvalidArgument.Errorf("%s is too complex: the limits are %d states, with each {n} written out, and %d levels of nesting; "+
 			"use * or + for long repeats", argument, maxStates, maxDepth)
 	}
-	if foldTree(tree) {
-		flags, expression = "", tree.String()
+	if !foldTree(tree) {
+		return fromTree(source, options, tree, flags+expression), nil
 	}
-	return fromTree(source, options, tree, flags+expression), nil
+	pattern := fromTree(source, options, tree, tree.String())
+	if pattern.Matches(nil) && !regexp.MustCompile(flags+expression).Match(nil) {
+		return nil, fault.InvalidArgument.Errorf("%s looks only for invisible characters, which every search ignores", argument)
+	}
+	return pattern, nil
 }
 
 // fromTree takes an expression that parses, since only parsing can fail.
@@ -81,7 +89,10 @@ func fromTree(source string, options Options, tree *syntax.Regexp, expression st
 	p := &Pattern{
 		Source: source, Options: options, regexp: regexp.MustCompile(expression),
 		required: requiredLiterals(tree), spansLines: spansLines(tree), states: countStates(tree),
-		shifted: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s:.)(` + tree.String() + `)`) }),
+		shifted: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s:.)(` + expression + `)`) }),
+	}
+	if hasWordBoundary(tree) {
+		p.program = sync.OnceValue(func() *syntax.Prog { return compileProgram(tree) })
 	}
 	p.overRows = sync.OnceValue(func() *Pattern {
 		loose := spacesBreakRows(tree)

@@ -9,8 +9,8 @@ import (
 )
 
 func TestFindOffersTheMatchesThatRegexpFinds(t *testing.T) {
-	piece := rapid.SampledFrom([]string{"a", "b", "ab", "(a|bc)", "(ab)+", "c*", "b?", "^", "$", "|", ".", `\s`, `\b`, `\A`, "é", "(?i:A)", "(|b)"})
-	character := rapid.SampledFrom([]string{"a", "b", "c", "A", "\n", " ", "é", "\xc3", "\xa9"})
+	piece := rapid.SampledFrom([]string{"a", "b", "ab", "(a|bc)", "(ab)+", "c*", "b?", "^", "$", "|", ".", `\s`, `\b`, `\A`, "×", "(?i:A)", "(|b)"})
+	character := rapid.SampledFrom([]string{"a", "b", "c", "A", "\n", " ", "×", "\xc3", "\x97"})
 	rapid.Check(t, func(t *rapid.T) {
 		source := strings.Join(rapid.SliceOfN(piece, 0, 5).Draw(t, "pattern"), "")
 		text := []byte(strings.Join(rapid.SliceOfN(character, 0, 12).Draw(t, "text"), ""))

@@ -3,7 +3,6 @@ package match
 import (
 	"bytes"
 	"iter"
-	"slices"
 	"sort"
 
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -21,10 +20,7 @@ type Text struct {
 	top     int
 	skipped []int
 
-	index, earlierIndex cellIndex
-	// earlier is the screen that earlierLines holds the lines of, by ID.
-	earlier      *screen.Snapshot
-	earlierLines map[uint64]screen.Line
+	index cellIndex
 }
 
 // TextOf returns the text of a screen and the history above it.
@@ -109,8 +105,13 @@ func (t *Text) padToCursor(line screen.Line, cursor screen.Cursor) int {
 
 func (t *Text) endLine(keep int) {
 	end := len(t.Bytes)
-	for end > keep && t.Bytes[end-1] == ' ' {
-		end--
+	for {
+		// An invisible character shares the cell before it, which may be a blank.
+		visible := len(bytes.TrimRightFunc(t.Bytes[:end], isInvisible))
+		if visible <= keep || t.Bytes[visible-1] != ' ' {
+			break
+		}
+		end = max(len(bytes.TrimRight(t.Bytes[:visible], " ")), keep)
 	}
 	for i := len(t.starts) - 1; i >= 0 && int(t.starts[i]) > end; i-- {
 		t.starts[i] = int32(end)
@@ -163,22 +164,4 @@ func (t *Text) Segments(from, to int) iter.Seq[Segment] {
 // Cells yields the cells of a segment's row from its start on, with blanks at least up to its end.
 func (t *Text) Cells(segment Segment) iter.Seq[screen.Cell] {
 	return t.index.cellsFrom(segment.Line, segment.Start, segment.End)
-}
-
-// StoodIn says whether all of a range of Bytes stood at the same columns of the same lines on an earlier screen.
-func (t *Text) StoodIn(earlier *screen.Snapshot, from, to int) bool {
-	if earlier != t.earlier {
-		t.earlier, t.earlierLines = earlier, make(map[uint64]screen.Line, len(earlier.Rows))
-		for _, line := range slices.Concat(earlier.Covered, earlier.Rows) {
-			t.earlierLines[line.ID()] = line
-		}
-	}
-	for segment := range t.Segments(from, to) {
-		before, found := t.earlierLines[segment.Line.ID()]
-		if !found || before != segment.Line &&
-			textBefore(t.earlierIndex.cellsFrom(before, segment.Start, segment.End), segment.End) != textBefore(t.Cells(segment), segment.End) {
-			return false
-		}
-	}
-	return true
 }

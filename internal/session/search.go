@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -23,7 +24,7 @@ const (
 type Query struct {
 	Pattern *match.Pattern
 	Mode    Mode
-	// NewOnly ignores what was there before the last input.
+	// NewOnly ignores what was there before the last input, and the terminal's own echo since.
 	NewOnly bool
 }
 
@@ -37,22 +38,27 @@ type Match struct {
 type Search struct {
 	Query
 	session *Session
-	since   *screen.Snapshot
 
 	// These belong to the session's lock: the position that has been collected up to, and the text not yet searched.
 	next       uint64
 	newRows    []screen.Line
 	newSize    int
 	newText    []byte
+	newEchoes  []echo
 	renumbered bool
 	dropped    bool
 
 	// rows or streamText is being searched, and starts with what the last look carried over.
 	rows       []screen.Line
 	streamText []byte
-	// oldBytes is 1 while streamText starts with the old character before the new text.
+	// oldBytes is the length of the old character before the new text, while streamText starts with it.
 	oldBytes int
-	text     match.Text
+	// streamEnd is the offset in the stream at which streamText ends.
+	streamEnd uint64
+	text      match.Text
+	// old and echoed are what NewOnly ignores, in the buffer and in the stream.
+	old    match.Old
+	echoed streamRanges
 	// final is a match in text that can no longer change.
 	final *Match
 }
@@ -61,14 +67,17 @@ type Search struct {
 func (s *Session) NewSearch(query Query) *Search {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	search := &Search{Query: query, session: s, since: s.lastInput.screen}
+	search := &Search{Query: query, session: s}
+	if query.NewOnly {
+		search.old, search.newEchoes = match.OldOn(s.lastInput.screen), slices.Clone(s.echoes.shown)
+	}
 	if query.Mode == Buffer {
 		search.next = s.lastInput.screen.HistoryEnd
 	} else if query.NewOnly {
 		search.next = s.lastInput.stream
-		if before, kept := s.stream.byteBefore(search.next); kept && before != '\n' {
-			// To ^ and \b, all that is not ASCII is like DEL.
-			search.streamText, search.oldBytes = []byte{min(before, del)}, 1
+		if before := s.stream.charBefore(search.next); before != '\n' {
+			search.streamText = utf8.AppendRune(nil, before)
+			search.oldBytes = len(search.streamText)
 		}
 	}
 	s.searches = append(s.searches, search)
@@ -124,8 +133,13 @@ func (q *Search) restartAt(resized *screen.Snapshot) {
 func (q *Search) take(snapshot *screen.Snapshot) {
 	q.collect(snapshot.HistoryEnd)
 	if q.renumbered {
-		q.since, q.renumbered = q.session.lastInput.screen, false
+		q.old, q.renumbered = match.OldOn(q.session.lastInput.screen), false
 	}
+	for _, echo := range q.newEchoes {
+		q.old.AddEcho(echo.cells)
+		q.echoed.add(echo.stream)
+	}
+	q.newEchoes, q.streamEnd = nil, q.next
 	if q.final == nil {
 		q.rows, q.streamText = append(q.rows, q.newRows...), append(q.streamText, q.newText...)
 	}
@@ -139,13 +153,16 @@ func (q *Search) match(snapshot *screen.Snapshot) *Match {
 		return q.final
 	}
 	if q.Mode == Stream {
-		q.final = newMatch(q.streamText, q.Pattern.Find(q.streamText, q.oldBytes, nil))
+		first := q.streamEnd - uint64(len(q.streamText))
+		q.final = newMatch(q.streamText, q.Pattern.Find(q.streamText, q.oldBytes, func(start, end int) bool {
+			return !q.echoed.hold(streamRange{first + uint64(start), first + uint64(end)})
+		}))
 		q.carryText()
 		return q.final
 	}
 	q.text.Build(q.rows, snapshot)
 	indexes := q.Pattern.Find(q.text.Bytes, 0, func(start, end int) bool {
-		return !q.NewOnly || !q.text.StoodIn(q.since, start, end)
+		return !q.NewOnly || !q.old.Holds(&q.text, start, end)
 	})
 	match := newMatch(q.text.Bytes, indexes)
 	if match != nil && indexes[1] < q.text.HistoryBytes() {

@@ -101,6 +101,9 @@ func (s *Session) noteInput(data []byte, discipline pty.Discipline) {
 	defer s.mutex.Unlock()
 	s.dealings.noteKeys(data, s.emulator.Modes())
 	s.sentSequence = s.sentSequence || len(data) > 1 && data[0] == escape
+	if discipline.Echo {
+		s.echoes.expect(data)
+	}
 	if !isPasswordPrompt(discipline) {
 		s.events.Add(s.stamp(), record.Input, data)
 	}
@@ -160,5 +163,6 @@ func (s *Session) beginInput() {
 
 func (s *Session) markInputLocked() {
 	_, end := s.stream.bounds()
+	s.echoes = echoes{}
 	s.lastInput = mark{screen: s.emulator.Snapshot(), stream: end, raw: s.stream.raw}
 }

@@ -93,6 +93,7 @@ type Session struct {
 	emulator     screen.Emulator
 	broken       bool
 	stream       stream
+	echoes       echoes
 	events       *record.EventLog
 	calls        record.CallLog
 	person       record.Person
@@ -169,8 +170,7 @@ func (s *Session) feed(output []byte) []byte {
 	}
 	defer s.containPanic()
 	s.events.Add(s.stamp(), record.Output, output)
-	s.stream.write(output)
-	s.emulator.Feed(output)
+	s.show(output)
 	if serial, open := s.emulator.OpenFrame(); open {
 		s.timeFrame(serial)
 	} else {

@@ -3,6 +3,8 @@ package session
 import (
 	"bytes"
 	"unicode/utf8"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 )
 
 const (
@@ -167,11 +169,16 @@ func (s *stream) bounds() (first, end uint64) {
 	return first, end
 }
 
-func (s *stream) byteBefore(offset uint64) (c byte, kept bool) {
-	if offset <= s.start {
-		return 0, false
+// charBefore gives the last visible character before an offset, or LF if none is kept.
+func (s *stream) charBefore(offset uint64) rune {
+	for text := s.data[:max(offset, s.start)-s.start]; len(text) > 0; {
+		char, size := utf8.DecodeLastRune(text)
+		if match.Visible(string(char)) != "" {
+			return char
+		}
+		text = text[:len(text)-size]
 	}
-	return s.data[offset-1-s.start], true
+	return '\n'
 }
 
 // rawInFrame is how many of the last bytes of output, escape sequences included, belong to an open frame.

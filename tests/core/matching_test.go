@@ -165,7 +165,7 @@ func TestVT10xStaysSelectable(t *testing.T) {
 func TestNewTextAfterAPromptIsNotAtTheStartOfALine(t *testing.T) {
 	s := start(t)
 	for _, mode := range []string{"buffer", "stream"} {
-		s.Script(`printf 'é'; read; printf 'done'; cat`, args{"mode": mode})
+		s.Script(`stty -echo; printf 'é'; read; printf '42\ndone'; cat`, args{"mode": mode})
 		s.Sees("é")
 		s.OK("send_keys", args{"keys": `42\n`, "expect": "^done"})
 		s.Fails("timeout", "expect_text", args{"pattern": "^42$", "new_only": true, "timeout": 0})

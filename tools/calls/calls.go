@@ -140,7 +140,7 @@ type SendKeys struct {
 	Interval float64 `json:"interval,omitzero"`
 	// Least pause after the last key. Prefer expect.
 	Delay float64 `json:"delay,omitzero"`
-	// Then wait for this regex in new output. The echo of keys is new too, so anchor it: ^42$.
+	// Then wait for this regex in new output. A shell's echo of keys is output too, so anchor it: ^42$.
 	Expect *string `json:"expect,omitzero"`
 	// For the whole call. Without it, typing goes on while the program reads.
 	Timeout *float64 `json:"timeout,omitzero"`
@@ -208,7 +208,7 @@ type ExpectText struct {
 	// The pattern is plain text.
 	Literal    bool `json:"literal,omitzero"`
 	IgnoreCase bool `json:"ignore_case,omitzero"`
-	// Ignore text from before the last input.
+	// Ignore text from before the last input, and the terminal's own echo.
 	NewOnly bool `json:"new_only,omitzero"`
 	// True: the screen. False: the stream. Default by mode.
 	UseBuffer *bool `json:"use_buffer,omitzero"`

@@ -69,7 +69,7 @@ export interface SendKeysOptions {
   interval?: number;
   /** Least pause after the last key. Prefer expect. */
   delay?: number;
-  /** Then wait for this regex in new output. The echo of keys is new too, so anchor it: ^42$. */
+  /** Then wait for this regex in new output. A shell's echo of keys is output too, so anchor it: ^42$. */
   expect?: string;
   /** For the whole call. Without it, typing goes on while the program reads. */
   timeout?: number;
@@ -109,7 +109,7 @@ export interface ExpectTextOptions {
   /** The pattern is plain text. */
   literal?: boolean;
   ignoreCase?: boolean;
-  /** Ignore text from before the last input. */
+  /** Ignore text from before the last input, and the terminal's own echo. */
   newOnly?: boolean;
   /** True: the screen. False: the stream. Default by mode. */
   useBuffer?: boolean;

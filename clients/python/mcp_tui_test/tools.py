@@ -85,7 +85,7 @@ class SendKeysOptions(TypedDict, total=False):
     delay: float
     """Least pause after the last key. Prefer expect."""
     expect: str
-    """Then wait for this regex in new output. The echo of keys is new too, so anchor it: ^42$."""
+    """Then wait for this regex in new output. A shell's echo of keys is output too, so anchor it: ^42$."""
     timeout: float
     """For the whole call. Without it, typing goes on while the program reads."""
     capture: bool
@@ -125,7 +125,7 @@ class ExpectTextOptions(TypedDict, total=False):
     """The pattern is plain text."""
     ignore_case: bool
     new_only: bool
-    """Ignore text from before the last input."""
+    """Ignore text from before the last input, and the terminal's own echo."""
     use_buffer: bool
     """True: the screen. False: the stream. Default by mode."""
     view: Literal["none", "changes", "screen"]
