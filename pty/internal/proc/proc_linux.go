@@ -1,4 +1,5 @@
-// Package proc finds and signals the processes that descend from a launched program.
+// Package proc finds and signals the processes that descend from a launched program. On Linux it is also the one reader
+// of what the kernel shows of them, for both clocks: what each thread waits for, its files, and its sockets.
 //
 // On Linux it must not import os, fmt, strings or bytes; see package keeper.
 package proc
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"sync"
 	"syscall"
+	"time"
 )
 
 // Reader reads /proc through one buffer: what it returns is valid until its next call.
@@ -15,7 +17,17 @@ type Reader struct{ buffer []byte }
 
 // Task reads a file of one thread. It returns nil if the thread is gone or the file is denied.
 func (r *Reader) Task(pid, tid int, name string) []byte {
-	return r.read("/proc/"+strconv.Itoa(pid)+"/task/"+strconv.Itoa(tid)+"/"+name, true)
+	return r.read(taskPath(pid, tid, name), true)
+}
+
+func taskPath(pid, tid int, name string) string {
+	return "/proc/" + strconv.Itoa(pid) + "/task/" + strconv.Itoa(tid) + "/" + name
+}
+
+// room gives the buffer, with at least that size.
+func (r *Reader) room(size int) []byte {
+	r.buffer = slices.Grow(r.buffer[:0], size)
+	return r.buffer[:cap(r.buffer)]
 }
 
 // File reads a file of many lines. It returns nil if the file is gone or denied.
@@ -44,15 +56,24 @@ func (r *Reader) read(path string, endsAtNewline bool) []byte {
 
 // Stat is the part of a thread's stat file that is of use here.
 type Stat struct {
-	State           byte
-	Parent, Threads int
+	Name                   string
+	State                  byte
+	Parent, Group, Threads int
+	// Used is the processor time so far.
+	Used time.Duration
 	// Terminal is the device number of the controlling terminal, or 0.
 	Terminal int
 }
 
 // Stat reads a thread's state. It is zero if the thread is gone or hidden.
-func (r *Reader) Stat(pid, tid int) Stat {
-	data := r.Task(pid, tid, "stat")
+func (r *Reader) Stat(pid, tid int) Stat { return parseStat(r.Task(pid, tid, "stat")) }
+
+// ProcessStat is Stat with the sums over a process's threads.
+func (r *Reader) ProcessStat(pid int) Stat {
+	return parseStat(r.read("/proc/"+strconv.Itoa(pid)+"/stat", true))
+}
+
+func parseStat(data []byte) Stat {
 	// The name comes first, in parentheses, and may hold anything.
 	end := len(data) - 1
 	for end >= 0 && data[end] != ')' {
@@ -61,12 +82,29 @@ func (r *Reader) Stat(pid, tid int) Stat {
 	if end < 0 || end+2 >= len(data) {
 		return Stat{}
 	}
-	const terminalField, threadsField = 3, 16
+	const (
+		parentField, groupField, terminalField, userField, systemField, threadsField = 0, 1, 3, 10, 11, 16
+		// The kernel shows times in this unit, whatever its own tick is.
+		tick = 10 * time.Millisecond
+	)
 	numbers := appendNumbers(make([]int, 0, 64), data[end+3:])
 	if len(numbers) <= threadsField {
 		return Stat{}
 	}
-	return Stat{State: data[end+2], Parent: numbers[0], Threads: numbers[threadsField], Terminal: numbers[terminalField]}
+	return Stat{
+		Name: string(data[slices.Index(data, '(')+1 : end]), State: data[end+2],
+		Parent: numbers[parentField], Group: numbers[groupField], Terminal: numbers[terminalField],
+		Threads: numbers[threadsField], Used: time.Duration(numbers[userField]+numbers[systemField]) * tick,
+	}
+}
+
+// Runs gives a thread's processor time, and a number that grows whenever it is scheduled. Both are 0 if it is hidden.
+func (r *Reader) Runs(pid, tid int) (used time.Duration, runs uint64) {
+	counts := appendNumbers(make([]int, 0, 3), r.Task(pid, tid, "schedstat"))
+	if len(counts) < 3 {
+		return 0, 0
+	}
+	return time.Duration(counts[0]), uint64(counts[0] + counts[1] + counts[2])
 }
 
 // Threads lists the threads of a process.
@@ -110,8 +148,7 @@ func (r *Reader) numberedEntries(dir string) []int {
 		return nil
 	}
 	defer syscall.Close(fd)
-	r.buffer = slices.Grow(r.buffer[:0], 4096)
-	buffer := r.buffer[:cap(r.buffer)]
+	buffer := r.room(4096)
 	var numbers []int
 	for {
 		n, err := syscall.ReadDirent(fd, buffer)
