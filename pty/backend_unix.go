@@ -55,13 +55,7 @@ func (b *unixBackend) newInspector() inspector {
 
 func (b *unixBackend) awaitExit(exited func(Exit)) {
 	defer b.release()
-	report, err := b.keeper.receive()
-	if err != nil {
-		// A keeper that is killed takes the program with it.
-		exited(Exit{Signal: syscall.SIGKILL})
-		return
-	}
-	exited(exitOf(syscall.WaitStatus(report.Value)))
+	exited(b.keeper.awaitExit())
 }
 
 func exitOf(status syscall.WaitStatus) Exit {
@@ -76,8 +70,5 @@ func (b *unixBackend) awaitTree() { b.keeper.wait() }
 func (b *unixBackend) close(treeGone <-chan struct{}) error {
 	defer b.master.Close()
 	defer b.beside.close()
-	defer b.keeper.keepRunning()()
-	b.keeper.hangUp()
-	<-treeGone
-	return b.keeper.leftovers()
+	return b.keeper.end(treeGone)
 }

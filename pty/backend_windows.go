@@ -8,4 +8,6 @@ import (
 
 func startBackend(Config) (backend, error) { return nil, host.CheckPseudoTerminals() }
 
+func startCommandTree(CommandConfig) (commandTree, error) { return nil, host.CheckPseudoTerminals() }
+
 func pauseBriefly(d time.Duration) { <-time.After(d) }

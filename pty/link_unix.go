@@ -197,6 +197,24 @@ func (l *keeperLink) keepRunning() (stop func()) {
 	return func() { close(stopped) }
 }
 
+// awaitExit returns once the program itself has ended.
+func (l *keeperLink) awaitExit() Exit {
+	report, err := l.receive()
+	if err != nil {
+		// A keeper that is killed takes the program with it.
+		return Exit{Signal: syscall.SIGKILL}
+	}
+	return exitOf(syscall.WaitStatus(report.Value))
+}
+
+// end ends the tree, and says what is left of it. gone is closed once wait has returned.
+func (l *keeperLink) end(gone <-chan struct{}) error {
+	defer l.keepRunning()()
+	l.hangUp()
+	<-gone
+	return l.leftovers()
+}
+
 // hangUp tells the keeper to end the tree. Reports can still be received.
 func (l *keeperLink) hangUp() {
 	l.hungUp.Store(true)

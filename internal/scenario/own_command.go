@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
@@ -23,9 +21,6 @@ import (
 const (
 	commandTimeout = 60 * time.Second
 	maxOutputBytes = 1 << 20
-	// guarded runs a command beside a watcher, which ends their process group when descriptor 3 closes: also if the
-	// runner is killed. While the watcher lives, the group's ID cannot pass to a stranger.
-	guarded = `( (trap '' HUP INT TERM; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -ec "$1" sh 3<&-`
 )
 
 func commandStep() *ownStep {
@@ -69,14 +64,13 @@ func (r *run) runCommand(ctx context.Context, s *step, arguments rawjson.Object)
 
 // execute returns when the command's shell has ended. What that left in the background lasts as long as the test.
 func (r *run) execute(ctx context.Context, arguments rawjson.Object, timeout time.Duration) (rawjson.Object, error) {
-	command := exec.Command("/bin/sh", "-c", guarded, "sh", arguments.Text("command"))
-	command.Dir = r.locate(arguments.Text("cwd"))
-	if !host.CanEnter(command.Dir) {
-		return nil, fmt.Errorf("cwd %q is not a folder that can be reached; create it, or give another", command.Dir)
+	dir := r.locate(arguments.Text("cwd"))
+	if !host.CanEnter(dir) {
+		return nil, fmt.Errorf("cwd %q is not a folder that can be reached; create it, or give another", dir)
 	}
-	command.Env = append(without(r.environment, rawjson.Get[[]string](arguments, "unset_env")...), "PWD="+command.Dir)
+	env := append(without(r.environment, append(rawjson.Get[[]string](arguments, "unset_env"), "PWD")...), "PWD="+dir)
 	for name, value := range rawjson.Get[map[string]string](arguments, "env") {
-		command.Env = append(command.Env, name+"="+value)
+		env = append(without(env, name), name+"="+value)
 	}
 	// With pipes for its output, a process in the background would keep the step from ending.
 	var outputs [2]*os.File
@@ -89,11 +83,14 @@ func (r *run) execute(ctx context.Context, arguments rawjson.Object, timeout tim
 		_ = os.Remove(file.Name())
 		outputs[i] = file
 	}
-	command.Stdout, command.Stderr = outputs[0], outputs[1]
-	end, err := startGuarded(command)
+	command, err := pty.StartCommand(pty.CommandConfig{
+		Path: "/bin/sh", Args: []string{"/bin/sh", "-ec", arguments.Text("command"), "sh"}, Dir: dir, Env: env,
+		Stdout: outputs[0], Stderr: outputs[1],
+	})
 	if err != nil {
 		return nil, err
 	}
+	end := func() { _ = command.Close() }
 	if rawjson.Get[bool](arguments, "retry") {
 		defer end()
 	} else {
@@ -101,8 +98,8 @@ func (r *run) execute(ctx context.Context, arguments rawjson.Object, timeout tim
 	}
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	stop := context.AfterFunc(limited, func() { host.SignalGroup(command.Process, syscall.SIGKILL) })
-	_ = command.Wait()
+	stop := context.AfterFunc(limited, end)
+	exit := command.Wait()
 	result := rawjson.Object{rawjson.NewMember("stdout", readEnd(outputs[0])), rawjson.NewMember("stderr", readEnd(outputs[1]))}
 	if ctx.Err() != nil {
 		return result, errors.New("the command was interrupted")
@@ -110,28 +107,7 @@ func (r *run) execute(ctx context.Context, arguments rawjson.Object, timeout tim
 	if !stop() {
 		return result, fmt.Errorf("the command did not finish within %v; raise timeout, or end it with & to leave it running%s", timeout, describeOutput(result))
 	}
-	return append(endingFields(pty.Exit{Code: command.ProcessState.ExitCode(), Signal: host.EndingSignal(command.ProcessState)}), result...), nil
-}
-
-// startGuarded gives what ends the command's process group.
-func startGuarded(command *exec.Cmd) (end func(), err error) {
-	watched, held, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer watched.Close()
-	command.ExtraFiles = []*os.File{watched}
-	host.Detach(command)
-	if err := command.Start(); err != nil {
-		return nil, errors.Join(err, held.Close())
-	}
-	return func() {
-		// The write succeeds only while the watcher is there to keep the group's ID.
-		if _, err := held.WriteString(" "); err == nil {
-			host.SignalGroup(command.Process, syscall.SIGKILL)
-		}
-		_ = held.Close()
-	}, nil
+	return append(endingFields(exit), result...), nil
 }
 
 func without(environment []string, names ...string) []string {

@@ -56,8 +56,17 @@ func start(spec Spec, files inherited, launch launcher) *keeper {
 	launchOn := func(fds []uintptr, system *syscall.SysProcAttr) (int, error) {
 		return launch(spec.Path, spec.Args, &syscall.ProcAttr{Dir: spec.Dir, Env: spec.Env, Files: fds, Sys: system})
 	}
+	offTerminal := *onTerminal
+	offTerminal.Setctty = false
 
-	program, err := launchOn(append([]uintptr{terminalFD, terminalFD, terminalFD}, files.gateLink...), onTerminal)
+	streams, system := []uintptr{terminalFD, terminalFD, terminalFD}, onTerminal
+	if spec.NoTerminal {
+		streams, system = []uintptr{terminalFD, terminalFD + 1, terminalFD + 2}, &offTerminal
+		for _, fd := range streams {
+			syscall.CloseOnExec(int(fd))
+		}
+	}
+	program, err := launchOn(append(streams, files.gateLink...), system)
 	if err != nil {
 		reportFailure(err)
 		return nil
@@ -66,8 +75,6 @@ func start(spec Spec, files inherited, launch launcher) *keeper {
 		_ = syscall.Close(int(fd))
 	}
 
-	offTerminal := *onTerminal
-	offTerminal.Setctty = false
 	var companions []int
 	for _, fds := range files.companions {
 		pid, err := launchOn(fds, &offTerminal)

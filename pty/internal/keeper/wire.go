@@ -21,6 +21,8 @@ type Spec struct {
 	// Companions is how many times the same is started again, off the terminal. It is then a gate, and the keeper has
 	// also inherited the link of the program's gate, and CompanionFiles for each companion.
 	Companions int
+	// NoTerminal says that the keeper has inherited the program's input, output and error in place of a terminal.
+	NoTerminal bool
 }
 
 // Encode gives a length, and then strings that each end in NUL.
@@ -28,7 +30,7 @@ func (s Spec) Encode() []byte {
 	var body []byte
 	head := []string{
 		s.Path, s.Dir, strconv.FormatUint(uint64(s.Mark), 10), strconv.FormatBool(s.VirtualClock),
-		strconv.Itoa(s.Companions), strconv.Itoa(len(s.Args)),
+		strconv.Itoa(s.Companions), strconv.FormatBool(s.NoTerminal), strconv.Itoa(len(s.Args)),
 	}
 	for _, field := range slices.Concat(head, s.Args, s.Env) {
 		body = append(append(body, field...), 0)
@@ -51,11 +53,11 @@ func readSpec(fd int) (Spec, bool) {
 	}
 	mark, _ := strconv.ParseUint(fields[2], 10, 64)
 	companions, _ := strconv.Atoi(fields[4])
-	count, err := strconv.Atoi(fields[5])
-	lists := fields[6:]
+	count, err := strconv.Atoi(fields[6])
+	lists := fields[7:]
 	return Spec{
 		Path: fields[0], Dir: fields[1], Mark: proc.Mark(mark), VirtualClock: fields[3] == "true",
-		Companions: companions, Args: lists[:count], Env: lists[count:],
+		Companions: companions, NoTerminal: fields[5] == "true", Args: lists[:count], Env: lists[count:],
 	}, err == nil
 }
 
