@@ -29,7 +29,7 @@ func (p *Process) readChunk() (int, error) {
 	n, err := p.backend.read(r.buffer[:])
 	if n > 0 {
 		r.total.Add(uint64(n))
-		p.queueReply(r.deliver(r.buffer[:n]))
+		p.reply(r.deliver(r.buffer[:n]))
 	}
 	return n, err
 }

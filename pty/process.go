@@ -33,6 +33,8 @@ type Config struct {
 	// Output receives what the program writes, in order, never concurrently, and possibly before Start returns.
 	// It must not block or keep the slice. What it returns is queued as the terminal's reply.
 	Output func(output []byte) (reply []byte)
+	// ReplyDelay holds each reply back for that much of the program's time. The reply is kept until then.
+	ReplyDelay time.Duration
 
 	// QuietWindow makes Settle go by silence alone, as it does where the kernel cannot be asked.
 	QuietWindow bool
@@ -62,6 +64,7 @@ type Process struct {
 
 	reader   outputReader
 	writer   inputWriter
+	late     lateReplies
 	settling settling
 
 	exit      Exit
@@ -96,6 +99,7 @@ func newProcess(config Config) *Process {
 		quietWindow: config.QuietWindow, started: time.Now(), companions: config.Companions,
 		reader: outputReader{deliver: config.Output, done: make(chan struct{})},
 		writer: inputWriter{turn: make(chan struct{}, 1)},
+		late:   lateReplies{delay: config.ReplyDelay},
 		exited: make(chan struct{}), ended: make(chan struct{}), treeGone: make(chan struct{}),
 	}
 }

@@ -44,6 +44,8 @@ type Spec struct {
 	Width, Height     int
 	Emulator          screen.Kind
 	Terminal          screen.Options
+	// ReplyDelay holds each of the terminal's answers back for that much of the program's time.
+	ReplyDelay time.Duration
 	// Mode and Timeout are the defaults for calls on the session.
 	Mode    Mode
 	Timeout time.Duration
@@ -140,7 +142,7 @@ func start(spec Spec, config Config, onPanic func(*Session, error)) (*Session, e
 	}
 	err = s.startOnClock(pty.Config{
 		Path: path, Args: args, Env: env.list(), Dir: spec.Dir, Width: spec.Width, Height: spec.Height,
-		Output: s.feed, QuietWindow: config.QuietWindow,
+		Output: s.feed, ReplyDelay: spec.ReplyDelay, QuietWindow: config.QuietWindow,
 	})
 	if err != nil {
 		return nil, err
