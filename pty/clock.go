@@ -34,6 +34,7 @@ type clockControl interface {
 	// onAnswer sets who is told that an order has been carried out. Until the next, rest tells what was found.
 	onAnswer(func(serial uint32))
 	rest() clock.Rest
+	timers() []clock.Timer
 	// keepAnswering makes sure of answers, until stop is called.
 	keepAnswering() (stop func())
 }

@@ -101,6 +101,11 @@ func (b *clockBackend) rest() clock.Rest {
 	return b.page.Rest()
 }
 
+func (b *clockBackend) timers() []clock.Timer {
+	defer runtime.KeepAlive(b)
+	return b.page.Timers()
+}
+
 func (b *clockBackend) setRealSpeed(on bool) {
 	b.page.SetRealSpeed(on)
 	b.keeper.ring()

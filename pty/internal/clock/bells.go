@@ -39,6 +39,7 @@ type pollRequest struct {
 
 const (
 	pollIn     = 0x1
+	pollOut    = 0x4
 	pollHangUp = 0x10
 )
 

@@ -52,6 +52,13 @@ type Rest struct {
 	Inputs, Outputs uint64
 }
 
+// Timer is an armed timer of the tree.
+type Timer struct {
+	// TID is the thread that waits, or the process that owns an alarm, a POSIX timer or a timerfd.
+	TID int
+	Due time.Duration
+}
+
 // Unsupported says why a program cannot run on the virtual clock.
 type Unsupported uint32
 

@@ -124,6 +124,9 @@ func (s *Supervisor) handleEnd(tid int, status syscall.WaitStatus) {
 		s.schedule.disarm(&p.alarm)
 		s.deletePOSIXTimers(p)
 		delete(s.processes, tid)
+		if tid != s.program || s.programReaped {
+			s.owner.Ended(tid, status)
+		}
 	}
 	if tid == s.program && !s.programReaped {
 		s.programReaped = true

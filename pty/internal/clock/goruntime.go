@@ -75,7 +75,7 @@ func (g *goRuntime) adjust(t *thread, w *wait, now, length time.Duration) {
 			g.monitor = t
 		}
 		if g.monitor == t {
-			g.napEnd = w.timer.due
+			g.napEnd, w.timer.owner = w.timer.due, 0
 			w.timer.due, w.timer.exact = g.nextLook(now)
 		}
 	}

@@ -15,28 +15,34 @@ const (
 )
 
 // Launch starts a program on the clock, and returns its process ID. If the error is an Unsupported, the program has run
-// none of its code. The caller must stay on its thread, and call Run next.
-func (s *Supervisor) Launch(path string, args []string, attributes *syscall.ProcAttr) (int, error) {
-	var err error
-	if s.page, err = mapPage(s.files.Page); err != nil {
-		return 0, err
-	}
-	if err = installChildBell(); err != nil {
-		return 0, err
+// none of its code. The first call starts the program of the session, and any others start what runs beside it. The
+// caller must stay on its thread, and call Run next.
+func (s *Supervisor) Launch(path string, args []string, attributes *syscall.ProcAttr) (pid int, err error) {
+	if s.page == nil {
+		if s.page, err = mapPage(s.files.Page); err != nil {
+			return 0, err
+		}
+		if err = installChildBell(); err != nil {
+			return 0, err
+		}
 	}
 	attributes.Sys.Ptrace = true
-	if s.program, err = syscall.ForkExec(path, args, attributes); err != nil {
+	if pid, err = syscall.ForkExec(path, args, attributes); err != nil {
 		return 0, blame(err, path, attributes.Dir)
 	}
-	if err = s.takeOver(); err != nil {
+	started := &child{pid: pid}
+	if err = s.takeOver(started); err != nil {
 		// Once it has been reaped, its number is not ours to signal.
-		for !s.programReaped {
-			_ = syscall.Kill(s.program, syscall.SIGKILL)
-			s.awaitProgram()
+		for !started.reaped {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+			started.await()
 		}
 		return 0, err
 	}
-	return s.program, nil
+	if s.program == 0 {
+		s.program = pid
+	}
+	return pid, nil
 }
 
 // blame tells a refusal to trace from a refusal to execute, which have the same error numbers.
@@ -54,26 +60,32 @@ func blame(err error, path, dir string) error {
 	return err
 }
 
-// awaitProgram gives the program's next stop, or false at its end.
-func (s *Supervisor) awaitProgram() (status syscall.WaitStatus, stopped bool) {
+// child is a process that the supervisor has started itself.
+type child struct {
+	pid    int
+	reaped bool
+}
+
+// await gives the child's next stop, or false at its end.
+func (c *child) await() (status syscall.WaitStatus, stopped bool) {
 	for {
-		if _, err := syscall.Wait4(s.program, &status, syscall.WALL|syscall.WUNTRACED, nil); err != syscall.EINTR {
-			s.programReaped = err != nil || !isStop(status)
-			return status, !s.programReaped
+		if _, err := syscall.Wait4(c.pid, &status, syscall.WALL|syscall.WUNTRACED, nil); err != syscall.EINTR {
+			c.reaped = err != nil || !isStop(status)
+			return status, !c.reaped
 		}
 	}
 }
 
 // takeOver starts with a program that has stopped after exec, and ends with one that is on the clock.
-func (s *Supervisor) takeOver() error {
-	if _, stopped := s.awaitProgram(); !stopped {
+func (s *Supervisor) takeOver(started *child) error {
+	if _, stopped := started.await(); !stopped {
 		return TracingDenied
 	}
-	t := s.threadOf(s.program)
+	t := s.threadOf(started.pid)
 	if t == nil {
 		return Unreadable
 	}
-	if gainsRights(t.path("exe")) {
+	if GainsRights(t.path("exe")) {
 		return Privileged
 	}
 	if err := s.prepareProgram(t, compileFilter(s.calls)); err != nil {
@@ -84,12 +96,12 @@ func (s *Supervisor) takeOver() error {
 	if t.ptrace(syscall.PTRACE_DETACH, uintptr(syscall.SIGSTOP)) != 0 {
 		return TracingDenied
 	}
-	if _, stopped := s.awaitProgram(); !stopped || t.ptrace(ptraceSeize, traceOptions) != 0 {
+	if _, stopped := started.await(); !stopped || t.ptrace(ptraceSeize, traceOptions) != 0 {
 		return TracingDenied
 	}
-	_ = syscall.Kill(s.program, syscall.SIGCONT)
+	_ = syscall.Kill(started.pid, syscall.SIGCONT)
 	for t.entry != nil {
-		status, stopped := s.awaitProgram()
+		status, stopped := started.await()
 		if !stopped || stopSignal(status) == syscall.SIGILL || stopSignal(status) == syscall.SIGSYS {
 			return FilterDenied
 		}
@@ -98,7 +110,8 @@ func (s *Supervisor) takeOver() error {
 	return nil
 }
 
-func gainsRights(path string) bool {
+// GainsRights says whether running a file gives rights that the caller lacks.
+func GainsRights(path string) bool {
 	var file syscall.Stat_t
 	if syscall.Stat(path, &file) != nil {
 		return false

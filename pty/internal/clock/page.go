@@ -62,6 +62,8 @@ type Page struct {
 	moving atomic.Bool
 	heldUp atomic.Int64
 	rest   Rest
+	// timers holds the earliest of those that were armed at that rest, up to one without a TID.
+	timers [64]Timer
 }
 
 // NewPage makes a clock that stands at start, and a file through which the supervisor can map it.
@@ -132,6 +134,28 @@ func (p *Page) Stand() uint32 { return p.Give(Order{Until: -1}) }
 
 // Rest is the answer to the last order, once the supervisor has announced it.
 func (p *Page) Rest() Rest { return p.rest }
+
+// Timers gives the earliest timers that were armed at the last rest that was announced.
+func (p *Page) Timers() (timers []Timer) {
+	for _, timer := range p.timers {
+		if timer.TID == 0 {
+			break
+		}
+		timers = append(timers, timer)
+	}
+	return timers
+}
+
+func (p *Page) listTimers(armed schedule) {
+	count := 0
+	for _, timer := range armed {
+		if timer.owner != 0 && count < len(p.timers) {
+			p.timers[count] = Timer{TID: timer.owner, Due: timer.firesAt().Truncate(grain)}
+			count++
+		}
+	}
+	clear(p.timers[count:])
+}
 
 // HeldUp grows while the tree waits for a processor or a disk, and shrinks a little while it runs.
 func (p *Page) HeldUp() time.Duration { return time.Duration(p.heldUp.Load()) }

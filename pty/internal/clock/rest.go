@@ -97,7 +97,7 @@ func (s *Supervisor) observeRest() (seen observation, atRest bool) {
 		return seen, false
 	}
 	seen.blind, seen.kernelTimed = !s.flushInnerTerminals(), !s.flushInnerTCP()
-	if flush(s.files.Master) {
+	if flush(s.files.Master) || slices.ContainsFunc(s.files.Pipes, isFull) {
 		return seen, false
 	}
 	for _, t := range s.threads {
@@ -203,4 +203,10 @@ func (s *Supervisor) flushInnerTerminals() (flushed bool) {
 	return len(masters) == 0 || !slices.ContainsFunc(append(slaves, masters...), func(file openFile) bool {
 		return file.holder.borrow(file.fd, func(fd int) { flush(fd) }) != 0
 	})
+}
+
+func isFull(pipe int) bool {
+	request := []pollRequest{{fd: int32(pipe), wanted: pollOut}}
+	poll(request, 0, false)
+	return request[0].events == 0
 }

@@ -11,6 +11,8 @@ import (
 // timer is anything that happens at a virtual time.
 type timer struct {
 	due, interval time.Duration
+	// owner is the ID of its thread or process, or 0 for a timer that is none of the program's own doing.
+	owner int
 	// rank orders timers that are due together.
 	rank uint64
 	// exact means that it does not wait for a whole millisecond.

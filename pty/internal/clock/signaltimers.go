@@ -14,6 +14,7 @@ const itimerReal = 0
 func (s *Supervisor) setAlarm(p *process, to setting) (old setting) {
 	now := s.page.Now()
 	old = p.alarm.setting(now)
+	p.alarm.owner = p.pid
 	p.alarm.fire = func(uint64) { _ = syscall.Kill(p.pid, syscall.SIGALRM) }
 	if to.value == 0 {
 		to.interval = 0
@@ -149,6 +150,7 @@ func (s *Supervisor) answerSettime(t *thread, timer *timer, clock int32, to sett
 		origin, _ := s.page.origin(clock)
 		from = -origin
 	}
+	timer.owner = t.process.pid
 	s.schedule.set(timer, to, from)
 	t.answerIfWritten(t.arg(3) == 0 || t.writeSetting(t.arg(3), inTimespec, old))
 }

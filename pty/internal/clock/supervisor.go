@@ -28,6 +28,8 @@ type Files struct {
 	// Terminal and Master are the two ends of the program's terminal. The supervisor closes the first.
 	Terminal, Master int
 	Page             int
+	// Pipes are the write ends of pipes that the server reads. Whoever waits for room in one is not at rest.
+	Pipes []int
 }
 
 // Owner is told what happens.
@@ -35,6 +37,8 @@ type Owner interface {
 	// Rested answers the order with that serial number.
 	Rested(serial uint32)
 	Exited(status syscall.WaitStatus)
+	// Ended is the end of any other process.
+	Ended(pid int, status syscall.WaitStatus)
 	// HungUp is the end of the link. The clock runs at real speed from then on, so that the tree can clean up.
 	HungUp()
 }
@@ -202,6 +206,7 @@ func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
 		s.schedule.fireFirst(now)
 	case now >= until || s.page.hasNews(seen.outputs):
 		s.page.rest = Rest{At: now, NextTimer: next, Inputs: seen.inputs, Outputs: seen.outputs}
+		s.page.listTimers(s.schedule)
 		s.answered = serial
 		s.owner.Rested(serial)
 		return 0

@@ -130,7 +130,7 @@ func (s *Supervisor) beginWait(t *thread, limit timeout) {
 		return
 	}
 	w := &wait{timeout: limit, regs: t.regs}
-	w.timer = timer{due: due, rank: t.birth, fire: func(uint64) {
+	w.timer = timer{due: due, owner: t.tid, rank: t.birth, fire: func(uint64) {
 		w.expired, s.suspect = true, t
 		_ = t.ptrace(ptraceInterrupt, 0)
 	}}

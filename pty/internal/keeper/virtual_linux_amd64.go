@@ -35,4 +35,6 @@ func (clockOwner) Exited(status syscall.WaitStatus) {
 	send(Report{Kind: Exited, Value: uint32(status)})
 }
 
+func (clockOwner) Ended(int, syscall.WaitStatus) {}
+
 func (o clockOwner) HungUp() { close(o.hungUp) }
