@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"time"
@@ -26,16 +27,39 @@ type retrying struct {
 	Timeout *seconds `json:"timeout" doc:"How long to retry. Default 0."`
 }
 
-// patience is how long to retry, given the time that is left of the call's.
-func (in *retrying) patience(left time.Duration) time.Duration { return min(in.Timeout.or(0), left) }
+// patience is how long an assertion retries.
+func (in *retrying) patience(c *call) time.Duration {
+	if c.test != nil && c.step.Intent == ToHold {
+		return in.Timeout.or(c.session.Spec.Timeout)
+	}
+	return in.Timeout.or(0)
+}
+
+// assertion judges one screen.
+type assertion struct {
+	passes func(*screen.Snapshot) (bool, error)
+	// absent says that it passes for what is not there, and readsHistory that it sees all output so far.
+	absent, readsHistory bool
+}
 
 // retry judges each new screen until one passes, the time is up or the program has ended. It gives the last.
-func (c *call) retry(timeout time.Duration, passes func(*screen.Snapshot) (bool, error)) (*screen.Snapshot, error) {
-	last, _, err := c.await(session.Wait{Timeout: timeout}, func(seen session.Observation) (bool, time.Duration, error) {
-		passed, err := passes(seen.Screen)
-		return passed, 0, err
-	})
-	return last.Screen, err
+func (in *retrying) retry(c *call, a assertion) (*screen.Snapshot, error) {
+	last, wantsMiss := c.session.Screen(), c.step.Intent == ToMiss
+	look := func(left time.Duration) (held bool, _ *screen.Snapshot, err error) {
+		seen, outcome, err := c.await(session.Wait{Timeout: min(in.patience(c), left)}, func(seen session.Observation) (bool, time.Duration, error) {
+			passed, err := a.passes(seen.Screen)
+			return passed, 0, err
+		})
+		last = seen.Screen
+		return (outcome == session.Found) != wantsMiss, last, err
+	}
+	var err error
+	if c.seeksNothing = a.absent != wantsMiss; c.seeksNothing {
+		err = absence{timeout: in.Timeout, readsHistory: a.readsHistory, look: look}.confirm(c)
+	} else {
+		_, _, err = look(in.patience(c))
+	}
+	return last, err
 }
 
 type assertContainsIn struct {
@@ -60,26 +84,22 @@ func assertContains() *Tool {
 	})
 }
 
-func runAssertContains(c *call, in *assertContainsIn, out *assertOut) (err error) {
-	mode, last := c.mode(in.UseBuffer), c.session.Screen()
-	look := func(left time.Duration) (_ bool, _ *screen.Snapshot, err error) {
-		last, err = c.retry(in.patience(left), func(snapshot *screen.Snapshot) (bool, error) {
-			text := in.searched(c, mode, snapshot)
-			start, end, found := match.Index(text, in.Text)
-			if out.Found, out.Passed = nil, found != in.Absent; found {
-				out.Found = new(string(text[start:end]))
-			}
-			return out.Passed, nil
-		})
-		return out.Passed, last, err
+func runAssertContains(c *call, in *assertContainsIn, out *assertOut) error {
+	mode := c.mode(in.UseBuffer)
+	passes := func(snapshot *screen.Snapshot) (bool, error) {
+		text := in.searched(c, mode, snapshot)
+		start, end, found := match.Index(text, in.Text)
+		if out.Found, out.Passed = nil, found != in.Absent; found {
+			out.Found = new(string(text[start:end]))
+		}
+		return out.Passed, nil
 	}
-	if c.seeksNothing = in.Absent; in.Absent {
-		err = absence{timeout: in.Timeout, readsHistory: in.Scrollback || mode == session.Stream, look: look}.confirm(c)
-	} else {
-		_, _, err = look(in.Timeout.or(0))
-	}
+	last, err := in.retry(c, assertion{passes: passes, absent: in.Absent, readsHistory: in.Scrollback || mode == session.Stream})
 	if out.Passed = out.Passed && err == nil; err == nil && !out.Passed {
-		out.ScreenExcerpt = c.excerpt(mode, last)
+		out.ScreenExcerpt, out.miss = c.excerpt(mode, last), fmt.Sprintf("expected %q, but it is not there", in.Text)
+		if in.Absent {
+			out.miss = fmt.Sprintf("expected %q to be absent, but it is there", in.Text)
+		}
 	}
 	return err
 }
@@ -113,7 +133,7 @@ func assertAtPosition() *Tool {
 		},
 		begin: func(in *assertAtIn, out *assertOut) { out.Expected = in.Text },
 		run: func(c *call, in *assertAtIn, out *assertOut) error {
-			last, err := c.retry(in.Timeout.or(0), func(snapshot *screen.Snapshot) (bool, error) {
+			last, err := in.retry(c, assertion{passes: func(snapshot *screen.Snapshot) (bool, error) {
 				if err := checkPosition(snapshot, "", in.Row, in.Col); err != nil {
 					return false, err
 				}
@@ -121,11 +141,12 @@ func assertAtPosition() *Tool {
 					out.Found, out.Passed = &found, true
 				}
 				return out.Passed, nil
-			})
+			}})
 			if out.Passed = out.Passed && err == nil; err == nil && !out.Passed {
 				width := max(displaywidth.String(in.Text), 1)
 				out.Found = new(readFrom(last, in.Row, in.Col, func(_ string, cells int) bool { return cells >= width }))
 				out.ScreenExcerpt = c.excerpt(session.Buffer, last)
+				out.miss = fmt.Sprintf("expected %q at row %d, col %d, but found %q", in.Text, in.Row, in.Col, *out.Found)
 			}
 			return err
 		},

@@ -36,6 +36,10 @@ type Result struct {
 	SessionID, ErrorCode, Error string
 	// Held is true for a success that is not a failed assertion.
 	Held bool
+	// Failure is why the call fails a test, or "": its error, an assertion that did not hold, or the problem of a program
+	// that it closed. Only a Test's calls have it.
+	Failure     string
+	failureCode fault.Code
 }
 
 // status holds the fields that every result has.
@@ -65,6 +69,15 @@ func (s *sessionStatus) setSessionID(id string) { s.SessionID = &id }
 // verdict is embedded in an assertion's result.
 type verdict struct {
 	Passed bool `json:"passed" doc:"Whether the assertion held."`
+	// miss says what is wrong if it did not.
+	miss string
+}
+
+func (v *verdict) failure(*call) error {
+	if v.Passed {
+		return nil
+	}
+	return fault.Assertion.Errorf("%s", v.miss)
 }
 
 func (v *verdict) passed() bool { return v.Passed }
@@ -75,6 +88,9 @@ type call struct {
 	Request
 	tool     *Tool
 	sessions *session.Manager
+	// test is nil for a plain call, and step then zero.
+	test *Test
+	step Step
 	// id is the session that was asked for, or else the one that was found.
 	id string
 	// session is set for a tool that acts on an existing one, and by a launch.
@@ -201,12 +217,15 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 	})
 	result := c.encode(out, err)
 	// A refused call changed nothing, and its arguments have not been searched for a password.
-	if ran && c.session != nil {
+	if ran && c.session != nil && !c.tool.unrecorded {
 		c.noteProgress(out, result)
 		if recorded == nil {
 			recorded = c.plainArguments()
 		}
-		c.session.RecordCall(record.Call{Tool: cmp.Or(c.tool.standsFor, c.tool.Name), Arguments: recorded.Raw(), Result: result.JSON, Failed: !result.Held, Comparison: c.comparison})
+		c.session.RecordCall(record.Call{
+			Tool: cmp.Or(c.tool.standsFor, c.tool.Name), Arguments: recorded.Raw(), Result: result.WithFailure().JSON,
+			Failed: !result.Held, Comparison: c.comparison, Source: c.step.Source,
+		})
 	}
 	return result
 }
@@ -232,6 +251,9 @@ func guard(run func() error) (err error) {
 }
 
 func (c *call) findSession() error {
+	if c.tool.set.Name == LibraryToolset && c.test == nil {
+		return fault.Unsupported.Errorf("the toolset %s is only for this release's own libraries, on stdio", LibraryToolset)
+	}
 	if c.refusal != nil || c.tool.target == newSession || c.tool.target == noSession {
 		return c.refusal
 	}
@@ -263,6 +285,12 @@ func (c *call) encode(out interface{ common() *status }, err error) Result {
 	}
 	if assertion, ok := out.(interface{ passed() bool }); ok {
 		result.Held = result.Held && assertion.passed()
+	}
+	if judged, ok := out.(interface{ failure(*call) error }); ok && err == nil && c.test != nil {
+		err = judged.failure(c)
+	}
+	if err != nil && c.test != nil {
+		result.Failure, result.failureCode = fault.VocabularyOf(c, c.tool.vocabulary()).Explain(err), fault.CodeOf(err)
 	}
 	value := reflect.ValueOf(out).Elem()
 	fillEmpty(value, c.tool.Results)

@@ -1,10 +1,14 @@
 package tools
 
 import (
+	"cmp"
 	"strings"
+	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -97,22 +101,57 @@ func findText() *Tool {
 			Description: "Find the position and style of text on the screen. These arguments are a locator. " +
 				"To learn which item is selected, give only highlighted.",
 		},
-		run: func(c *call, in *findTextIn, out *findTextOut) error {
-			snapshot, locator := c.session.Screen(), in.compiled.Until(c.limitSearches(c.session.Spec.Timeout))
-			matches, err := locator.All(snapshot)
-			if err != nil {
-				return err
-			}
-			list := spanList{limit: maxMatches}
-			for found := range matches {
-				if list.add(span{Row: found.Row, Col: found.Col, Width: found.Width, Text: found.Text, Style: styleOf(found.Style)}); list.truncated {
-					break
+		run: runFindText,
+	})
+}
+
+// runFindText looks once, unless a test wants a certain result.
+func runFindText(c *call, in *findTextIn, out *findTextOut) error {
+	timeout := c.session.Spec.Timeout
+	locator := in.compiled.Until(c.limitSearches(timeout))
+	if c.step.Accepts == nil {
+		return out.fill(locator, c.session.Screen())
+	}
+	wantsNone := c.step.Intent == ToMiss
+	look := func(left time.Duration) (bool, *screen.Snapshot, error) {
+		var problem error
+		last, outcome, err := c.await(session.Wait{Timeout: left}, func(seen session.Observation) (bool, time.Duration, error) {
+			if problem = out.fill(locator, seen.Screen); problem == nil && wantsNone {
+				if shown := ownTextProblem(locator, seen.Screen); shown != "" {
+					problem = fault.Timeout.Errorf("%s", shown)
 				}
 			}
-			if out.Matches, out.Truncated = list.found, list.truncated; len(list.found) == 0 {
-				out.Nearest = new(locator.Nearest(snapshot))
+			if fault.CodeOf(problem) == fault.InvalidArgument && !isAwaited(problem) {
+				return false, 0, problem
 			}
-			return nil
-		},
-	})
+			return c.step.Accepts(c.encode(out, problem)), 0, nil
+		})
+		return outcome == session.Found, last.Screen, cmp.Or(err, problem)
+	}
+	if wantsNone {
+		return absence{look: look}.confirm(c)
+	}
+	found, _, err := look(timeout)
+	if found && err == nil {
+		c.session.NoteFound()
+	}
+	return err
+}
+
+func (out *findTextOut) fill(locator match.Locator, snapshot *screen.Snapshot) error {
+	*out = findTextOut{}
+	matches, err := locator.All(snapshot)
+	if err != nil {
+		return err
+	}
+	list := spanList{limit: maxMatches}
+	for found := range matches {
+		if list.add(span{Row: found.Row, Col: found.Col, Width: found.Width, Text: found.Text, Style: styleOf(found.Style)}); list.truncated {
+			break
+		}
+	}
+	if out.Matches, out.Truncated = list.found, list.truncated; len(list.found) == 0 {
+		out.Nearest = new(locator.Nearest(snapshot))
+	}
+	return nil
 }

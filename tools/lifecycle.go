@@ -25,6 +25,7 @@ type launchIn struct {
 	Clock      string            `json:"clock" enum:"real virtual auto" doc:"Default real. On a virtual clock timers are skipped, not waited for, and time stands still between calls. auto is virtual where that works."`
 	Time       string            `json:"time" doc:"When a virtual clock starts, in RFC 3339. Default now."`
 	UnsetEnv   []string          `json:"unset_env" doc:"Variables not to inherit."`
+	Isolate    bool              `json:"isolate" doc:"Give it an empty HOME, and working folder unless cwd is given."`
 	SettleTime *seconds          `json:"settle_time" range:"0 10" doc:"How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5."`
 	TTL        *seconds          `json:"ttl" range:"0 31536000" doc:"Close it after this long without a call; 0 is never."`
 	Emulator   string            `json:"emulator" enum:"builtin vt10x" doc:"Default builtin."`
@@ -120,7 +121,7 @@ func launchTUI() *Tool {
 				spec.BaseEnv = c.Env
 			}
 			out.Width, out.Height, out.Mode, out.Cwd = &spec.Width, &spec.Height, new(string(spec.Mode)), &spec.Dir
-			s, release, err := c.sessions.Launch(spec)
+			s, release, err := in.launch(c, &spec)
 			if err != nil {
 				return err
 			}
@@ -134,6 +135,22 @@ func launchTUI() *Tool {
 			return nil
 		},
 	})
+}
+
+func (in *launchIn) launch(c *call, spec *session.Spec) (s *session.Session, release func(), err error) {
+	if in.Isolate {
+		err = spec.Isolate(c.gave("cwd"))
+	}
+	if err == nil {
+		s, release, err = c.sessions.Launch(*spec)
+	}
+	if err != nil {
+		spec.RemoveScratch()
+	}
+	if in.Isolate && fault.CodeOf(err) == fault.LaunchFailed {
+		err = fault.Advise(err, fault.Try("with %s the working folder is another, so give the program's full path", fault.Argument("isolate")))
+	}
+	return s, release, err
 }
 
 // ending is embedded in a result that says how a program ended.
@@ -203,7 +220,7 @@ func listSessions() *Tool {
 
 type closeIn struct {
 	inSession
-	Grace seconds `json:"grace" doc:"First send SIGTERM, and let it finish for up to this long."`
+	Grace *seconds `json:"grace" doc:"First send SIGTERM, and let it finish for up to this long."`
 }
 
 type closeOut struct {
@@ -211,6 +228,8 @@ type closeOut struct {
 	ending
 	Problem *string `json:"problem" doc:"Why a test should fail: the program crashed, failed or hangs. Null if it did not."`
 }
+
+func (*closeOut) failure(c *call) error { return problemOf(c.session) }
 
 func closeSession() *Tool {
 	return define(definition[closeIn, closeOut]{
@@ -222,7 +241,11 @@ func closeSession() *Tool {
 			if slices.Contains(names(c.tool.Results), "problem") {
 				c.session.AwaitVerdict(c)
 			}
-			c.session.Dismiss(c, in.Grace.duration())
+			grace := time.Duration(0)
+			if c.test != nil {
+				grace = closeGrace
+			}
+			c.session.Dismiss(c, in.Grace.or(grace))
 			err := c.sessions.Close(c.session)
 			out.ending = endingOf(c.session.Exit())
 			if problem := c.session.Problem(); problem != "" {

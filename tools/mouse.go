@@ -23,7 +23,7 @@ type sendMouseIn struct {
 	Col       *int     `json:"col"`
 	Text      *string  `json:"text" doc:"Instead of row and col: plain text that is on the screen once."`
 	Find      *locator `json:"find" brief:"true" doc:"Or a locator, as in find_text. Waits for exactly one match."`
-	Timeout   *seconds `json:"timeout" doc:"For find."`
+	Timeout   *seconds `json:"timeout" doc:"For text or find."`
 	ToRow     *int     `json:"to_row" doc:"Where a drag ends."`
 	ToCol     *int     `json:"to_col"`
 	Button    string   `json:"button" enum:"left middle right"`
@@ -42,8 +42,8 @@ func (in *sendMouseIn) check() (err error) {
 	case in.Text != nil && in.Find != nil, (in.Text != nil || in.Find != nil) == hasCell, (in.Row != nil) != (in.Col != nil):
 		return fault.Advise(fault.InvalidArgument.Errorf("the mouse needs exactly one place"),
 			fault.Try("give %s and %s", fault.Argument("row"), fault.Argument("col")), fault.Try("%s", fault.Argument("text")), fault.Try("%s", fault.Argument("find")))
-	case in.Timeout != nil && in.Find == nil:
-		return fault.InvalidArgument.Errorf("timeout is only for find, which waits")
+	case in.Timeout != nil && hasCell:
+		return fault.InvalidArgument.Errorf("timeout is only for text or find, to wait for them")
 	case drag && !hasEnd:
 		return fault.InvalidArgument.Errorf("a drag needs to_row, to_col or both")
 	case hasEnd && !drag:
@@ -58,7 +58,8 @@ func (in *sendMouseIn) check() (err error) {
 
 // awaitTarget gives the screen to aim at.
 func (in *sendMouseIn) awaitTarget(c *call) (*screen.Snapshot, error) {
-	if in.Find == nil {
+	waitsForText := in.Text != nil && (in.Timeout != nil || c.test != nil && c.step.Intent == ToHold)
+	if in.Find == nil && !waitsForText {
 		return c.session.Screen(), nil
 	}
 	timeout := in.Timeout.or(c.session.Spec.Timeout)

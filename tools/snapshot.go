@@ -3,6 +3,9 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
@@ -43,11 +46,7 @@ func assertSnapshot() *Tool {
 			Description: "Compare the screen with a saved snapshot file, and get a diff by row. Create it with update.",
 		},
 		run: func(c *call, in *assertSnapshotIn, out *assertSnapshotOut) error {
-			run := in.compare
-			if in.Update {
-				run = in.update
-			}
-			outcome, err := run(c)
+			outcome, err := in.run(c, &out.verdict)
 			if out.Passed, out.Updated = outcome.Passed && err == nil, outcome.Updated; err == nil && !out.Passed {
 				out.Diff, c.comparison = &outcome.Diff, outcome.Comparison(c.session.Screen().Palette)
 			}
@@ -56,8 +55,45 @@ func assertSnapshot() *Tool {
 	})
 }
 
-func (in *assertSnapshotIn) checkFile(snapshot *screen.Snapshot, scope match.Scope) (snapfile.Outcome, error) {
-	outcome, err := snapfile.Check(in.Path, snapshot, snapfile.Options{Scope: scope, Styles: in.Styles, Update: in.Update})
+// run compares or updates, as the call and its test say.
+func (in *assertSnapshotIn) run(c *call, v *verdict) (outcome snapfile.Outcome, err error) {
+	if c.test == nil && in.Update {
+		return in.updateAtOnce(c)
+	} else if c.test == nil {
+		return in.compare(c)
+	}
+	settings := c.test.settingsNow()
+	if settings.Ledger != nil {
+		if err := settings.Ledger.NoteUse(in.Path); err != nil {
+			return outcome, fault.IOError.Errorf("%w", err)
+		}
+	}
+	// A step that wants a difference would lose it.
+	forRun := settings.Update && c.step.Intent == ToHold && !c.gave("update")
+	earlier, again := c.test.snapshots.updater(in.Path)
+	if in.Update || forRun && !again {
+		return in.updateInTest(c, forRun)
+	}
+	outcome, err = in.compare(c)
+	if diff := strings.TrimRight(outcome.Diff, "\n"); forRun {
+		v.miss = clash(in.Path, describeStep(settings.Name, earlier), diff).Error()
+	} else {
+		v.miss = fmt.Sprintf("the screen does not match the snapshot %s; %s accepts it\n%s", in.Path, settings.UpdateWith, diff)
+	}
+	return outcome, err
+}
+
+// checkFile takes the first of the screens that matches the file, or else the first.
+func (in *assertSnapshotIn) checkFile(options snapfile.Options, screens ...*screen.Snapshot) (outcome snapfile.Outcome, err error) {
+	options.Styles = in.Styles
+	for _, other := range screens[1:] {
+		comparing := options
+		comparing.Update = false
+		if outcome, err := snapfile.Check(in.Path, other, comparing); err == nil && outcome.Passed {
+			return outcome, nil
+		}
+	}
+	outcome, err = snapfile.Check(in.Path, screens[0], options)
 	if err != nil && fault.CodeOf(err) != fault.InvalidArgument {
 		err = fault.IOError.Errorf("%w", err)
 	}
@@ -65,32 +101,80 @@ func (in *assertSnapshotIn) checkFile(snapshot *screen.Snapshot, scope match.Sco
 }
 
 func (in *assertSnapshotIn) compare(c *call) (outcome snapfile.Outcome, err error) {
-	scope := in.scope.Until(c.limitSearches(in.Timeout.or(0)))
-	_, err = c.retry(in.Timeout.or(0), func(snapshot *screen.Snapshot) (done bool, err error) {
-		if outcome, err = in.checkFile(snapshot, scope); isAwaited(err) {
-			outcome.Diff = err.Error()
+	options := snapfile.Options{Scope: in.scope.Until(c.limitSearches(in.patience(c)))}
+	if c.test != nil {
+		options.Draft = c.test.snapshots.copyOfDraft()
+	}
+	var lastErr error
+	_, err = in.retry(c, assertion{passes: func(snapshot *screen.Snapshot) (bool, error) {
+		switch outcome, lastErr = in.checkFile(options, snapshot); {
+		case isAwaited(lastErr):
+			outcome.Diff = lastErr.Error()
+		// More may yet be drawn.
+		case errors.Is(lastErr, snapfile.ErrAllMasked):
+			return false, nil
 		}
-		return outcome.Passed || outcome.Missing, err
-	})
+		return outcome.Passed || outcome.Missing && c.step.Intent != ToMiss, lastErr
+	}})
+	if err == nil && errors.Is(lastErr, snapfile.ErrAllMasked) {
+		err = lastErr
+	}
 	return outcome, err
 }
 
-// update writes with masks that cannot be cut short, since they may hide a secret.
-func (in *assertSnapshotIn) update(c *call) (_ snapfile.Outcome, err error) {
-	snapshot := c.session.Screen()
-	if in.Timeout.or(0) > 0 {
-		if snapshot, err = in.awaitStill(c); err != nil {
-			return snapfile.Outcome{}, err
-		}
+// updateAtOnce has no test whose end it could wait for. It can still tell the screen of a crash.
+func (in *assertSnapshotIn) updateAtOnce(c *call) (snapfile.Outcome, error) {
+	screens, err := in.screensToWrite(c)
+	if err != nil {
+		return snapfile.Outcome{}, err
 	}
-	return in.checkFile(snapshot, in.scope)
+	if c.session.EndedBadly() && !c.session.EndAwaited() {
+		return snapfile.Outcome{}, fault.Advise(fault.Exited.Errorf("the file was not written, since %s", c.session.Problem()),
+			fault.Try("if it should, first wait for that with %s", fault.ArgumentOf(calls.WaitForTool, "exit")))
+	}
+	return in.checkFile(snapfile.Options{Scope: in.scope, Update: true}, screens...)
+}
+
+func (in *assertSnapshotIn) updateInTest(c *call, forRun bool) (snapfile.Outcome, error) {
+	screens, err := in.screensToWrite(c)
+	if err != nil {
+		return snapfile.Outcome{}, err
+	}
+	held := &c.test.snapshots
+	held.Lock()
+	defer held.Unlock()
+	if held.draft == nil {
+		held.draft = snapfile.Draft{}
+	}
+	outcome, err := in.checkFile(snapfile.Options{Scope: in.scope, Update: true, Draft: held.draft}, screens...)
+	if err == nil {
+		held.updates = append(held.updates, update{path: in.Path, source: c.step.Source, shared: forRun, compare: func() (snapfile.Outcome, error) {
+			return in.checkFile(snapfile.Options{Scope: in.scope}, screens...)
+		}})
+	}
+	return outcome, err
+}
+
+// screensToWrite gives the screen, and then the other phase of a cursor that blinks on it. They are written with
+// masks that cannot be cut short, since those may hide a secret.
+func (in *assertSnapshotIn) screensToWrite(c *call) ([]*screen.Snapshot, error) {
+	timeout := in.patience(c)
+	if timeout == 0 {
+		return []*screen.Snapshot{c.session.Screen()}, nil
+	}
+	still := stillness{
+		scope: in.scope.Until(c.limitSearches(timeout)), length: min(stillBeforeUpdate, timeout/2),
+		ignoresStyles: !in.Styles, ignoresBlink: true,
+	}
+	if err := awaitStill(c, &still, timeout); err != nil {
+		return nil, err
+	}
+	return still.phases(), nil
 }
 
 // awaitStill takes a screen that is blank, or whose program is at work, only when the time is up. That is how a slow
 // start looks, and a snapshot of it would pass whatever the program went on to draw.
-func (in *assertSnapshotIn) awaitStill(c *call) (*screen.Snapshot, error) {
-	timeout := in.Timeout.duration()
-	still := stillness{scope: in.scope.Until(c.limitSearches(timeout)), length: min(stillBeforeUpdate, timeout/2)}
+func awaitStill(c *call, still *stillness, timeout time.Duration) error {
 	timeLeft, cancel := context.WithTimeout(c, timeout)
 	defer cancel()
 	end, _ := timeLeft.Deadline()
@@ -105,16 +189,16 @@ func (in *assertSnapshotIn) awaitStill(c *call) (*screen.Snapshot, error) {
 		})
 		switch {
 		case err != nil:
-			return nil, err
+			return err
 		case still.problem != nil, still.remaining() > 0 && !last.Ended:
 			cause, remedy := still.explain()
 			if clock == session.VirtualClock && still.problem == nil {
 				remedy = append(remedy, fault.Try("set %s to 0 to keep one frame of an animation", fault.Argument("timeout")))
 			}
-			return nil, fault.Advise(waitError(last, timeout, "the file was not written: "+cause), remedy...)
+			return fault.Advise(waitError(last, timeout, "the file was not written: "+cause), remedy...)
 		// A virtual clock has stood still while the program worked.
 		case last.Ended, clock == session.VirtualClock, still.since == restedSince:
-			return last.Screen, nil
+			return nil
 		}
 		for busy := true; busy && c.session.Screen() == last.Screen && timeLeft.Err() == nil; {
 			busy = !c.session.Settle(timeLeft) && !c.session.HasEnded()

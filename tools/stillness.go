@@ -20,29 +20,64 @@ type stillness struct {
 	scope  match.Scope
 	length time.Duration
 
-	screen  *screen.Snapshot
-	picture *snapfile.Picture
+	// ignoresStyles looks only at the text. ignoresBlink takes a cursor that the program draws, and that has come and
+	// gone, for no change.
+	ignoresStyles, ignoresBlink bool
+
+	phase
+	// earlier is how the screen looked before its last change.
+	earlier phase
 	// problem is why the scope is not on the screen, if so.
 	problem error
-	// changedAt has the last change of each row, and since that of any.
-	changedAt  map[int]time.Duration
-	since, now time.Duration
+	// changedAt has the last change of each row.
+	changedAt map[int]time.Duration
+	now       time.Duration
+}
+
+// phase is a look that the screen has had since some time.
+type phase struct {
+	screen  *screen.Snapshot
+	picture *snapfile.Picture
+	since   time.Duration
 }
 
 // observe gives how much longer the screen has to stay as it is.
 func (s *stillness) observe(seen session.Observation) time.Duration {
-	if s.now = seen.At; seen.Screen != s.screen {
-		earlier, earlierScreen := s.picture, s.screen
-		s.screen = seen.Screen
-		if s.picture, s.problem = snapfile.Capture(s.screen, s.scope, true); s.picture == nil || earlier == nil {
-			s.since, s.changedAt = s.now, map[int]time.Duration{}
-		} else {
-			for _, row := range append(s.picture.RowsChangedSince(earlier), s.scrolledSince(earlierScreen)...) {
-				s.since, s.changedAt[row] = s.now, s.now
-			}
+	if s.now = seen.At; seen.Screen == s.screen {
+		return s.remaining()
+	}
+	before := s.phase
+	s.screen = seen.Screen
+	s.picture, s.problem = snapfile.Capture(s.screen, s.scope, !s.ignoresStyles)
+	if s.picture == nil || before.picture == nil {
+		s.since, s.changedAt, s.earlier = s.now, map[int]time.Duration{}, phase{}
+		return s.remaining()
+	}
+	changed := append(s.picture.RowsChangedSince(before.picture), s.scrolledSince(before.screen)...)
+	switch {
+	case len(changed) == 0:
+	case s.blinks(before) && s.earlier.picture != nil && len(s.picture.RowsChangedSince(s.earlier.picture)) == 0:
+		s.since, before.since = s.earlier.since, s.earlier.since
+		s.earlier = before
+	default:
+		s.since, s.earlier = s.now, before
+		for _, row := range changed {
+			s.changedAt[row] = s.now
 		}
 	}
 	return s.remaining()
+}
+
+func (s *stillness) blinks(other phase) bool {
+	return s.ignoresBlink && other.picture != nil && s.picture.IsBlinkOf(other.picture)
+}
+
+// phases gives the screen, and then how it looks between two blinks of a cursor.
+func (s *stillness) phases() []*screen.Snapshot {
+	if s.blinks(s.earlier) {
+		return []*screen.Snapshot{s.screen, s.earlier.screen}
+	}
+	return []*screen.Snapshot{s.screen}
 }
 
 func (s *stillness) remaining() time.Duration { return max(s.length-(s.now-s.since), 0) }

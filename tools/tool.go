@@ -35,6 +35,8 @@ type Tool struct {
 	ownView string
 	// standsFor is the tool of the full toolset as which a call is recorded, if not this one.
 	standsFor string
+	// unrecorded keeps its calls out of the trace.
+	unrecorded bool
 	// trimmed says that Results lists fewer fields than the handler fills.
 	trimmed bool
 	// prepare makes a fresh argument struct, and what completes a call from it.

@@ -44,6 +44,8 @@ func Lookup(name string) (*Toolset, error) {
 		return classic(), nil
 	case "control":
 		return control(), nil
+	case LibraryToolset:
+		return Library(), nil
 	}
 	return nil, fmt.Errorf("unknown toolset %q; the toolsets are %s", name, strings.Join(ToolsetNames(), ", "))
 }
@@ -62,8 +64,7 @@ var full = sync.OnceValue(func() *Toolset {
 			"highlight, style, panel or number. To test timers, launch with clock=auto and use advance_clock. " +
 			"Check success in every result, and passed in assertions. " +
 			"Rows and columns count from 0; times are seconds.",
-		Tools: append(coreTools(),
-			waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), advanceClock(), findText(), assertSnapshot(), screenshot(), exportSession()),
+		Tools: allTools(),
 	})
 })
 
@@ -73,6 +74,11 @@ func adopt(set *Toolset) *Toolset {
 		tool.set = set
 	}
 	return set
+}
+
+func allTools() []*Tool {
+	return append(coreTools(),
+		waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), advanceClock(), findText(), assertSnapshot(), screenshot(), exportSession())
 }
 
 func coreTools() []*Tool {

@@ -14,6 +14,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/discovery"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mcpserver"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
 func makeStdioServer(command *cobra.Command) {
@@ -39,7 +40,11 @@ func makeStdioServer(command *cobra.Command) {
 		}
 		if !*shared && toolset.Name != mcpserver.ControlToolset {
 			sessions := newServerSessions(ctx, config)
-			return mcpserver.ServeStdio(ctx, mcpserver.New(ctx, toolset, mcpserver.Local{Sessions: sessions}), os.Stdin, os.Stdout, sessions.Shutdown)
+			var backend mcpserver.Backend = mcpserver.Local{Sessions: sessions}
+			if toolset.Name == tools.LibraryToolset {
+				backend = mcpserver.Library{Local: mcpserver.Local{Sessions: sessions}, Test: tools.NewTest(sessions, tools.TestSettings{})}
+			}
+			return mcpserver.ServeStdio(ctx, mcpserver.New(ctx, toolset, backend), os.Stdin, os.Stdout, sessions.Shutdown)
 		}
 		home, err := discovery.FindHome()
 		if err != nil {

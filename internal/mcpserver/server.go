@@ -88,7 +88,7 @@ func Describe(tool *tools.Tool) *mcp.Tool {
 
 func handler(tool *tools.Tool, backend Backend) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		ctx = withLibraryVocabulary(ctx, request.Session)
+		ctx = withLibraryStep(ctx, request.Params.Meta)
 		defer reportProgress(ctx, request)()
 		// Over HTTP the server has many callers, and only those of a protocol with sessions can be told apart.
 		if request.Extra != nil && request.Extra.Header != nil {

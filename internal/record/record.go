@@ -38,6 +38,8 @@ type Call struct {
 	Screen            *screen.Snapshot
 	// Serial orders the calls of several sessions, whose clocks may run at different speeds.
 	Serial uint64
+	// Source is the file and line at which a test made the call, if one did.
+	Source string
 	// ByHand marks a call that stands for what a person did or saw.
 	ByHand bool
 	// Comparison is set for a snapshot that differed. It is dropped with the screen.

@@ -156,6 +156,9 @@ func (p *page) writeStep(number int, s *step) {
 	p.printf(`<section id="step-%d" class="%s"><h2>%[1]d. %[3]s`, number, s.class(), s.Tool)
 	p.writeBadge(s)
 	p.printf(" <small>%s at %.3f s</small></h2>\n", strings.TrimPrefix(s.session+",", ","), s.elapsed.Seconds())
+	if s.Source != "" {
+		p.printf("<p class=\"note\"><code>%s</code></p>\n", s.Source)
+	}
 	result := fieldsOf(s.Result)
 	if i := slices.IndexFunc(result, func(f rawjson.Member) bool { return f.Name == "error" }); i >= 0 {
 		p.printf("<p class=\"error\">%s</p>\n", fieldText(result[i]))

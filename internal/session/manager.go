@@ -253,6 +253,7 @@ func (m *Manager) remove(e *entry, reason string) {
 		if err := e.process.Leftovers(); err != nil {
 			m.config.Logger.Warn("a session left processes behind", "session", e.Spec.ID, "error", err)
 		}
+		e.Spec.RemoveScratch()
 	})
 	m.notify()
 }
@@ -265,6 +266,7 @@ func (m *Manager) Close(s *Session) error {
 	}
 	m.mutex.Unlock()
 	s.process.Close()
+	s.Spec.RemoveScratch()
 	if err := s.process.Leftovers(); err != nil {
 		return fault.IOError.Errorf("the session is closed, but %w", err)
 	}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -36,8 +37,9 @@ type dealings struct {
 	endAwaited, endExpected bool
 	// frozen says that the program computed for all of its timeout, and left its input unread.
 	frozen bool
-	// dismissed says that it was still running when it was asked to end.
-	dismissed bool
+	// dismissed says that it was still running when it was asked to end, and lastScreen is what it showed then.
+	dismissed  bool
+	lastScreen *screen.Snapshot
 }
 
 func (s *Session) withDealings(use func(*dealings)) {
@@ -132,11 +134,32 @@ func (s *Session) ignoresInput() bool {
 // Dismiss comes before a session is closed or replaced. With a grace it gives the program that long to finish.
 func (s *Session) Dismiss(ctx context.Context, grace time.Duration) {
 	_, exited := s.Exit()
-	frozen := false
-	s.withDealings(func(d *dealings) { d.dismissed, frozen = d.dismissed || !exited, d.frozen })
-	if !frozen {
-		s.Finish(ctx, grace)
+	if now := s.Screen(); !exited {
+		s.withDealings(func(d *dealings) { d.dismissed, d.lastScreen = true, cmp.Or(d.lastScreen, now) })
 	}
+	s.Finish(ctx, grace)
+}
+
+// IsRemoved says whether Removed is closed.
+func (s *Session) IsRemoved() bool { return isClosed(s.Removed()) }
+
+// EndedBadly says that the program's end is a problem.
+func (s *Session) EndedBadly() bool { return !s.dealingsNow().frozen && s.problemWithEnd() != "" }
+
+// OwnExit is Exit, without an end that only came of being dismissed.
+func (s *Session) OwnExit() (pty.Exit, bool) {
+	if s.dealingsNow().dismissed && !s.EndedBadly() {
+		return pty.Exit{}, false
+	}
+	return s.Exit()
+}
+
+// ScreenForVerdict is the screen that explains a failure. Being dismissed makes a program clear it.
+func (s *Session) ScreenForVerdict() *screen.Snapshot {
+	if last := s.dealingsNow().lastScreen; last != nil && !s.EndedBadly() {
+		return last
+	}
+	return s.Screen()
 }
 
 // Problem is why a test of the program should fail, whatever its checks found. It is "" if there is no such reason.

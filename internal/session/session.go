@@ -54,6 +54,8 @@ type Spec struct {
 	Time  time.Time
 	// SettleTime and TTL are nil for the defaults.
 	SettleTime, TTL *time.Duration
+	// Scratch is a folder that is removed with the session, or "".
+	Scratch string
 	// Control says that a person runs the program in their own terminal.
 	Control bool
 }

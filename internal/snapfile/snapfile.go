@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -21,7 +23,12 @@ type Options struct {
 	match.Scope
 	Styles bool // compare and store styles too
 	Update bool // write the file if it is missing or differs
+	// Draft, unless it is nil, takes what would be written.
+	Draft Draft
 }
+
+// ErrAllMasked is for a screen of whose text the masks and hidden areas leave nothing.
+var ErrAllMasked = fault.InvalidArgument.Errorf("the masks and hidden areas cover all text on the screen, so nothing is left to compare")
 
 // Outcome is the result of a comparison that could be made.
 type Outcome struct {
@@ -39,7 +46,12 @@ func Check(path string, snap *screen.Snapshot, options Options) (Outcome, error)
 	if err != nil {
 		return Outcome{}, err
 	}
-	text, err := files.ReadText(path, maxFileSize)
+	if got.isBlank() {
+		if whole, err := Capture(snap, match.Scope{Area: options.Area}, false); err == nil && !whole.isBlank() {
+			return Outcome{}, ErrAllMasked
+		}
+	}
+	text, err := options.Draft.read(path)
 	missing := errors.Is(err, fs.ErrNotExist)
 	var difference string
 	var want *Picture
@@ -60,10 +72,14 @@ func Check(path string, snap *screen.Snapshot, options Options) (Outcome, error)
 	if !options.Update {
 		return Outcome{Diff: difference, Missing: missing, want: want, got: got}, nil
 	}
-	if err := write(path, got.format()); err != nil {
+	if err := options.Draft.write(path, got.format()); err != nil {
 		return Outcome{}, err
 	}
 	return Outcome{Passed: true, Updated: true}, nil
+}
+
+func (p *Picture) isBlank() bool {
+	return !slices.ContainsFunc(p.rows, func(r row) bool { return r.wholeText() != "" })
 }
 
 func write(path string, data []byte) error {

@@ -76,6 +76,8 @@ type LaunchTUI struct {
 	Time string `json:"time,omitzero"`
 	// Variables not to inherit.
 	UnsetEnv []string `json:"unset_env,omitzero"`
+	// Give it an empty HOME, and working folder unless cwd is given.
+	Isolate bool `json:"isolate,omitzero"`
 	// How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5.
 	SettleTime *float64 `json:"settle_time,omitzero"`
 	// Close it after this long without a call; 0 is never.
@@ -434,7 +436,7 @@ func (in ListSessions) Do(ctx context.Context, caller Caller) (ListSessionsResul
 type CloseSession struct {
 	SessionID string `json:"session_id,omitzero"`
 	// First send SIGTERM, and let it finish for up to this long.
-	Grace float64 `json:"grace,omitzero"`
+	Grace *float64 `json:"grace,omitzero"`
 }
 
 // CloseSessionResult is what CloseSession gives.
@@ -606,7 +608,7 @@ type SendMouse struct {
 	Text *string `json:"text,omitzero"`
 	// Or a locator, as in find_text. Waits for exactly one match.
 	Find *Locator `json:"find,omitzero"`
-	// For find.
+	// For text or find.
 	Timeout *float64 `json:"timeout,omitzero"`
 	// Where a drag ends.
 	ToRow  *int   `json:"to_row,omitzero"`

@@ -17,6 +17,8 @@ export interface LaunchTuiOptions {
   time?: string;
   /** Variables not to inherit. */
   unsetEnv?: ReadonlyArray<string>;
+  /** Give it an empty HOME, and working folder unless cwd is given. */
+  isolate?: boolean;
   /** How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5. */
   settleTime?: number;
   /** Close it after this long without a call; 0 is never. */
@@ -427,7 +429,7 @@ export interface SendMouseOptions {
   text?: string;
   /** Or a locator, as in find_text. Waits for exactly one match. */
   find?: Locator;
-  /** For find. */
+  /** For text or find. */
   timeout?: number;
   /** Where a drag ends. */
   toRow?: number;

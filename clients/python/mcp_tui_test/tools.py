@@ -32,6 +32,8 @@ class LaunchTuiOptions(TypedDict, total=False):
     """When a virtual clock starts, in RFC 3339. Default now."""
     unset_env: Sequence[str]
     """Variables not to inherit."""
+    isolate: bool
+    """Give it an empty HOME, and working folder unless cwd is given."""
     settle_time: float
     """How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5."""
     ttl: float
@@ -443,7 +445,7 @@ class SendMouseOptions(TypedDict, total=False):
     find: Locator
     """Or a locator, as in find_text. Waits for exactly one match."""
     timeout: float
-    """For find."""
+    """For text or find."""
     to_row: int
     """Where a drag ends."""
     to_col: int

@@ -23,6 +23,9 @@ const (
 	Unsupported      Code = "unsupported"
 	IOError          Code = "io_error"
 	Internal         Code = "internal"
+	// Only a test fails with these. To a plain call, neither is an error.
+	Assertion Code = "assertion"
+	Crash     Code = "crash"
 )
 
 // Fault is an error with a code. Its text is the cause alone; Explain adds the remedy.

@@ -1,0 +1,150 @@
+package tools
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+// This file gathers what explains a failed test, and writes its trace.
+
+// Evidence is what every runner shows below the message of a failure.
+type Evidence struct {
+	// Screen is nil if no program was concerned, and Ending is "" unless it had ended.
+	Screen *screen.Snapshot
+	Ending string
+	// Trace is where the trace was written, and TraceError why it was not.
+	Trace      string
+	TraceError error
+}
+
+// EvidenceOf looks at a program, which may be nil.
+func EvidenceOf(s *session.Session) (e Evidence) {
+	if s == nil {
+		return e
+	}
+	if exit, exited := s.OwnExit(); exited {
+		e.Ending = "the program " + session.DescribeExit(exit)
+	}
+	e.Screen = s.ScreenForVerdict()
+	return e
+}
+
+// String gives whole lines.
+func (e Evidence) String() (text string) {
+	if e.Screen != nil {
+		text = render.Framed(e.Screen) + strings.TrimRight(" "+e.Ending, " ") + "\n"
+	}
+	if e.TraceError != nil {
+		text += fmt.Sprintf("    no trace: %v\n", e.TraceError)
+	} else if e.Trace != "" {
+		text += "    trace: " + e.Trace + "\n"
+	}
+	return text
+}
+
+// Explain puts a failure into the trace, writes that, and gives the evidence. The failure may be the test's own.
+func (t *Test) Explain(concerned *session.Session, source, message string) Evidence {
+	t.RecordFailure(concerned, record.Call{Source: source}, message)
+	settings, evidence := t.settingsNow(), EvidenceOf(concerned)
+	if settings.Traces == "" {
+		return evidence
+	}
+	// Programs of one test that run in different processes each have a trace.
+	identity := settings.ID
+	if programs := t.Programs(); len(programs) > 0 {
+		settings.Name, identity = cmp.Or(settings.Name, programs[0].Spec.Command), identity+programs[0].Spec.ID
+	}
+	page, _, err := render.Trace(settings.Name, t.Recordings()...)
+	if err == nil {
+		evidence.Trace, err = WriteTrace(settings.Traces, settings.Name, cmp.Or(identity, rand.Text()), page)
+	}
+	evidence.TraceError = err
+	return evidence
+}
+
+// Record puts into the trace what no tool does. It goes with a program, by default the last, to take its time and screen.
+func (t *Test) Record(with *session.Session, call record.Call) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	switch {
+	case with != nil:
+		with.RecordCall(call)
+	case len(t.programs) > 0:
+		t.programs[len(t.programs)-1].RecordCall(call)
+	default:
+		call.At = time.Since(t.prelude.Started)
+		t.prelude.Calls = append(t.prelude.Calls, call)
+	}
+}
+
+// RecordFailure adds a failure to the trace as a step, unless the last one there has it already.
+func (t *Test) RecordFailure(concerned *session.Session, entry record.Call, message string) {
+	for _, recording := range t.Recordings() {
+		if last := len(recording.Calls) - 1; last >= 0 && rawjson.ObjectOf(recording.Calls[last].Result).Text("error") == message {
+			return
+		}
+	}
+	entry.Tool, entry.Failed = cmp.Or(entry.Tool, "failure"), true
+	entry.Result = rawjson.Object{rawjson.NewMember("error", message)}.Raw()
+	t.Record(concerned, entry)
+}
+
+// Recordings has the test's steps with their screens: one for each launch, after one for the steps before any.
+func (t *Test) Recordings() (recordings []*record.Recording) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if prelude := t.prelude; len(prelude.Calls) > 0 {
+		prelude.Calls = slices.Clone(prelude.Calls)
+		recordings = append(recordings, &prelude)
+	}
+	for _, s := range t.programs {
+		recordings = append(recordings, s.Recording())
+	}
+	return recordings
+}
+
+var betweenWords = regexp.MustCompile(`[^\p{L}\p{N}]+`)
+
+// WriteTrace names the file after the test. A checksum of identity keeps apart those whose names begin alike.
+func WriteTrace(folder, name, identity string, page []byte) (path string, err error) {
+	label := cmp.Or(strings.Trim(fmt.Sprintf("%.50s", betweenWords.ReplaceAllString(name, "-")), "-"), "trace")
+	path = filepath.Join(folder, fmt.Sprintf("%s-%08x.html", label, crc32.ChecksumIEEE([]byte(identity))))
+	if err := makeTraceFolder(folder); err != nil {
+		return "", err
+	}
+	if err := files.Write(path, page, 0o666); err != nil {
+		return "", err
+	}
+	return path, nil
+}
+
+// makeTraceFolder keeps the folder out of git, unless it is one of the user's that may hold other things.
+func makeTraceFolder(folder string) error {
+	_, err := os.Stat(folder)
+	isOurs := errors.Is(err, fs.ErrNotExist) || filepath.Base(folder) == DefaultTraces
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	ignore := filepath.Join(folder, ".gitignore")
+	if _, err := os.Lstat(ignore); isOurs && errors.Is(err, fs.ErrNotExist) {
+		return files.Write(ignore, []byte("# Traces of failed tests, which mcp-tui-test writes.\n*\n"), 0o666)
+	}
+	return nil
+}
