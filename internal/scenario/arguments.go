@@ -101,11 +101,16 @@ func mapped(texts []string, change func(string) string) []string {
 // Check finds the mistakes that depend on the environment.
 func (c Case) Check(environment []string) error {
 	vars := c.variables("/scratch", environment)
+	referredBytes := 0
 	for _, s := range c.stepsInCell() {
 		references := s.references()
 		for _, r := range references {
-			if _, set := vars.lookUp(r); !set {
+			value, set := vars.lookUp(r)
+			if !set {
 				return s.at.mistake("the environment variable %s is not set", r.member())
+			}
+			if referredBytes += len(value); referredBytes > maxRunBytes {
+				return s.at.mistake("with the value of %s written out, the test passes the limit of %d MiB", r, maxRunBytes>>20)
 			}
 		}
 		if len(references) == 0 {

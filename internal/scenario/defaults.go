@@ -30,13 +30,16 @@ func (r *reader) readDefaults(given map[string]*yaml.Node) error {
 }
 
 // applyDefaults adds to a launch or a command what the file gives them all, and turns a null in env into unset_env.
-func (r *reader) applyDefaults(s *step) {
+func (r *reader) applyDefaults(s *step) error {
 	if r.version == 1 || s.tool.Name != launchTool && s.tool.Name != runStep {
-		return
+		return nil
 	}
-	layers := []value{s.arguments, {items: []value{r.env}}}
+	layers, added := []value{s.arguments, {items: []value{r.env}}}, r.env.size()
 	if s.tool.Name == launchTool {
-		layers = slices.Insert(layers, 1, r.launch)
+		layers, added = slices.Insert(layers, 1, r.launch), added+r.launch.size()
+	}
+	if err := r.charge(s.at.position, added, "the env and launch of each step"); err != nil {
+		return err
 	}
 	merged, env, unset := value{kind: object}, value{name: "env", kind: object}, value{name: "unset_env", kind: list}
 	// The nearest layer that speaks of a variable decides it.
@@ -69,6 +72,7 @@ func (r *reader) applyDefaults(s *step) {
 		}
 	}
 	s.arguments = merged
+	return nil
 }
 
 // partsOf gives the items of a member, or none if it is not there.

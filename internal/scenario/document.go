@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -31,6 +33,8 @@ type reader struct {
 	expandedBytes int
 	// lists has the included files by identity, so that each is read once.
 	lists map[string]*yaml.Node
+	// spellings is for the nodes of all those files.
+	spellings map[*yaml.Node]spelling
 	// launch has the defaults of every launch, and env the variables of every launch and command.
 	launch, env value
 	mistakes    []error
@@ -79,16 +83,23 @@ func (r *reader) document(text, expected string) (*yaml.Node, error) {
 	case len(roots) > 1:
 		return nil, r.mistake(positionOf(roots[1]), "a second document starts here; give each scenario a file of its own")
 	}
+	addSpellings(r.spellings, roots[0], text)
 	return roots[0], nil
 }
 
 // syntaxMistake places an error at the character that brings it about. The library gives no column, and often the
 // line on which the surrounding block began.
 func (r *reader) syntaxMistake(text string, cause error) error {
-	end := sort.Search(len(text), func(length int) bool {
-		_, err := documents(strings.ToValidUTF8(text[:length], ""))
+	failsAlike := func(text string) bool {
+		_, err := documents(strings.ToValidUTF8(text, ""))
 		return err != nil && err.Error() == cause.Error()
-	})
+	}
+	// A text that is cut inside brackets can fail alike at its end, so that end is moved past the line of the cause.
+	padding := strings.Repeat("\n", strings.Count(text, "\n")+2)
+	if !failsAlike(text + padding) {
+		padding = ""
+	}
+	end := sort.Search(len(text), func(length int) bool { return failsAlike(text[:length] + padding) })
 	before := strings.TrimRight(text[:end], " \n")
 	lineStart := strings.LastIndexByte(before, '\n') + 1
 	at := position{strings.Count(before, "\n") + 1, max(utf8.RuneCountInString(before[lineStart:]), 1)}
@@ -99,6 +110,11 @@ func (r *reader) syntaxMistake(text string, cause error) error {
 	line, _, _ := strings.Cut(text[lineStart:], "\n")
 	return r.mistake(at, "not valid YAML: %s; %s", fault.Brief(message), syntaxAdvice(before, line))
 }
+
+// misleadingStart matches a text that ends in a value whose first character means something to YAML.
+var misleadingStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:: +|[\[,] *|\n *- +)([:*&!|>%@?` + "`" + `])[^\n,'"]*$`)
+})
 
 func syntaxAdvice(before, line string) string {
 	nonBreaking := max(strings.Index(before, ":\u00a0"), strings.Index(before, "\n\u00a0"), strings.Index(before, "-\u00a0"))
@@ -111,6 +127,8 @@ func syntaxAdvice(before, line string) string {
 		return "indent with plain spaces"
 	case strings.Contains(line, " "+scenariofile.ReferenceStart):
 		return "inside { } or [ ], put a value with a reference in quotes"
+	case misleadingStart().MatchString(before):
+		return fmt.Sprintf("put text that starts with %s in quotes", misleadingStart().FindStringSubmatch(before)[1])
 	case strings.Contains(line, `"`) && strings.Contains(line, `\`):
 		return "double quotes decode backslashes, so put a regex in single quotes"
 	}
@@ -123,11 +141,12 @@ func (r *reader) resolve(node *yaml.Node) (*yaml.Node, error) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
-	if r.expandedBytes += nodeBytes + len(node.Value); r.expandedBytes > maxExpandedBytes {
-		return nil, r.mistake(at, "with its aliases and includes written out, the file passes the limit of %d MiB", maxExpandedBytes>>20)
+	if err := r.charge(at, nodeBytes+len(node.Value), "its aliases and includes"); err != nil {
+		return nil, err
 	}
-	if node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str" {
-		return nil, r.mistake(at, "YAML takes %s for a tag; put text that starts with ! in quotes", fault.Brief(node.Tag))
+	// The library drops a lone ! without a trace.
+	if tag := r.spellings[node].tag; tag != "" && tag != "!!str" {
+		return nil, r.mistake(at, "YAML takes %s for a tag; put text that starts with ! in quotes", fault.Brief(tag))
 	}
 	return node, nil
 }

@@ -31,7 +31,10 @@ var keysOfVersion = [...][]string{
 // that is wrong.
 func Parse(path, text string) (*Scenario, error) {
 	dir := scenariofile.Folder(path)
-	r := reader{Scenario: &Scenario{Path: path, dir: dir}, file: &source{path: path, dir: dir}, lists: map[string]*yaml.Node{}}
+	r := reader{
+		Scenario: &Scenario{Path: path, dir: dir}, file: &source{path: path, dir: dir},
+		lists: map[string]*yaml.Node{}, spellings: map[*yaml.Node]spelling{},
+	}
 	root, err := r.document(text, "a scenario has version: 2 and steps")
 	if err != nil {
 		return nil, err
@@ -53,6 +56,9 @@ func Parse(path, text string) (*Scenario, error) {
 		r.tests = []test{whole}
 	}
 	r.teardown = r.readSteps(given["teardown"], "teardown")
+	if len(r.mistakes) == 0 {
+		r.note(r.checkRunSizes())
+	}
 	if len(r.mistakes) == 0 {
 		r.checkTests(given["sizes"])
 	}
@@ -236,6 +242,9 @@ func (r *reader) readTest(item *yaml.Node, whole test) (test, error) {
 	}
 	if given["name"] == nil || given["steps"] == nil {
 		return t, r.mistake(t.at, "a test needs a name and steps")
+	}
+	if err := r.charge(t.at, whole.inheritedBytes(), "the name, tags and matrix of each test"); err != nil {
+		return t, err
 	}
 	var nameErr, tagsErr, matrixErr error
 	t.Name, nameErr = r.readName(given["name"], "")

@@ -13,8 +13,11 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 )
 
-// maxCells bounds the runs of one test: its matrix times its sizes.
-const maxCells = 256
+const (
+	// maxCells bounds the runs of one test: its matrix times its sizes.
+	maxCells = 256
+	maxAxes  = 256
+)
 
 // axis is a name of a matrix, with its values.
 type axis struct {
@@ -49,6 +52,9 @@ func (r *reader) readMatrix(node *yaml.Node, inherited []axis) ([]axis, error) {
 			return nil, err
 		}
 		axes = append(slices.DeleteFunc(axes, func(a axis) bool { return a.name == e.name }), read)
+		if len(axes) > maxAxes {
+			return nil, r.mistake(e.at, "a matrix has at most %d names", maxAxes)
+		}
 		if r.countCells(axes) > maxCells {
 			return nil, r.mistake(e.at, "with %s, the matrix and sizes would run a test more than %d times; use fewer values", e.name, maxCells)
 		}
@@ -74,7 +80,7 @@ func (r *reader) readAxis(e entry) (axis, error) {
 	}
 	read, uses := axis{name: e.name, at: e.at}, map[string]int{}
 	for _, item := range items {
-		written, err := r.scalar(item, "each item of "+e.name)
+		written, err := r.text(item, "each item of "+e.name, asSetting)
 		if err != nil {
 			return axis{}, err
 		}

@@ -25,8 +25,8 @@ type use struct {
 	// member is what messages call a name, and wanted allows null and alternatives.
 	member string
 	wanted bool
-	// wholeBlocks keeps the newline that ends a block, which only a command's output has.
-	wholeBlocks bool
+	// content is for the files that a step writes, and anyName for a member whose name is the author's own.
+	content, anyName bool
 	// listed is for an item of a list, which counts even if it is empty.
 	listed bool
 }
@@ -89,7 +89,7 @@ func (r *reader) readMembers(node *yaml.Node, field tools.Field, as use) ([]valu
 	// Tools and results have their own fields even when they have none; only env and its like take any name.
 	anyName := len(field.Fields) == 0 && field.Name != "want" && tools.Full().Tool(field.Name) == nil
 	members := make([]value, len(entries))
-	as.listed = false
+	as.listed, as.anyName = false, anyName
 	for i := 0; err == nil && i < len(entries); i++ {
 		member := tools.Field{Name: entries[i].name, Type: tools.String}
 		if known := slices.Index(fieldNames(field.Fields), member.Name); known >= 0 {
@@ -110,12 +110,9 @@ func exampleName(fields []tools.Field) string {
 }
 
 func (r *reader) readScalar(v *value, node *yaml.Node, field tools.Field, as use) error {
-	written, err := r.scalar(node, fault.Brief(field.Name))
+	written, err := r.text(node, fault.Brief(field.Name), purposeOf(field, as))
 	if err != nil {
 		return err
-	}
-	if as.wanted && !as.wholeBlocks && node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
-		written = strings.TrimSuffix(written, "\n")
 	}
 	if v.template, err = parseTemplate(written); err != nil {
 		return r.mistake(v.at, "%v", err)

@@ -82,7 +82,7 @@ func TestMistakesGiveTheirPlaceAndRemedy(t *testing.T) {
 		{head + "  - get_status:\n    get_line: {row: 0}", "5:5", "one call"},
 		{head + "  - want: {alive: true}", "4:5", "no dash"},
 		{head + "  - list_sessions: {all: true}", "4:21", "none"},
-		{head + "  - expect_text: {pattern: \"\\d+\"}", "4:29", "single quotes"},
+		{head + "  - expect_text: {pattern: \"\\d+\"}", "4:30", "single quotes"},
 		{head + "  - get_status\n - get_status", "5:2", "indentation"},
 		{head + "  - get_status:\n\twant: {}", "5:1", "plain spaces"},
 		{head + "  - send_keys: &a {<<: *a}", "4:16", "itself"},

@@ -42,6 +42,10 @@ func (r *reader) readItem(item *yaml.Node) ([]step, error) {
 	if err != nil {
 		return nil, err
 	}
+	if item.Kind == yaml.AliasNode && node.Kind == yaml.SequenceNode {
+		return nil, r.mistake(positionOf(item), "*%s is a list of steps, and YAML does not splice one list into another; "+
+			"put those steps in setup, or in a file to include", fault.Brief(item.Value))
+	}
 	entries := []entry{{name: node.Value, at: positionOf(item)}}
 	if node.Kind != yaml.ScalarNode {
 		if entries, err = r.entries(node, "a step", 0); err != nil {
@@ -66,7 +70,7 @@ func (r *reader) include(e entry, beside []entry) ([]step, error) {
 	if _, err := r.byName(beside, []string{includeKey, "name"}); err != nil {
 		return nil, err
 	}
-	name, err := r.scalar(e.node, includeKey)
+	name, err := r.text(e.node, includeKey, asSetting)
 	if err != nil {
 		return nil, err
 	}
@@ -162,9 +166,7 @@ func (r *reader) readStep(at position, entries []entry) (s step, err error) {
 		return s, err
 	}
 	if want != nil {
-		as := asWant
-		as.wholeBlocks = s.own != nil
-		s.want, err = r.readWhole(want, tools.Field{Name: "want", Type: tools.Object, Fields: s.tool.Results}, as)
+		s.want, err = r.readWhole(want, tools.Field{Name: "want", Type: tools.Object, Fields: s.tool.Results}, asWant)
 	}
 	return s, err
 }
@@ -184,7 +186,9 @@ func (r *reader) readArguments(s *step, node *yaml.Node) (err error) {
 		command, err = r.readWhole(node, s.declared("command"), asArguments)
 		s.arguments.items = []value{command}
 	default:
-		s.arguments, err = r.readWhole(node, tools.Field{Name: s.tool.Name, Type: tools.Object, Fields: s.tool.Arguments}, asArguments)
+		as := asArguments
+		as.content = s.tool.Name == writeStep
+		s.arguments, err = r.readWhole(node, tools.Field{Name: s.tool.Name, Type: tools.Object, Fields: s.tool.Arguments}, as)
 	}
 	if err == nil && s.tool.Name == writeStep {
 		err = readFileNames(&s.arguments)
@@ -199,8 +203,7 @@ func (r *reader) readArguments(s *step, node *yaml.Node) (err error) {
 		}
 	}
 	s.shown = showStep(s)
-	r.applyDefaults(s)
-	return nil
+	return r.applyDefaults(s)
 }
 
 func toolNamed(name string) (*tools.Tool, *ownStep) {

@@ -124,8 +124,8 @@ func scalar(text string) string {
 	keywords := [...]string{"null", "true", "false", "yes", "no", "on", "off"}
 	switch {
 	case strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }):
-		// Go's escapes for valid UTF-8 are all YAML's too.
-		return strconv.Quote(text)
+		// Go's escapes for valid UTF-8 are all YAML's too, but a scenario refuses those that look like a regex's.
+		return strings.NewReplacer(`\\`, `\\`, `\a`, `\x07`, `\b`, `\x08`, `\f`, `\x0c`, `\v`, `\x0b`).Replace(strconv.Quote(text))
 	case strings.IndexFunc(text, unicode.IsLetter) == 0 && !strings.ContainsFunc(text, special) && !strings.HasSuffix(text, " ") &&
 		!slices.Contains(keywords[:], strings.ToLower(text)):
 		return text
