@@ -10,7 +10,7 @@ import (
 // Companion is a program that runs beside the one on the terminal, such as a server for it. It is in the same process
 // tree, so it shares the clock, counts for settling and ends at Close, but it has no terminal.
 type Companion struct {
-	// Path is the executable; it is not searched for. Args includes the program's name.
+	// Path is the executable, or empty for this process's own; it is not searched for. Args includes the program's name.
 	Path      string
 	Args, Env []string
 	Dir       string
@@ -19,8 +19,8 @@ type Companion struct {
 	Input, Extra *os.File
 	// Output receives its standard output and error, in order and never concurrently. It must not block or keep the slice.
 	Output func(output []byte)
-	// Ready says that nothing has to wait for it to start, as when it is handed a socket that listens already.
-	Ready bool
+	// AwaitReady, if it is not nil, returns once the companion has started. Otherwise that is when the tree has settled.
+	AwaitReady func(context.Context) error
 }
 
 // ExtraFD is the descriptor at which a companion finds its Extra file.
@@ -58,7 +58,10 @@ func (p *Process) Release(ctx context.Context, clockTime time.Duration) error {
 		if err := set.release(i); err != nil {
 			return &CompanionError{Index: i, Err: err}
 		}
-		if companion.Ready {
+		if companion.AwaitReady != nil {
+			if err := companion.AwaitReady(ctx); err != nil {
+				return &CompanionError{Index: i, Err: err}
+			}
 			continue
 		}
 		settled := p.awaitCompanions(ctx, clockTime)

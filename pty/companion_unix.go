@@ -81,7 +81,7 @@ func (c *unixCompanions) prepare(companions []Companion, spec *keeper.Spec) (fil
 	for _, config := range companions {
 		companion := &unixCompanion{deliver: config.Output}
 		c.list = append(c.list, companion)
-		becomes := keeper.Spec{Path: config.Path, Dir: config.Dir, Args: config.Args, Env: config.Env}
+		becomes := keeper.Spec{Path: cmp.Or(config.Path, self), Dir: config.Dir, Args: config.Args, Env: config.Env}
 		if gateLink, err = c.newGate(&companion.gate, becomes); err != nil {
 			return nil, err
 		}

@@ -73,6 +73,10 @@ func (d *decoder) value(into reflect.Value, field *Field, value json.RawMessage,
 	if quoted {
 		inner = bytes.TrimSpace([]byte(text))
 	}
+	if field.AnyJSON {
+		setAnyJSON(into, field, value, inner)
+		return nil
+	}
 	ok := false
 	switch field.Type {
 	case String:
@@ -105,6 +109,32 @@ func (d *decoder) value(into reflect.Value, field *Field, value json.RawMessage,
 		return &ArgumentError{path, fmt.Sprintf("argument %q must be %s, not %s", path, field.expectation(), fault.Brief(string(value)))}
 	}
 	return nil
+}
+
+// setAnyJSON takes a string for itself, unless its inner text is an object or an array. One value is a list of one.
+func setAnyJSON(into reflect.Value, field *Field, value, inner json.RawMessage) {
+	isContainer := json.Valid(inner) && (inner[0] == '{' || inner[0] == '[')
+	var items []json.RawMessage
+	switch {
+	case field.Type == Array && isContainer && json.Unmarshal(inner, &items) == nil:
+		into.Set(reflect.ValueOf(items))
+	case field.Type == Array:
+		into.Set(reflect.ValueOf([]json.RawMessage{value}))
+	case isContainer:
+		into.SetBytes(inner)
+	default:
+		into.SetBytes(value)
+	}
+}
+
+// decodePart fills a struct from an object inside an argument that takes any JSON. path is the object's, for messages.
+func decodePart[T any](into *T, object json.RawMessage, path string) error {
+	var d decoder
+	field := Field{Type: Object, Fields: fieldsOf(reflect.TypeFor[T]())}
+	if err := d.value(reflect.ValueOf(into).Elem(), &field, object, path); err != nil {
+		return fault.InvalidArgument.Errorf("%v", err)
+	}
+	return d.badValue
 }
 
 // objects fills a list, and takes one object for a list of one.

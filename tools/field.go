@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strconv"
@@ -54,6 +55,8 @@ type Field struct {
 	// Enum lists the values of a string, if they are limited.
 	Enum   []string
 	Fields []Field
+	// AnyJSON says that an Object may be any JSON value, and that an Array may hold any.
+	AnyJSON bool
 	// Syntax applies to a string, or to those of an array.
 	Syntax Syntax
 	// Secret says that the argument may hold a password, and is recorded only once that has been taken out.
@@ -143,6 +146,10 @@ func (f *Field) setType(goType reflect.Type) {
 	if f.Nullable = goType.Kind() == reflect.Pointer; f.Nullable {
 		goType = goType.Elem()
 	}
+	if goType == reflect.TypeFor[json.RawMessage]() {
+		f.Type, f.AnyJSON = Object, true
+		return
+	}
 	switch goType.Kind() {
 	case reflect.String:
 		f.Type = String
@@ -153,6 +160,7 @@ func (f *Field) setType(goType reflect.Type) {
 	case reflect.Bool:
 		f.Type = Boolean
 	case reflect.Slice:
+		f.AnyJSON = goType.Elem() == reflect.TypeFor[json.RawMessage]()
 		if f.Type = Array; goType.Elem().Kind() == reflect.Struct {
 			f.Fields = fieldsOf(goType.Elem())
 		}

@@ -20,34 +20,46 @@ var ErrEncoding = errors.New("save the file as UTF-8")
 
 // ReadText returns the decoded text of a regular file of at most limit bytes. Its errors name the path.
 func ReadText(path string, limit int64) (string, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|host.OpenWithoutWaiting, 0)
+	data, err := Read(path, limit)
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
-	text, err := readRegular(file, limit)
+	text, err := decode(data)
 	if err != nil {
 		return "", &fs.PathError{Op: "read", Path: path, Err: err}
 	}
 	return text, nil
 }
 
-func readRegular(file *os.File, limit int64) (string, error) {
-	info, err := file.Stat()
+// Read returns the bytes of a regular file of at most limit bytes. Its errors name the path.
+func Read(path string, limit int64) ([]byte, error) {
+	file, _, err := openRegular(path)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	if !info.Mode().IsRegular() {
-		return "", errors.New("not a regular file")
-	}
+	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if err != nil {
-		return "", err
-	}
 	if int64(len(data)) > limit {
-		return "", fmt.Errorf("larger than the limit of %d KiB", limit>>10)
+		return nil, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("larger than the limit of %d KiB", limit>>10)}
 	}
-	return decode(data)
+	return data, err
+}
+
+// openRegular refuses what could hang a reader, or never end.
+func openRegular(path string) (*os.File, fs.FileInfo, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|host.OpenWithoutWaiting, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
+	}
+	if err != nil {
+		_ = file.Close()
+		return nil, nil, err
+	}
+	return file, info, nil
 }
 
 // Converting a file to CRLF twice leaves CR CR LF.

@@ -88,6 +88,8 @@ func goType(m member, result bool) string {
 	name := map[tools.Type]string{tools.Integer: "int", tools.Number: "float64", tools.Boolean: "bool"}[m.Type]
 	switch {
 	case name != "":
+	case m.AnyJSON:
+		name = "any"
 	case m.record != nil:
 		name = m.record.name
 	case m.Type == tools.Object:

@@ -45,8 +45,8 @@ type method struct {
 
 // Other objects are named after their field.
 var (
-	argumentTypeNames = map[string]string{"find": "Locator", "hide": "Area", "style": "StyleFilter"}
-	resultTypeNames   = map[string]string{"matches": "Span", "spans": "Span", "sessions": "Session"}
+	argumentTypeNames = map[string]string{"routes": "Route", "find": "Locator", "hide": "Area", "style": "StyleFilter"}
+	resultTypeNames   = map[string]string{"requests": "MockRequest", "matches": "Span", "spans": "Span", "sessions": "Session"}
 )
 
 // handledByLibrary lists the fields that users never see: a terminal knows its session, and a failure is an exception.
@@ -95,7 +95,7 @@ func (l *library) members(owner string, fields []tools.Field, result bool) []mem
 			members[i].record = l.intern(owner, &record{
 				name: cmp.Or(names[field.Name], pascalCase(field.Name)), result: result, members: l.members(owner, field.Fields, result),
 			})
-		} else if field.Type == tools.Object {
+		} else if field.Type == tools.Object || field.AnyJSON {
 			l.freeForm[field.Name] = true
 		}
 	}

@@ -75,6 +75,8 @@ func pythonType(m member, result bool) string {
 	}
 	switch {
 	case name != "":
+	case m.AnyJSON:
+		name = "object"
 	case m.record != nil:
 		name = m.record.name
 	case m.Type == tools.Object:

@@ -167,6 +167,8 @@ func fieldsSchema(fields []tools.Field, wanted bool) *schema {
 func fieldSchema(field tools.Field, wanted bool) *schema {
 	var single *schema
 	switch {
+	case field.AnyJSON:
+		return ofType("object", "array", "string", "number", "boolean")
 	case field.Type == tools.Array && len(field.Fields) > 0:
 		return oneOrMany(fieldsSchema(field.Fields, wanted))
 	case field.Type == tools.Array && wanted:

@@ -68,6 +68,8 @@ func typeScriptType(m member, result bool) string {
 	name := map[tools.Type]string{tools.Integer: "number", tools.Number: "number", tools.Boolean: "boolean"}[m.Type]
 	switch {
 	case name != "":
+	case m.AnyJSON:
+		name = "unknown"
 	case m.record != nil:
 		name = m.record.name
 	case m.Type == tools.Object:
