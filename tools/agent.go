@@ -18,8 +18,8 @@ var agent = sync.OnceValue(func() *Toolset {
 	set := &Toolset{
 		Name: "agent", bounded: true,
 		Instructions: "Runs terminal programs in a real pseudo-terminal. Start with launch_tui, type with send_keys, end with close_session. " +
-			"A call returns once the program has reacted, so never sleep or poll. Its view has the rows that changed since your last view, " +
-			"each as NUMBER|TEXT; other rows are as you last saw them. «» enclose what is highlighted, and take no columns. Notes below " +
+			"A call returns once the program has reacted, so never sleep or poll. Its view is the whole screen, " +
+			"each row as NUMBER|TEXT, and equal rows as FIRST-LAST|TEXT. «» enclose what is highlighted, and take no columns. Notes below " +
 			"the rows give styles that may show a selection. For slower work wait for the outcome, with expect on send_keys, expect_text " +
 			"or wait_for. A locator (find) picks text by pattern, highlight, style, panel or number, to wait for or to click. " +
 			"To test timers, launch with clock=auto and use advance_clock. " +
@@ -30,7 +30,7 @@ var agent = sync.OnceValue(func() *Toolset {
 			forAgent(expectText(), "pattern timeout literal ignore_case new_only", "outcome match groups truncated"),
 			forAgent(assertContains(), "text scrollback absent timeout", "passed screen_excerpt"),
 			forAgent(waitFor(), "text absent literal count stable mask exit timeout "+hide+find+style, "outcome exit_code signal"),
-			forAgent(captureScreen(), "scrollback", "screen truncated"),
+			forAgent(captureScreen(), "scrollback from_row", "screen truncated"),
 			forAgent(sendMouse(), "action row col to_row to_col button count timeout "+find, "row col settled"),
 			forAgent(resize(), "width height", "settled"),
 			forAgent(screenshot(), "", ""),
@@ -40,7 +40,6 @@ var agent = sync.OnceValue(func() *Toolset {
 			forAgent(closeSession(), "", "exit_code signal problem"),
 		},
 	}
-	set.Tool("capture_screen").ownView = "screen"
 	return adopt(set)
 })
 
@@ -87,7 +86,8 @@ func forAgent(tool *Tool, arguments, results string) *Tool {
 	tool.Description = agentWording[tool.Name]
 	tool.Arguments = agentFields(tool.Name, tool.Arguments, "", strings.Fields("session_id view "+arguments))
 	if slices.Contains(names(tool.Arguments), "view") {
-		tool.ownView = viewOfChanges
+		// A server cannot know what a model has seen: subagents share a connection, and scripts drop results.
+		tool.ownView = viewOfScreen
 	}
 	return tool
 }

@@ -2,24 +2,40 @@ package tools
 
 import (
 	"encoding/json"
+	"reflect"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
-// The limits of a bounded toolset. Hosts refuse or cut what is larger.
+// The limits of a bounded toolset.
 const (
-	maxResultBytes = 32 << 10
-	// The rest of a result is for its error and the view's notes.
-	maxViewBytes   = 28 << 10
+	// Hosts cut a result somewhere between 8 and 12 KB, and not where it would hurt least.
+	maxResultBytes = 8000
+	// This is for a call that asks for a number of lines.
+	maxAskedBytes  = 32 << 10
 	maxPictureSide = 2000
 )
 
+func (c *call) resultLimit() int {
+	if in, ok := c.arguments.Addr().Interface().(interface{ asksForMore() bool }); ok && in.asksForMore() {
+		return maxAskedBytes
+	}
+	return maxResultBytes
+}
+
+// roomForView is what the other fields of a result leave for the view's rows. They give way if that is too little.
+func (c *call) roomForView(out interface{ common() *status }) int {
+	const forNotesAndError, least = 1500, 3000
+	others := len(encodeFields(reflect.ValueOf(out).Elem(), c.tool.Results).Raw())
+	return max(c.resultLimit()-others-forNotesAndError, least)
+}
+
 // withinLimit cuts the longest values of a result until it fits. The view has cut itself, and knows what it left out.
-func withinLimit(result json.RawMessage) json.RawMessage {
+func withinLimit(result json.RawMessage, limit int) json.RawMessage {
 	const leastRoom = 64
 	fields := rawjson.ObjectOf(result)
-	for room := maxResultBytes; len(result) > maxResultBytes && room > 0; room = room * 3 / 4 {
+	for room := limit; len(result) > limit && room > 0; room = room * 3 / 4 {
 		cut := make(rawjson.Object, len(fields))
 		for i, field := range fields {
 			switch cut[i] = field; field.Name {

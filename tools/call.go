@@ -300,7 +300,7 @@ func (c *call) encode(out interface{ common() *status }, err error) Result {
 		result.JSON = rawjson.Encode(out)
 	}
 	if c.tool.set.bounded {
-		result.JSON = withinLimit(result.JSON)
+		result.JSON = withinLimit(result.JSON, c.resultLimit())
 	}
 	return result
 }

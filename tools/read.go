@@ -73,7 +73,10 @@ type captureIn struct {
 	inSession
 	choosingMode
 	captureOptions
+	FromRow *int `json:"from_row" range:"0 499" doc:"Where the view starts."`
 }
+
+func (in *captureIn) asksForMore() bool { return in.Scrollback > 0 }
 
 type captureOut struct {
 	sessionStatus

@@ -109,7 +109,7 @@ var classic = sync.OnceValue(func() *Toolset {
 			continue
 		}
 		view := tool.keepingResults(strings.Fields("success session_id error " + extraFields[tool.Name])...)
-		view.Arguments = slices.DeleteFunc(view.Arguments, func(f Field) bool { return f.Name == "view" })
+		view.Arguments = slices.DeleteFunc(view.Arguments, func(f Field) bool { return f.Name == "view" || f.Name == "from_row" })
 		view.ownID, view.ownMode = "default", string(session.Stream)
 		for i, argument := range view.Arguments {
 			if description, differs := descriptions[argument.Name]; differs {

@@ -1,8 +1,12 @@
 package tools
 
-import "cmp"
+import (
+	"cmp"
 
-const noView, viewOfChanges = "none", "changes"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+)
+
+const noView, viewOfChanges, viewOfScreen = "none", "changes", "screen"
 
 // viewing is embedded in the arguments of a tool that can return the view.
 type viewing struct {
@@ -25,9 +29,12 @@ func (c *call) addView(out interface{ common() *status }) {
 	if !asks || !holds || c.session == nil || in.viewKind(c) == noView {
 		return
 	}
-	maxBytes := 0
+	var options render.ViewOptions
 	if c.tool.set.bounded {
-		maxBytes = maxViewBytes
+		options.MaxBytes = c.roomForView(out)
 	}
-	result.setView(c.session.View(c, in.viewKind(c) == viewOfChanges, maxBytes))
+	if capture, isCapture := in.(*captureIn); isCapture {
+		options.FromRow = capture.FromRow
+	}
+	result.setView(c.session.View(c, in.viewKind(c) == viewOfChanges, options))
 }

@@ -20,6 +20,10 @@ type Viewed struct {
 type ViewOptions struct {
 	// Since leaves out the rows that are as they were then. Nil gives the whole screen.
 	Since *Viewed
+	// BeforeInput is the screen from just before the last input, or nil if there has been none.
+	BeforeInput *screen.Snapshot
+	// FromRow leaves out the rows above it, for a reader who takes a large screen in parts.
+	FromRow *int
 	// MaxBytes, if set, is the most that the rows may take as a JSON string. The next view since this one has the rest.
 	MaxBytes int
 }
@@ -32,71 +36,114 @@ func View(snapshot *screen.Snapshot, options ViewOptions) (string, *Viewed) {
 		now.rows[y] = readRow(snapshot.Rows[y], y, highlights, stretches)
 		stretches = len(now.rows[y].stretches)
 	}
-	kind, rows, notes := now.choose(options.Since)
+	chosen, effect := now.choose(options.Since), effectOfInput(options.BeforeInput, snapshot)
+	runs, leftOut := now.fit(chosen.rows, options, snapshot.Cursor, effect.changed)
+
 	var text strings.Builder
-	if fmt.Fprintf(&text, "%dx%d, cursor ", snapshot.Width, snapshot.Height); snapshot.Cursor.Visible {
-		fmt.Fprintf(&text, "at %d,%d", snapshot.Cursor.Row, snapshot.Cursor.Col)
-	} else {
-		text.WriteString("hidden")
-	}
-	text.WriteString(", " + kind)
+	text.WriteString(heading(snapshot, chosen, effect, leftOut != nil))
 	var ownMarks []int
-	size := 0
-	for i, y := range rows {
-		row := &now.rows[y]
-		if size += row.size() + strings.Count(row.marked, `"`) + strings.Count(row.marked, `\`); options.MaxBytes > 0 && size > options.MaxBytes && i > 0 {
-			notes = append(notes, fmt.Sprintf("Cut for room from row %d on; the next view of changes has the rest.", y))
-			for _, y := range rows[i:] {
-				now.rows[y] = viewRow{unseen: true}
-			}
-			break
-		}
-		text.WriteString("\n" + strconv.Itoa(y) + "|")
+	for _, run := range runs {
+		row := &now.rows[run.first]
+		text.WriteString("\n" + run.label() + "|")
 		text.WriteString(row.marked)
 		if own := row.line.Text(); strings.Contains(own, "«") || strings.Contains(own, "»") {
-			ownMarks = append(ownMarks, y)
+			ownMarks = run.appendRows(ownMarks)
 		}
 	}
+	notes := chosen.notes
 	if ownMarks != nil {
 		notes = append(notes, "The program's own text has guillemets in "+DescribeRows(ownMarks)+".")
+	}
+	if leftOut != nil {
+		notes = append(notes, "Left out for room: "+DescribeRows(leftOut)+". capture_screen with from_row gives them.")
 	}
 	for _, line := range notes {
 		text.WriteString("\n" + line)
 	}
+	for _, y := range leftOut {
+		now.rows[y] = viewRow{unseen: true}
+	}
 	return text.String(), now
+}
+
+func heading(snapshot *screen.Snapshot, chosen choice, effect inputEffect, partial bool) string {
+	cursor := "hidden"
+	if snapshot.Cursor.Visible {
+		cursor = fmt.Sprintf("at %d,%d", snapshot.Cursor.Row, snapshot.Cursor.Col)
+	}
+	kind := "changed rows"
+	switch {
+	case chosen.whole && partial:
+		kind = "part of the screen"
+	case chosen.whole:
+		kind = "whole screen"
+	case chosen.scroll != scroll{}:
+		kind = chosen.scroll.String() + ", then changed rows"
+	case chosen.rows == nil:
+		kind = "no row changed"
+	}
+	return fmt.Sprintf("%dx%d, cursor %s, %s%s", snapshot.Width, snapshot.Height, cursor, kind, effect.describe(chosen.whole))
+}
+
+// choice is what a view tells of.
+type choice struct {
+	// whole says that rows are all that are not empty. Otherwise they are those that differ after the scroll.
+	whole  bool
+	scroll scroll
+	rows   []int
+	notes  []string
+}
+
+// choose picks the shortest of the whole screen, the changes, and the changes after a scroll.
+func (v *Viewed) choose(since *Viewed) choice {
+	var filled []int
+	for y := range v.rows {
+		if v.rows[y].marked != "" {
+			filled = append(filled, y)
+		}
+	}
+	if since == nil || since.width != v.width || len(since.rows) != len(v.rows) {
+		return choice{whole: true, rows: filled, notes: v.notes()}
+	}
+	changes := choice{rows: v.changedSince(since)}
+	if changes.rows == nil {
+		return changes
+	}
+	size := v.sizeOf(changes.rows)
+	if moved, found := v.findScroll(since, changes.rows); found {
+		scrolled := since.after(moved)
+		rows := v.changedSince(scrolled)
+		if sizeAfter := len(moved.String()) + v.sizeOf(rows); sizeAfter < size {
+			changes, since, size = choice{scroll: moved, rows: rows}, scrolled, sizeAfter
+		}
+	}
+	if v.sizeOf(filled) < size {
+		return choice{whole: true, rows: filled, notes: v.notes()}
+	}
+	changes.notes = v.notesSince(since, changes.rows)
+	return changes
+}
+
+func (v *Viewed) changedSince(since *Viewed) (changed []int) {
+	for y := range v.rows {
+		if !v.rows[y].looksLike(&since.rows[y]) {
+			changed = append(changed, y)
+		}
+	}
+	return changed
 }
 
 // LookAlike says whether two screens have the same text and styles.
 func LookAlike(one, other *screen.Snapshot) bool {
-	return slices.EqualFunc(one.Rows, other.Rows, func(a, b screen.Line) bool {
-		rowA, rowB := readRow(a, 0, nil, 0), readRow(b, 0, nil, 0)
-		return rowA.looksLike(&rowB)
-	})
+	return slices.EqualFunc(one.Rows, other.Rows, linesLookAlike)
 }
 
-// choose picks the shorter of the whole screen and the changes.
-func (v *Viewed) choose(since *Viewed) (kind string, rows []int, notes []string) {
-	var filled, changed []int
-	var filledSize, changedSize int
-	comparable := since != nil && since.width == v.width && len(since.rows) == len(v.rows)
-	for y := range v.rows {
-		row := &v.rows[y]
-		if row.marked != "" {
-			filled, filledSize = append(filled, y), filledSize+row.size()
-		}
-		if comparable && !row.looksLike(&since.rows[y]) {
-			changed, changedSize = append(changed, y), changedSize+row.size()
-		}
+func linesLookAlike(one, other screen.Line) bool {
+	if one == other {
+		return true
 	}
-	switch {
-	case !comparable:
-		return "whole screen", filled, v.notes()
-	case changed == nil:
-		return "no row changed", nil, nil
-	case filledSize < changedSize:
-		return "whole screen", filled, v.notes()
-	}
-	return "changed rows", changed, v.notesSince(since, changed)
+	rowA, rowB := readRow(one, 0, nil, 0), readRow(other, 0, nil, 0)
+	return rowA.looksLike(&rowB)
 }
 
 // DescribeRows gives ascending row numbers as "row 3" or "rows 0-2, 7".
@@ -111,11 +158,7 @@ func DescribeRows(rows []int) string {
 		for length < len(rows) && rows[length] == rows[0]+length {
 			length++
 		}
-		part := strconv.Itoa(rows[0])
-		if length > 1 {
-			part += "-" + strconv.Itoa(rows[length-1])
-		}
-		parts, rows = append(parts, part), rows[length:]
+		parts, rows = append(parts, rowRun{rows[0], rows[length-1]}.label()), rows[length:]
 	}
 	if len(rows) > 0 {
 		parts = append(parts, fmt.Sprintf("and %d more", len(rows)))

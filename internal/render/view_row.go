@@ -103,11 +103,13 @@ func readRow(line screen.Line, y int, highlights []match.Highlight, guess int) v
 	return row
 }
 
-// size is about what the row takes in a view.
-func (r *viewRow) size() int { return len(`\n123|`) + len(r.marked) }
-
+// looksLike compares rows wherever on the screen they are.
 func (r *viewRow) looksLike(other *viewRow) bool {
-	return !other.unseen && r.marked == other.marked && slices.Equal(r.stretches, other.stretches)
+	alike := func(a, b stretch) bool {
+		a.row = b.row
+		return a == b
+	}
+	return !other.unseen && r.marked == other.marked && slices.EqualFunc(r.stretches, other.stretches, alike)
 }
 
 // stretchAt gives the stretch that holds a column, or nil.

@@ -1,11 +1,14 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -16,7 +19,8 @@ import (
 )
 
 var (
-	viewRowPattern   = regexp.MustCompile(`(?m)^(\d+)\|(.*)$`)
+	viewRowPattern   = regexp.MustCompile(`(?m)^(\d+)(?:-(\d+))?\|(.*)$`)
+	viewMovePattern  = regexp.MustCompile(`rows (\d+)-\d+ moved to (\d+)-(\d+)`)
 	highlightPattern = regexp.MustCompile(`«(.*?)»`)
 )
 
@@ -148,39 +152,111 @@ func TestScreensThatDifferInOneItemsStyleHaveDifferentViews(t *testing.T) {
 		one, at := draw(), rapid.IntRange(0, 23).Draw(rt, "item")
 		styles[at] = style.Filter(func(other string) bool { return other != styles[at] }).Draw(rt, "style")
 		view, seen := View(one, ViewOptions{})
-		if changes, _ := View(draw(), ViewOptions{Since: seen}); view == wholeView(draw()) || !strings.Contains(changes, fmt.Sprintf("\n%d|", at/3)) {
+		changes, _ := View(draw(), ViewOptions{Since: seen})
+		if view == wholeView(draw()) || readView(map[int]string{}, changes)[at/3] == "" {
 			rt.Fatalf("%s\n\n%s", view, changes)
 		}
 	})
 }
 
-func TestAReaderOfChangesKnowsTheWholeScreen(t *testing.T) {
-	piece := rapid.SampledFrom([]string{"ab", " ", "\r\n", "日", "│", "\x1b[7m", "\x1b[44m", "\x1b[m", "\x1b[K", "\x1b[H", "\x1b[2J", "\x1b[3;3H", "\x1b[L"})
-	read := func(known map[string]string, view string) map[string]string {
-		if strings.Contains(view, "whole screen") {
-			clear(known)
-		}
-		for _, row := range viewRowPattern.FindAllStringSubmatch(view, -1) {
-			if known[row[1]] = row[2]; row[2] == "" {
-				delete(known, row[1])
-			}
-		}
-		return known
+// readView does what a reader does: it brings the rows that it knows up to date.
+func readView(known map[int]string, view string) map[int]string {
+	number := func(text string) int { n, _ := strconv.Atoi(text); return n }
+	if strings.Contains(view, "whole screen") || strings.Contains(view, "part of the screen") {
+		clear(known)
 	}
+	if move := viewMovePattern.FindStringSubmatch(view); move != nil {
+		old := maps.Clone(known)
+		for y := number(move[2]); y <= number(move[3]); y++ {
+			known[y] = old[y-number(move[2])+number(move[1])]
+		}
+	}
+	for _, row := range viewRowPattern.FindAllStringSubmatch(view, -1) {
+		for y := number(row[1]); y <= number(cmp.Or(row[2], row[1])); y++ {
+			known[y] = row[3]
+		}
+	}
+	maps.DeleteFunc(known, func(_ int, text string) bool { return text == "" })
+	return known
+}
+
+func TestAReaderOfChangesKnowsTheWholeScreen(t *testing.T) {
+	piece := rapid.SampledFrom([]string{
+		"ab", " ", "\r\n", "日", "│", "\x1b[7m", "\x1b[44m", "\x1b[m", "\x1b[K", "\x1b[H", "\x1b[2J", "\x1b[3;3H", "\x1b[L", "\x1b[S",
+		"┌──────┐\r\n", "├──────┤\r\n", "└──────┘\r\n",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		terminal, _ := screen.New(screen.Builtin, 9, 6)
-		known, options := map[string]string{}, ViewOptions{MaxBytes: rapid.IntRange(0, 60).Draw(t, "room")}
+		known, options := map[int]string{}, ViewOptions{MaxBytes: rapid.IntRange(0, 60).Draw(t, "room")}
 		for range 8 {
 			terminal.Feed([]byte(strings.Join(rapid.SliceOfN(piece, 0, 12).Draw(t, "output"), "")))
-			for view, pages := "Cut for room", 0; strings.Contains(view, "Cut for room") && pages < 7; pages++ {
+			for view, pages := "Left out", 0; strings.Contains(view, "Left out") && pages < 7; pages++ {
 				view, options.Since = View(terminal.Snapshot(), options)
-				read(known, view)
+				readView(known, view)
 			}
-			if want := read(map[string]string{}, wholeView(terminal.Snapshot())); !maps.Equal(known, want) {
-				t.Fatalf("got %q, want %q", known, want)
+			if want := readView(map[int]string{}, wholeView(terminal.Snapshot())); !maps.Equal(known, want) {
+				t.Fatalf("got %v, want %v", known, want)
 			}
 		}
 	})
+}
+
+func numberedLines(first, last int) (text string) {
+	for n := first; n <= last; n++ {
+		text += fmt.Sprintf("this is line %d\r\n", n)
+	}
+	return text
+}
+
+func TestEqualRowsAreWrittenOnce(t *testing.T) {
+	got := wholeView(show(t, 20, 8, "a\r\n~\r\n~\r\n~\r\n\r\n~\r\n\x1b[7m~"))
+	if want := "\n0|a\n1-3|~\n5|~\n6|«~»"; !strings.Contains(got, want) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestTheViewOfChangesFollowsAScroll(t *testing.T) {
+	_, before := View(show(t, 20, 8, "title\r\n"+numberedLines(3, 8)+"status"), ViewOptions{})
+	for rows, want := range map[string]string{
+		numberedLines(5, 10): "rows 3-6 moved to 1-4, then changed rows\n5|this is line 9\n6|this is line 10",
+		numberedLines(2, 7):  "rows 1-5 moved to 2-6, then changed rows\n1|this is line 2",
+	} {
+		if got, _ := View(show(t, 20, 8, "title\r\n"+rows+"status"), ViewOptions{Since: before}); !strings.HasSuffix(got, want) {
+			t.Errorf("got:\n%s", got)
+		}
+	}
+}
+
+func TestTheWholeScreenSaysWhatTheLastInputDid(t *testing.T) {
+	start := numberedLines(1, 7)
+	for output, want := range map[string]string{
+		"":                             "whole screen; no row changed since the last input\n",
+		"\x1b[2H\x1b[1mthis\x1b[8Hx":   "whole screen; rows 1, 7 changed since the last input\n",
+		numberedLines(8, 9):            "whole screen; 2 lines scrolled off and rows 5-6 changed since the last input\n",
+		"\x1b[2J\x1b[H" + start + "\r": "whole screen; no row changed since the last input\n",
+	} {
+		got, _ := View(show(t, 20, 8, start+output), ViewOptions{BeforeInput: show(t, 20, 8, start)})
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in:\n%s", want, got)
+		}
+	}
+	if got := wholeView(show(t, 20, 8, numberedLines(1, 8))); !strings.Contains(got, "whole screen; 1 line scrolled off\n") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestAViewWithoutRoomKeepsWhatMatters(t *testing.T) {
+	start := numberedLines(0, 29)
+	now := show(t, 20, 31, start+"\x1b[13HERROR\x1b[21H\x1b[?25h")
+	got, _ := View(now, ViewOptions{BeforeInput: show(t, 20, 31, start), MaxBytes: 85})
+	if rows := slices.Sorted(maps.Keys(readView(map[int]string{}, got))); !slices.Equal(rows, []int{0, 12, 20, 29}) ||
+		!strings.Contains(got, "part of the screen") || !strings.Contains(got, "Left out for room: rows 1-11, 13-19, 21-28.") {
+		t.Errorf("got:\n%s", got)
+	}
+	got, _ = View(now, ViewOptions{FromRow: new(13), MaxBytes: 45})
+	if !strings.Contains(got, "\n13|this is line 13\n14|this is line 14\nLeft out for room: rows 0-12, 15-29.") {
+		t.Errorf("got:\n%s", got)
+	}
 }
 
 func TestTheEdgesOfHighlights(t *testing.T) {

@@ -164,5 +164,5 @@ func (s *Session) beginInput() {
 func (s *Session) markInputLocked() {
 	_, end := s.stream.bounds()
 	s.echoes = echoes{}
-	s.lastInput = mark{screen: s.emulator.Snapshot(), stream: end, raw: s.stream.raw}
+	s.lastInput = mark{isInput: true, screen: s.emulator.Snapshot(), stream: end, raw: s.stream.raw}
 }

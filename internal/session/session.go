@@ -113,7 +113,9 @@ type Session struct {
 
 // mark is the state of both views at some moment.
 type mark struct {
-	screen *screen.Snapshot
+	// isInput is false for the launch.
+	isInput bool
+	screen  *screen.Snapshot
 	// stream counts bytes of the stream, and raw those of the output.
 	stream, raw uint64
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 // The viewers beyond the latest of this many are forgotten, and so get the whole screen.
@@ -38,12 +39,12 @@ type viewer struct {
 	seen *render.Viewed
 }
 
-// View gives the screen as text for a model: all of it, or what has changed since this caller's last view. maxBytes
-// is that of render.ViewOptions.
-func (s *Session) View(ctx context.Context, changesOnly bool, maxBytes int) string {
+// View gives the screen as text for a model: all of it, or what has changed since this caller's last view. Of options it
+// reads the limits, and fills in the rest.
+func (s *Session) View(ctx context.Context, changesOnly bool, options render.ViewOptions) string {
 	s.views.mutex.Lock()
 	defer s.views.mutex.Unlock()
-	name, options := ViewerOf(ctx), render.ViewOptions{MaxBytes: maxBytes}
+	name := ViewerOf(ctx)
 	if i := slices.IndexFunc(s.views.list, func(v viewer) bool { return v.name == name }); i >= 0 {
 		if changesOnly {
 			options.Since = s.views.list[i].seen
@@ -52,13 +53,28 @@ func (s *Session) View(ctx context.Context, changesOnly bool, maxBytes int) stri
 	}
 	// Asking first means that an ended program's last output is in what follows.
 	remark := s.remark()
-	text, seen := render.View(s.Screen(), options)
+	if options.MaxBytes > 0 {
+		options.MaxBytes = max(options.MaxBytes-len(remark), 1)
+	}
+	var now *screen.Snapshot
+	options.BeforeInput, now = s.screensAroundInput()
+	text, seen := render.View(now, options)
 	// The answer to a cancelled call is never read.
 	if name != "" && ctx.Err() == nil {
 		s.views.list = append(s.views.list, viewer{name, seen})
 		s.views.list = slices.Delete(s.views.list, 0, max(len(s.views.list)-maxViewers, 0))
 	}
 	return text + remark
+}
+
+// screensAroundInput gives the screen from before the last input, or nil if there has been none, and the present one.
+func (s *Session) screensAroundInput() (before, now *screen.Snapshot) {
+	s.lockToRead()
+	defer s.endRead()
+	if s.lastInput.isInput {
+		before = s.lastInput.screen
+	}
+	return before, s.emulator.Snapshot()
 }
 
 // remark is a line on what the screen does not show, or is empty.

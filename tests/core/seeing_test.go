@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"image/png"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -218,7 +219,9 @@ func TestTheAgentToolsetShowsTheViewOnceAndUnasked(t *testing.T) {
 	s := start(t, "--toolset", "agent")
 	holds(t, s.OK("launch_tui", args{"command": "bash -c " + harness.Quote(menu)}).String("view"), "whole screen")
 	s.Sees("┘")
-	equal(t, viewRows(s.Press("x")), "1 2")
+	moved := s.Press("x")
+	equal(t, viewRows(moved), "0 1 2 3 4")
+	holds(t, moved.String("view"), "rows 1-2 changed since the last input")
 	equal(t, viewRows(s.Has(s.OK("capture_screen", nil), args{"screen": nil})), "0 1 2 3 4")
 	holds(t, s.Has(s.OK("capture_screen", args{"view": "none"}), args{"view": nil}).String("screen"), "a.txt")
 	s.Fails("timeout", "expect_text", args{"pattern": "never", "timeout": 0}, "compare it with the view")
@@ -228,7 +231,7 @@ func TestTheAgentToolsetBoundsItsResults(t *testing.T) {
 	s := start(t, "--toolset", "agent")
 	bounded := func(tool string, arguments args) harness.Result {
 		result := s.Call(tool, arguments)
-		if encoded, _ := json.Marshal(result); len(encoded) > 32<<10 {
+		if encoded, _ := json.Marshal(result); len(encoded) > 8<<10 && arguments["scrollback"] == nil || len(encoded) > 32<<10 {
 			t.Fatalf("%s returned %d bytes", tool, len(encoded))
 		}
 		return result
@@ -238,12 +241,23 @@ func TestTheAgentToolsetBoundsItsResults(t *testing.T) {
 	s.Has(bounded("expect_text", args{"pattern": "(?s)^1.*END", "timeout": 30, "view": "none"}), args{"success": true, "truncated": true})
 	holds(t, s.Has(bounded("capture_screen", args{"scrollback": 100, "view": "none"}), args{"truncated": true}).String("screen"), "\nEND")
 	bounded("list_sessions", nil)
+	holds(t, bounded("capture_screen", nil).String("view"), "part of the screen", "\n499|END", "Left out for room")
 	seen := 0
-	for rows := "first"; rows != ""; seen += len(strings.Fields(rows)) {
-		rows = viewRows(bounded("capture_screen", args{"view": "changes", "scrollback": 1}))
+	for seen < 500 {
+		rows := strings.Fields(viewRows(bounded("capture_screen", args{"from_row": seen})))
+		equal(t, rows[0], strconv.Itoa(seen))
+		seen += len(rows)
 	}
-	equal(t, seen, 500)
 	picture, _ := base64.StdEncoding.DecodeString(s.Request("tools/call", args{"name": "screenshot"}).Objects("content")[0].String("data"))
 	size, err := png.DecodeConfig(bytes.NewReader(picture))
 	equal(t, err == nil && max(size.Width, size.Height) <= 2000, true)
+}
+
+func TestTheViewCountsTheLinesThatScrolledOff(t *testing.T) {
+	s := start(t)
+	s.Script(`seq 30; read; seq 100; read`)
+	s.Sees("30")
+	holds(t, s.OK("capture_screen", args{"view": "screen"}).String("view"), "whole screen; 7 lines scrolled off\n")
+	after := s.OK("send_keys", args{"keys": "\n", "expect": "^100$", "view": "changes"})
+	holds(t, after.String("view"), "101 lines scrolled off since the last input")
 }
