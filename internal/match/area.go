@@ -68,23 +68,25 @@ type Area struct {
 
 // On finds the area on a screen. Its errors are invalid_argument.
 func (a *Area) On(snapshot *screen.Snapshot) (Rect, error) {
-	return a.among(&panels{snapshot: snapshot})
+	found, err := a.among(&panels{snapshot: snapshot})
+	return found.Rect, err
 }
 
-func (a *Area) among(p *panels) (Rect, error) {
+func (a *Area) among(p *panels) (region, error) {
 	whole := Whole(p.snapshot)
 	switch {
 	case a == nil:
-		return whole, nil
+		return region{Rect: whole}, nil
 	case a.Panel != nil:
 		inside, found := p.holding(a.Panel)
 		if !found {
-			return Rect{}, fault.InvalidArgument.Errorf("%s.panel: %w %q; %s", a.Name, ErrNoPanel, fault.Brief(a.Panel.Source), p.explainMissing(a.Panel))
+			return region{}, fault.InvalidArgument.Errorf("%s.panel: %w %q; %s",
+				a.Name, ErrNoPanel, fault.Brief(a.Panel.Source), p.explainMissing(a.Panel))
 		}
 		return inside, nil
 	}
 	r := Rect{*cmp.Or(a.RowStart, &whole.Top), *cmp.Or(a.ColStart, &whole.Left), *cmp.Or(a.RowEnd, &whole.Bottom), *cmp.Or(a.ColEnd, &whole.Right)}
-	return r, cmp.Or(
+	return region{Rect: r}, cmp.Or(
 		CheckRange(a.Name+".row_start", r.Top, 0, whole.Bottom-1, p.snapshot),
 		CheckRange(a.Name+".row_end", r.Bottom, r.Top+1, whole.Bottom, p.snapshot),
 		CheckRange(a.Name+".col_start", r.Left, 0, whole.Right-1, p.snapshot),
@@ -108,7 +110,8 @@ func (p *panels) explainMissing(text *Pattern) string {
 		}
 	}
 	var titles []string
-	for _, box := range p.all()[:min(len(p.all()), 40)] {
+	boxes := p.all()
+	for _, box := range boxes[:min(len(boxes), 40)] {
 		top := Between(p.snapshot.Rows[box.Top], box.Left+1, box.Right-1)
 		words := strings.FieldsFunc(top, func(char rune) bool { return char == ' ' || IsLine(char) })
 		if title := strings.Trim(strings.Join(words, " "), "-=+ "); title != "" {
@@ -132,15 +135,16 @@ type Scope struct {
 // On finds the area and what is hidden. Its errors are invalid_argument.
 func (s Scope) On(snapshot *screen.Snapshot) (area Rect, hidden []Rect, err error) {
 	p := &panels{snapshot: snapshot}
-	if area, err = s.Area.among(p); err != nil {
+	compared, err := s.Area.among(p)
+	if area = compared.Rect; err != nil {
 		return area, nil, err
 	}
 	for _, hide := range s.Hide {
-		rect, err := hide.among(p)
+		part, err := hide.among(p)
 		if err != nil {
 			return area, nil, err
 		}
-		if rect = rect.Intersect(area); rect == area {
+		if rect := part.Intersect(area); rect == area {
 			return area, nil, fault.InvalidArgument.Errorf("%s covers all that would be compared (%s); give a smaller area", hide.Name, area)
 		} else if !rect.Empty() {
 			hidden = append(hidden, rect)

@@ -46,12 +46,16 @@ func isLevel(char rune) bool {
 func (g *grid) armsAt(y, x int) arms {
 	char := g.charAt(y, x)
 	switch {
+	case x < 0 || x >= g.width:
+		return 0
 	case char == ' ':
 		// A scroll bar's thumb can be a blank in another colour.
 		if row := g.row(y); x > 0 && row[x-1].bg != row[x].bg && (x+1 == g.width || row[x+1].bg != row[x].bg) {
 			return upright
 		}
 		return 0
+	case IsLine(char) && !isBlock(char) && isLevel(char) && g.endsBottom(y, x):
+		return up | lineArms[char-'─']
 	case IsLine(char) && !isBlock(char):
 		return lineArms[char-'─']
 	case char == '+':
@@ -63,8 +67,9 @@ func (g *grid) armsAt(y, x int) arms {
 	}
 	// The rest are corners only beside a top or bottom. Blocks and arrows are also sides, and parts of scroll bars.
 	var sideways arms
+	isBarEnd := char > '~' && strings.ContainsRune("◄►◀▶←→", char)
 	for i, direction := range [...]arms{left, right} {
-		if beside := g.charAt(y, x-1+2*i); isLevel(beside) && (isBlock(char) || !isBlock(beside)) {
+		if beside := g.charAt(y, x-1+2*i); isLevel(beside) && (isBlock(char) || isBarEnd || !isBlock(beside)) {
 			sideways |= direction
 		}
 	}
@@ -76,6 +81,8 @@ func (g *grid) armsAt(y, x int) arms {
 		return upright | sideways
 	case sideways == 0:
 		return 0
+	case isBarEnd:
+		return upright | sideways
 	case char == '.' || char == ',':
 		return down | sideways
 	case char == '\'' || char == '`':
@@ -84,6 +91,35 @@ func (g *grid) armsAt(y, x int) arms {
 		return upright | sideways
 	}
 	return 0
+}
+
+// endsBottom says whether a level line ends under a side, as the track of a scroll bar does that covers a corner.
+func (g *grid) endsBottom(y, x int) bool {
+	return isSide(g.charAt(y-1, x)) && isLevel(g.charAt(y, x-1)) != isLevel(g.charAt(y, x+1))
+}
+
+// isSide says whether a character is a line that goes only up and down.
+func isSide(char rune) bool { return IsLine(char) && !isBlock(char) && lineArms[char-'─'] == upright }
+
+// uncoverCorners turns a side into a corner where the edge from a true corner runs into it. It is part of a scroll
+// bar, which Ratatui draws over the corners too.
+func (g *grid) uncoverCorners(y int, row []arms) {
+	for _, way := range [...]struct {
+		first, step      int
+		onward, backward arms
+	}{{0, 1, right, left}, {g.width - 1, -1, left, right}} {
+		inEdge := false
+		for x := way.first; x >= 0 && x < g.width; x += way.step {
+			switch char := g.charAt(y, x); {
+			case inEdge && char == '█':
+				row[x] |= way.backward
+			case inEdge && (char == '║' || isSide(char) && isLevel(g.charAt(y, x-way.step))):
+				row[x], inEdge = row[x]|way.backward, false
+			case IsLine(char) && !isBlock(char) && row[x]&upright != 0:
+				inEdge = row[x].has(way.onward) && !row[x].has(upright)
+			}
+		}
+	}
 }
 
 // A corner tries this many others to its right and below it, which keeps the search linear.
@@ -123,9 +159,14 @@ func (g *grid) borders() borders {
 	count := len(g.cells)
 	b := borders{g, make([]arms, count), make([]int16, count), make([]int16, count), make([]int32, count+1)}
 	for y := g.height - 1; y >= 0; y-- {
+		row := b.arms[y*g.width:][:g.width]
+		for x := range row {
+			row[x] = g.armsAt(y, x)
+		}
+		g.uncoverCorners(y, row)
 		for x := range g.width {
 			at := y*g.width + x
-			b.arms[at], b.sideEnd[at], b.nextBranch[at] = g.armsAt(y, x), int16(y), int16(g.height)
+			b.sideEnd[at], b.nextBranch[at] = int16(y), int16(g.height)
 			if below := at + g.width; below < count && b.arms[at].has(down) && b.arms[below].has(up) {
 				if b.sideEnd[at], b.nextBranch[at] = b.sideEnd[below], b.nextBranch[below]; b.arms[below].has(right) {
 					b.nextBranch[at] = int16(y + 1)
@@ -186,7 +227,6 @@ func (b borders) closes(box Rect) bool {
 
 // leadsRight tells a side that a box starts at from one that a gap does, which a + alone does not show.
 func (b borders) leadsRight(top, bottom, x int) bool {
-	const longestTitle = 60
 	if b.charAt(top, x) != '+' {
 		return true
 	}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -10,7 +11,7 @@ import (
 type Highlight struct{ Start, End int }
 
 const (
-	// A background that is this many rows high is ground: that of the screen, a panel or a dialog.
+	// A background that is this many rows high is ground: that of the screen, a panel or a dialog. But see isItem.
 	groundRows = 3
 	// Colours whose channels all differ by less than sameColor look the same, and by less than faintColor nearly so.
 	sameColor, faintColor = 8, 24
@@ -23,7 +24,9 @@ type run struct {
 	// textEnd is where its text ends, or 0 if it has none. Lines and blocks are not text.
 	textEnd  int
 	hasLines bool
-	ground   bool
+	// hasEdge says that it has a line such as the top or bottom of a box is drawn with.
+	hasEdge bool
+	ground  bool
 	// stacked says that the row above has a run of the same columns.
 	stacked bool
 	// listGround is the background of most in such a stack, if it is not this one's.
@@ -40,7 +43,10 @@ type patch struct {
 	runs, cells           int
 	widestGround          int
 	padded, ragged, lined bool
+	edged                 bool
 	lastTextRunEnd        int
+	// listsOthers says that it is the ground of a list in which something else is selected.
+	listsOthers bool
 }
 
 func (p *patch) root() *patch {
@@ -58,22 +64,30 @@ func (p *patch) followsText() bool {
 	return p.ragged && !p.padded && !p.lined && p.runs == p.bounds.Height()
 }
 
+// isItem says whether the patch is as a selected item of three rows is: a full rectangle with text and without a frame.
+// A dialog or a menu as low as that has a frame, or holds a highlight.
+func (p *patch) isItem() bool {
+	isRectangle := p.cells == p.bounds.Width()*p.bounds.Height()
+	return isRectangle && p.bounds.Height() == groundRows && p.lastTextRunEnd > 0 && !p.edged && !p.listsOthers
+}
+
 // backgrounds is a screen as rows of runs.
 type backgrounds struct {
 	*grid
-	rows [][]run
+	lines []screen.Line
+	rows  [][]run
 }
 
 // Highlights gives those of each row, from left to right.
 func Highlights(snapshot *screen.Snapshot) [][]Highlight {
-	b := backgroundsOf(gridOf(snapshot))
+	b := backgroundsOf(snapshot)
 	b.findPatches()
 	b.groundStacks()
 	highlights := make([][]Highlight, b.height)
 	for y, runs := range b.rows {
 		for i := range runs {
 			r := &runs[i]
-			r.ground = (r.ground || r.patch.widestGround >= r.width()) && (r.bg == b.usual || !r.patch.followsText())
+			r.ground = (r.ground || r.patch.widestGround >= r.width()) && (r.bg == b.usual || !r.patch.followsText() && !b.isSelectedItem(r.patch))
 		}
 		b.groundBar(y)
 	}
@@ -87,8 +101,9 @@ func Highlights(snapshot *screen.Snapshot) [][]Highlight {
 	return highlights
 }
 
-func backgroundsOf(g *grid) backgrounds {
-	b := backgrounds{g, make([][]run, g.height)}
+func backgroundsOf(snapshot *screen.Snapshot) backgrounds {
+	g := gridOf(snapshot)
+	b := backgrounds{g, snapshot.Rows, make([][]run, g.height)}
 	var runs []run
 	for y := range g.height {
 		runs = runs[:0]
@@ -97,7 +112,7 @@ func backgroundsOf(g *grid) backgrounds {
 			r, high := run{start: x, bg: row[x].bg}, 0
 			for ; x < g.width && row[x].bg == r.bg; x++ {
 				if char := row[x].char; IsLine(char) {
-					r.hasLines = true
+					r.hasLines, r.hasEdge = true, r.hasEdge || isLevel(char)
 				} else if char != ' ' {
 					r.textEnd = x + 1
 				}
@@ -166,7 +181,7 @@ func (b backgrounds) findPatches() {
 func (p *patch) add(y int, r *run) {
 	p.bounds = p.bounds.Union(Rect{y, r.start, y + 1, r.end})
 	p.runs, p.cells = p.runs+1, p.cells+r.width()
-	p.lined = p.lined || r.hasLines
+	p.lined, p.edged = p.lined || r.hasLines, p.edged || r.hasEdge
 	// An editor shows the line's end as one more cell.
 	p.padded = p.padded || r.end-max(r.textEnd, r.start) > 1
 	if r.textEnd > 0 {
@@ -210,7 +225,7 @@ func (b backgrounds) groundStacks() {
 			if most := slices.IndexFunc(stack, func(r *run) bool { return 2*counts[r.bg] > len(stack) }); most >= 0 {
 				for _, r := range stack {
 					if r.bg == stack[most].bg {
-						r.ground = true
+						r.ground, r.patch.listsOthers = true, r.patch.listsOthers || counts[r.bg] < len(stack)
 					} else {
 						r.listGround = &stack[most].bg
 					}
@@ -218,6 +233,17 @@ func (b backgrounds) groundStacks() {
 			}
 		}
 	}
+}
+
+// isSelectedItem tells such an item from the ground that is left between two highlights, or beside one at the screen's edge.
+func (b backgrounds) isSelectedItem(p *patch) bool {
+	if !p.isItem() {
+		return false
+	}
+	isHigh := func(y int) bool { return y >= 0 && y < b.height && b.isHigh(y, p.bounds.Left) }
+	isUsual := func(y int) bool { r := b.runAt(y, p.bounds.Left); return r != nil && r.bg == b.usual }
+	above, below := p.bounds.Top-1, p.bounds.Bottom
+	return isHigh(above) || isHigh(below) || isUsual(above) || isUsual(below)
 }
 
 // groundBar makes a bar across the screen the ground of the one item in it that has another background.
@@ -248,7 +274,12 @@ func (b backgrounds) standsOut(y, i int) bool {
 	if i+1 < len(runs) {
 		right = &runs[i+1]
 	}
-	middle := (r.start + r.end) / 2
+	// The blank rest of a table's header is nearly the same colour, and no highlight of its own.
+	if r.textEnd == 0 && left != nil && !left.ground && distance(left.bg, r.bg) < sameColor {
+		return false
+	}
+	// The middle of the text, unlike that of a bar, stays where it is when the screen gets wider.
+	middle := (r.start + cmp.Or(r.textEnd, r.end)) / 2
 	above, below := b.runAt(y-1, middle), b.runAt(y+1, middle)
 	if distance(r.bg, b.usual) < sameColor {
 		// The screen's own background also shows between things, so it counts only in the middle of one.
@@ -284,16 +315,36 @@ func (b backgrounds) isShadow(y int, r *run) bool {
 
 // isStripe says whether a faint run is one of a table's stripes: it repeats, or a far stronger row is the selection.
 func (b backgrounds) isStripe(y int, r *run) bool {
-	for step := -4; step <= 4; step++ {
-		other := b.runAt(y+step, r.start)
-		if step == 0 || other == nil || other.start != r.start {
-			continue
-		}
-		if step%2 == 0 && other.bg == r.bg || !other.ground && other.stacked && r.width() < b.width && distance(other.bg, r.bg) >= 2*faintColor {
-			return true
+	const reach = 4
+	// A table's header is as faint as a stripe, but bold.
+	canBeHeader := b.isBold(y, r)
+	for _, direction := range [...]int{-1, 1} {
+		for steps := 1; steps <= reach; steps++ {
+			other := b.runAt(y+direction*steps, r.start)
+			if other == nil || other.start != r.start {
+				continue
+			}
+			repeats := steps%2 == 0 && other.bg == r.bg
+			isSelection := !other.ground && other.stacked && r.width() < b.width && distance(other.bg, r.bg) >= 2*faintColor
+			if repeats && (!canBeHeader || b.isBold(y+direction*steps, other)) || isSelection && !canBeHeader {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// isBold says whether a run has text, and all of it is bold.
+func (b backgrounds) isBold(y int, r *run) bool {
+	for cell := range CellsFrom(b.lines[y], r.start, 0) {
+		if cell.Col >= r.textEnd {
+			break
+		}
+		if !IsBlank(cell.Text) && cell.Style.Attrs&screen.Bold == 0 {
+			return false
+		}
+	}
+	return r.textEnd > 0
 }
 
 func distance(a, b background) int {

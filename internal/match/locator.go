@@ -34,7 +34,7 @@ type Found struct {
 
 // All gives the matches in reading order. Its errors are those of Area.On.
 func (l Locator) All(snapshot *screen.Snapshot) (iter.Seq[Found], error) {
-	area, err := l.Area.On(snapshot)
+	area, err := l.Area.among(&panels{snapshot: snapshot})
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func First(matches iter.Seq[Found], limit int) (first []Found) {
 type search struct {
 	Locator
 	snapshot   *screen.Snapshot
-	area       Rect
+	area       region
 	highlights [][]Highlight
 	// These spare a style's ratio from being worked out for each cell.
 	contrasts    map[[2]screen.RGB]float64
@@ -158,8 +158,9 @@ func (s *search) stretches(yield func(Found) bool) {
 			text.Reset()
 			return goOn
 		}
-		for cell := range CellsFrom(s.snapshot.Rows[row], s.area.Left, 0) {
-			if cell.Col >= s.area.Right {
+		left, right := s.area.columns(row)
+		for cell := range CellsFrom(s.snapshot.Rows[row], left, 0) {
+			if cell.Col >= right {
 				break
 			}
 			meets, before := s.judge(row, cell) == noObjection, highlight

@@ -10,7 +10,7 @@ import (
 
 // Nearest says what came nearest, for a locator that finds nothing on a screen.
 func (l Locator) Nearest(snapshot *screen.Snapshot) string {
-	area, err := l.Area.On(snapshot)
+	area, err := l.Area.among(&panels{snapshot: snapshot})
 	if err != nil {
 		return err.Error()
 	}

@@ -58,7 +58,7 @@ func (t *Text) Build(history []screen.Line, snapshot *screen.Snapshot) {
 }
 
 // buildWithin replaces the text by that of an area. Rows are joined only where it has the screen's whole width.
-func (t *Text) buildWithin(snapshot *screen.Snapshot, area Rect) {
+func (t *Text) buildWithin(snapshot *screen.Snapshot, area region) {
 	part := *snapshot
 	part.Rows, part.Cursor.Row = snapshot.Rows[area.Top:area.Bottom], snapshot.Cursor.Row-area.Top
 	if area.Width() == snapshot.Width {
@@ -69,16 +69,17 @@ func (t *Text) buildWithin(snapshot *screen.Snapshot, area Rect) {
 	*t = Text{Bytes: t.Bytes[:0], rows: part.Rows, top: area.Top, skipped: make([]int, area.Height())}
 	for row, line := range t.rows {
 		t.starts = append(t.starts, int32(len(t.Bytes)))
+		left, right := area.columns(area.Top + row)
 		keep := 0
-		for cell := range padded(line.Cells(), 0, area.Right) {
-			if cell.Col >= area.Right {
+		for cell := range padded(line.Cells(), 0, right) {
+			if cell.Col >= right {
 				break
 			}
-			if cell.Col < area.Left {
+			if cell.Col < left {
 				t.skipped[row] += len(cell.Text)
 				continue
 			}
-			if t.Bytes = append(t.Bytes, cell.Text...); row == part.Cursor.Row && cell.Col < part.Cursor.Col && part.Cursor.Col < area.Right {
+			if t.Bytes = append(t.Bytes, cell.Text...); row == part.Cursor.Row && cell.Col < part.Cursor.Col && part.Cursor.Col < right {
 				keep = len(t.Bytes)
 			}
 		}

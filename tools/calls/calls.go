@@ -323,6 +323,8 @@ type CaptureScreen struct {
 	Styles bool `json:"styles,omitzero"`
 	// Marks highlights.
 	View string `json:"view,omitzero"`
+	// Where the view starts.
+	FromRow *int `json:"from_row,omitzero"`
 }
 
 // CaptureScreenResult is what CaptureScreen gives.

@@ -183,6 +183,8 @@ export interface CaptureScreenOptions {
   styles?: boolean;
   /** Marks highlights. */
   view?: "none" | "changes" | "screen";
+  /** Where the view starts. */
+  fromRow?: number;
 }
 
 export interface Style {

@@ -198,6 +198,8 @@ class CaptureScreenOptions(TypedDict, total=False):
     """Also return spans: every styled run, with its colours."""
     view: Literal["none", "changes", "screen"]
     """Marks highlights."""
+    from_row: int
+    """Where the view starts."""
 
 
 class Style(TypedDict):
