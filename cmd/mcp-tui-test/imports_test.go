@@ -18,9 +18,9 @@ const module = "github.com/mcp-tui-test/mcp-tui-test/"
 
 // layers places every package, from the bottom up. One may import only its own layer and those below it.
 var layers = [][]string{
-	{"internal/base/fault", "internal/base/files", "internal/base/junit", "internal/base/plain", "internal/base/rawjson", "internal/base/shell", "internal/base/version", "internal/host"},
+	{"internal/base/credential", "internal/base/fault", "internal/base/files", "internal/base/junit", "internal/base/plain", "internal/base/rawjson", "internal/base/shell", "internal/base/version", "internal/host"},
 	{"pty", "pty/internal/clock", "pty/internal/keeper", "pty/internal/proc", "screen"},
-	{"internal/input", "internal/match", "internal/record", "internal/render", "internal/scenario/scenariofile", "internal/snapfile", "tools/calls"},
+	{"internal/input", "internal/match", "internal/record", "internal/render", "internal/scenario/scenariofile", "internal/secret", "internal/snapfile", "tools/calls"},
 	{"internal/session"},
 	{"tools", "schemas"},
 	{"internal/mcpserver", "internal/scenario", "internal/explore", "tuitest"},

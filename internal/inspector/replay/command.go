@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/credential"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
@@ -15,7 +16,7 @@ import (
 // Command returns the command line that repeats a call, and the variables that it reads its credentials from.
 func Command(target client.Target, logLevel string, call client.Call) (command string, variables []string) {
 	s := newSecrets()
-	words := slices.Concat([]string{version.Name, "inspect"}, connectionWords(s.hideInTarget(target, secretSetting), logLevel), s.callWords(call))
+	words := slices.Concat([]string{version.Name, "inspect"}, connectionWords(s.hideInTarget(target, credential.IsSetting), logLevel), s.callWords(call))
 	return s.join(words), s.used
 }
 
@@ -77,7 +78,7 @@ func (s *secrets) callWords(call client.Call) []string {
 		words = append(words, "prompt", "get")
 	default:
 		words = append(words, "resource", "read")
-		call.Name = s.hideEchoes(s.hideInURL(call.Name, secretSetting))
+		call.Name = s.hideEchoes(s.hideInURL(call.Name, credential.IsSetting))
 	}
 	operands := []string{call.Name}
 	form := schema.New(call.Schema)

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/credential"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 )
 
@@ -113,7 +114,7 @@ func (s *secrets) hideInWord(previous, word string, hidden func(name string) boo
 		flag = previous
 	}
 	switch {
-	case secretSetting(flag) && !strings.HasPrefix(word, "--"):
+	case credential.IsSetting(flag) && !strings.HasPrefix(word, "--"):
 		return s.hide(flag, word)
 	case flag == "-c" && strings.Contains(word, " "):
 		return s.hideInCommand(word, hidden)
@@ -121,7 +122,7 @@ func (s *secrets) hideInWord(previous, word string, hidden func(name string) boo
 		return name + "=" + s.hideInWord(name, value, hidden)
 	case assigns:
 		return name + "=" + s.hideVariable(name, value, hidden)
-	case header != word && !isURL(word) && !strings.ContainsAny(header, " {") && (flag == "--header" || flag == "-H" || secretSetting(header)):
+	case header != word && !isURL(word) && !strings.ContainsAny(header, " {") && (flag == "--header" || flag == "-H" || credential.IsSetting(header)):
 		return s.hideHeader(word)
 	}
 	return s.hideInValue(flag, word, hidden)

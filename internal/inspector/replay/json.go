@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/credential"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/inspector/schema"
 )
@@ -40,7 +41,7 @@ func (s *secrets) hideUnder(name string, raw json.RawMessage, inSchema bool) jso
 	switch rawjson.TypeOf(raw) {
 	case "string":
 		text, _ := rawjson.AsString(raw)
-		if secretArgument(name) {
+		if credential.IsArgument(name) {
 			return rawjson.Encode(s.hide(name, text))
 		}
 		// Tools repeat their structured result as text.
@@ -55,7 +56,7 @@ func (s *secrets) hideUnder(name string, raw json.RawMessage, inSchema bool) jso
 		members, _ := rawjson.AsObject(raw)
 		for i, member := range members {
 			// The parts of a credential are secret whatever they are called. Of its schema, only the default is.
-			if secretArgument(name) && member.Name != "type" && (!inSchema || member.Name == "default") && !secretArgument(member.Name) {
+			if credential.IsArgument(name) && member.Name != "type" && (!inSchema || member.Name == "default") && !credential.IsArgument(member.Name) {
 				member.Name += " " + name
 			}
 			members[i] = rawjson.Member{Name: s.hideEchoes(members[i].Name), Value: s.hideUnder(member.Name, member.Value, inSchema)}

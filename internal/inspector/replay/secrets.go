@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/credential"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
 )
@@ -42,7 +43,7 @@ func newSecrets() *secrets {
 	s := &secrets{nonce: rand.Text(), variables: map[string]string{}, taken: map[string]int{}}
 	// A stdio server inherits these, and may repeat them.
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); secretSetting(name) || looksRandom(value) {
+		if name, value, _ := strings.Cut(entry, "="); credential.IsSetting(name) || looksRandom(value) {
 			s.learn(name, value)
 		} else {
 			s.search(value, false)
@@ -57,7 +58,7 @@ func (s *secrets) hide(name, value string) string {
 		return value
 	}
 	if s.variables[value] == "" {
-		base := "MCP_" + cmp.Or(strings.Join(upperWords(name), "_"), "SECRET")
+		base := "MCP_" + cmp.Or(strings.Join(credential.Words(name), "_"), "SECRET")
 		variable := base
 		// No base has two underscores in a row.
 		if s.taken[base]++; s.taken[base] > 1 {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/credential"
 )
 
 var (
@@ -26,7 +28,7 @@ func (s *secrets) hideInText(text string) string { return s.hideEchoes(s.search(
 func (s *secrets) hideInLog(line string) string { return s.hideEchoes(s.search(line, true)) }
 
 func (s *secrets) search(text string, wary bool) string {
-	text = urlInText().ReplaceAllStringFunc(text, func(address string) string { return s.hideInURL(address, secretSetting) })
+	text = urlInText().ReplaceAllStringFunc(text, func(address string) string { return s.hideInURL(address, credential.IsSetting) })
 	text = privateKey().ReplaceAllStringFunc(text, func(key string) string { return s.hide("private key", key) })
 	var out strings.Builder
 	for {
@@ -63,10 +65,10 @@ func secretAfter(word, rest string) (from, to int) {
 	case next[0] == ':' || next[0] == '=':
 		// Only as a variable or a flag does a name that ends in "key" suggest one, and "PASS:" is a test's verdict.
 		setting := word == strings.ToUpper(word) || word[0] == '-'
-		if (secretArgument(word) || (setting && secretSetting(word))) && !strings.EqualFold(word, "pass") {
+		if (credential.IsArgument(word) || (setting && credential.IsSetting(word))) && !strings.EqualFold(word, "pass") {
 			match = namedValue().FindStringSubmatchIndex(rest)
 		}
-	case word == "Bearer" || (strings.HasPrefix(word, "--") && next[0] != '-' && secretSetting(word)):
+	case word == "Bearer" || (strings.HasPrefix(word, "--") && next[0] != '-' && credential.IsSetting(word)):
 		match = bareValue().FindStringSubmatchIndex(rest)
 	}
 	for i := 2; i < len(match); i += 2 {
