@@ -69,6 +69,7 @@ func (s *sessionStatus) setSessionID(id string) { s.SessionID = &id }
 // verdict is embedded in an assertion's result.
 type verdict struct {
 	Passed bool `json:"passed" doc:"Whether the assertion held."`
+	logged
 	// miss says what is wrong if it did not.
 	miss string
 }
@@ -210,7 +211,7 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 			return findErr
 		}
 		ran = true
-		c.resolvePaths()
+		c.resolvePaths(c.arguments, c.tool.Arguments)
 		recorded, err = run()
 		c.addView(out)
 		return cmp.Or(c.patience.err(), err)
@@ -292,6 +293,7 @@ func (c *call) encode(out interface{ common() *status }, err error) Result {
 	if err != nil && c.test != nil {
 		result.Failure, result.failureCode = fault.VocabularyOf(c, c.tool.vocabulary()).Explain(err), fault.CodeOf(err)
 	}
+	c.addLogs(out, &result)
 	value := reflect.ValueOf(out).Elem()
 	fillEmpty(value, c.tool.Results)
 	if c.tool.trimmed {
@@ -331,10 +333,19 @@ func encodeFields(value reflect.Value, fields []Field) rawjson.Object {
 }
 
 // resolvePaths makes the paths absolute, for the handler and for the recording: each call may come from another folder.
-func (c *call) resolvePaths() {
-	for _, field := range c.tool.Arguments {
-		if path := c.arguments.FieldByIndex(field.index); field.Syntax == Path {
-			path.SetString(session.Resolve(c.Dir, path.String()))
+func (c *call) resolvePaths(object reflect.Value, fields []Field) {
+	for _, field := range fields {
+		switch value := reflect.Indirect(object.FieldByIndex(field.index)); {
+		case !value.IsValid():
+		case field.Syntax == Path:
+			value.SetString(session.Resolve(c.Dir, value.String()))
+		case len(field.Fields) == 0:
+		case field.Type == Object:
+			c.resolvePaths(value, field.Fields)
+		default:
+			for i := range value.Len() {
+				c.resolvePaths(value.Index(i), field.Fields)
+			}
 		}
 	}
 }

@@ -31,6 +31,7 @@ type launchIn struct {
 	Emulator   string            `json:"emulator" enum:"builtin vt10x" doc:"Default builtin."`
 	Theme      string            `json:"theme" enum:"xterm dark light" doc:"The terminal's colours. Default xterm."`
 	Graphemes  bool              `json:"graphemes" doc:"Measure emoji as current terminals do (mode 2027)."`
+	besideIn
 	capturing
 
 	width, height int
@@ -47,7 +48,7 @@ func (in *launchIn) check() error {
 		return fault.InvalidArgument.Errorf("dimensions is %q, but must be WIDTHxHEIGHT, from 1x1 to %dx%d",
 			fault.Brief(in.Dimensions), screen.MaxWidth, screen.MaxHeight)
 	}
-	return in.checkTime()
+	return cmp.Or(in.checkTime(), in.checkBeside())
 }
 
 func (in *launchIn) checkTime() (err error) {
@@ -98,6 +99,7 @@ type launchOut struct {
 	Cwd         *string `json:"cwd" doc:"The working folder."`
 	Clock       *string `json:"clock" enum:"real virtual"`
 	ClockReason *string `json:"clock_reason" doc:"Why auto uses the real clock."`
+	MockURL     *string `json:"mock_url" doc:"The mock's address."`
 	settling
 	captured
 }
@@ -130,6 +132,9 @@ func launchTUI() *Tool {
 			if out.Clock = new(string(clock)); whyReal != "" {
 				out.ClockReason = &whyReal
 			}
+			if url := s.MockURL(); url != "" {
+				out.MockURL = &url
+			}
 			out.PID, out.Settled = new(s.PID()), s.Settle(c)
 			out.fill(c, in.Capture)
 			return nil
@@ -138,11 +143,11 @@ func launchTUI() *Tool {
 }
 
 func (in *launchIn) launch(c *call, spec *session.Spec) (s *session.Session, release func(), err error) {
-	if in.Isolate {
+	if err = in.addTo(spec); err == nil && in.Isolate {
 		err = spec.Isolate(c.gave("cwd"))
 	}
 	if err == nil {
-		s, release, err = c.sessions.Launch(*spec)
+		s, release, err = c.sessions.LaunchWithin(c, *spec)
 	}
 	if err != nil {
 		spec.RemoveScratch()
@@ -227,6 +232,7 @@ type closeOut struct {
 	sessionStatus
 	ending
 	Problem *string `json:"problem" doc:"Why a test should fail: the program crashed, failed or hangs. Null if it did not."`
+	logged
 }
 
 func (*closeOut) failure(c *call) error { return problemOf(c.session) }
@@ -250,6 +256,7 @@ func closeSession() *Tool {
 			out.ending = endingOf(c.session.Exit())
 			if problem := c.session.Problem(); problem != "" {
 				out.Problem = &problem
+				out.setLogs(c.session.Logs())
 			}
 			return err
 		},

@@ -29,6 +29,8 @@ type Evidence struct {
 	// Screen is nil if no program was concerned, and Ending is "" unless it had ended.
 	Screen *screen.Snapshot
 	Ending string
+	// Logs has the last lines of its logs, its mock and the commands beside it.
+	Logs string
 	// Trace is where the trace was written, and TraceError why it was not.
 	Trace      string
 	TraceError error
@@ -42,7 +44,7 @@ func EvidenceOf(s *session.Session) (e Evidence) {
 	if exit, exited := s.OwnExit(); exited {
 		e.Ending = "the program " + session.DescribeExit(exit)
 	}
-	e.Screen = s.ScreenForVerdict()
+	e.Screen, e.Logs = s.ScreenForVerdict(), s.Logs()
 	return e
 }
 
@@ -50,6 +52,9 @@ func EvidenceOf(s *session.Session) (e Evidence) {
 func (e Evidence) String() (text string) {
 	if e.Screen != nil {
 		text = render.Framed(e.Screen) + strings.TrimRight(" "+e.Ending, " ") + "\n"
+	}
+	for line := range strings.Lines(e.Logs) {
+		text += "    " + strings.TrimSuffix(line, "\n") + "\n"
 	}
 	if e.TraceError != nil {
 		text += fmt.Sprintf("    no trace: %v\n", e.TraceError)

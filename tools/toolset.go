@@ -78,7 +78,7 @@ func adopt(set *Toolset) *Toolset {
 
 func allTools() []*Tool {
 	return append(coreTools(),
-		waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), advanceClock(), findText(), assertSnapshot(), screenshot(), exportSession())
+		waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), advanceClock(), findText(), assertSnapshot(), screenshot(), exportSession(), mockHTTP())
 }
 
 func coreTools() []*Tool {

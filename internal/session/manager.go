@@ -35,7 +35,7 @@ type Config struct {
 // Manager is a set of sessions. Its methods are safe for concurrent use.
 type Manager struct {
 	config Config
-	// launching is held from the check of the cap until the new session is listed.
+	// launching is held from the check of the cap until the new session is listed, except while its companions start.
 	launching sync.Mutex
 	closing   sync.WaitGroup
 
@@ -69,7 +69,16 @@ func NewManager(config Config) *Manager {
 
 // Launch starts a session, which is held as by Acquire. Nothing is replaced or reaped unless the program starts.
 func (m *Manager) Launch(spec Spec) (s *Session, release func(), err error) {
-	added, displaced, err := m.startAndList(spec)
+	return m.LaunchWithin(context.Background(), spec)
+}
+
+// LaunchWithin is Launch that stops waiting for the program's companions when ctx ends. Where those of a session that is
+// to be replaced may hold their ports, that is closed first.
+func (m *Manager) LaunchWithin(ctx context.Context, spec Spec) (s *Session, release func(), err error) {
+	if same, err := m.Peek(spec.ID); err == nil && spec.holdsPorts() && same.Spec.holdsPorts() {
+		_ = m.Close(same)
+	}
+	added, displaced, err := m.startAndList(ctx, spec)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,12 +87,12 @@ func (m *Manager) Launch(spec Spec) (s *Session, release func(), err error) {
 		go func() { _ = fault.Guard("the debug log", func() { m.logChanges(added.Session) }) }()
 	}
 	if displaced != nil {
-		displaced.process.Close()
+		displaced.endProcesses()
 	}
 	return added.Session, m.releaser(added), nil
 }
 
-func (m *Manager) startAndList(spec Spec) (added, displaced *entry, err error) {
+func (m *Manager) startAndList(ctx context.Context, spec Spec) (added, displaced *entry, err error) {
 	m.launching.Lock()
 	defer m.launching.Unlock()
 	m.mutex.Lock()
@@ -96,11 +105,28 @@ func (m *Manager) startAndList(spec Spec) (added, displaced *entry, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if len(s.companions.processes) > 0 {
+		// A database may take seconds to start, which other launches need not wait for.
+		m.launching.Unlock()
+		err = s.releaseCompanions(ctx)
+		m.launching.Lock()
+	}
+	if err == nil {
+		added, displaced, err = m.list(s)
+	}
+	if err != nil {
+		s.endProcesses()
+	}
+	return added, displaced, err
+}
 
+func (m *Manager) list(s *Session) (added, displaced *entry, err error) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	// Sessions can only have left meanwhile, so there is still room.
-	switch displaced, _ = m.makeRoomFor(spec.ID); {
+	spec := s.Spec
+	switch displaced, err = m.makeRoomFor(spec.ID); {
+	case err != nil:
+		return nil, nil, err
 	case displaced == nil:
 	case displaced.Spec.ID == spec.ID:
 		m.remove(displaced, "it was replaced by a new launch")
@@ -249,7 +275,7 @@ func (m *Manager) remove(e *entry, reason string) {
 	}
 	e.endLife(fault.NoSession.Errorf("no active session %q: %s", e.Spec.ID, reason))
 	m.closing.Go(func() {
-		e.process.Close()
+		e.endProcesses()
 		if err := e.process.Leftovers(); err != nil {
 			m.config.Logger.Warn("a session left processes behind", "session", e.Spec.ID, "error", err)
 		}
@@ -265,7 +291,7 @@ func (m *Manager) Close(s *Session) error {
 		m.remove(e, "it was closed")
 	}
 	m.mutex.Unlock()
-	s.process.Close()
+	s.endProcesses()
 	s.Spec.RemoveScratch()
 	if err := s.process.Leftovers(); err != nil {
 		return fault.IOError.Errorf("the session is closed, but %w", err)

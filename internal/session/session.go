@@ -16,6 +16,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/mock"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
@@ -54,6 +55,9 @@ type Spec struct {
 	Time  time.Time
 	// SettleTime and TTL are nil for the defaults.
 	SettleTime, TTL *time.Duration
+	// Beside are commands that start before the program, and Logs the files to follow. Mock is nil for none.
+	Beside, Logs []string
+	Mock         *mock.Config
 	// Scratch is a folder that is removed with the session, or "".
 	Scratch string
 	// Control says that a person runs the program in their own terminal.
@@ -74,12 +78,13 @@ func NewSpec(command string) Spec {
 // Session is one program and its terminal. Its methods are safe for concurrent use.
 type Session struct {
 	// Spec is as launched; the size may have changed since.
-	Spec    Spec
-	started time.Time
-	process *pty.Process
-	log     *slog.Logger
-	env     environment
-	clock   clock
+	Spec       Spec
+	started    time.Time
+	process    *pty.Process
+	log        *slog.Logger
+	env        environment
+	clock      clock
+	companions companions
 	// life ends, with the reason as a no_session error, when the session is removed.
 	life    context.Context
 	endLife context.CancelCauseFunc
@@ -144,15 +149,26 @@ func start(spec Spec, config Config, onPanic func(*Session, error)) (*Session, e
 		person:   record.Person{Timeout: spec.Timeout},
 		emulator: emulator, events: record.NewEventLog(spec.Width, spec.Height), lastInput: mark{screen: emulator.Snapshot()},
 	}
+	if err = s.prepareCompanions(); err != nil {
+		s.companions.close()
+		return nil, err
+	}
 	err = s.startOnClock(pty.Config{
 		Path: path, Args: args, Env: env.list(), Dir: spec.Dir, Width: spec.Width, Height: spec.Height,
-		Output: s.feed, ReplyDelay: spec.ReplyDelay, QuietWindow: config.QuietWindow,
+		Output: s.feed, ReplyDelay: spec.ReplyDelay, QuietWindow: config.QuietWindow, Companions: s.companions.forStart(),
 	})
 	if err != nil {
+		s.companions.close()
 		return nil, err
 	}
 	s.life, s.endLife = context.WithCancelCause(context.Background())
 	return s, nil
+}
+
+// endProcesses returns once the program and all beside it are gone.
+func (s *Session) endProcesses() {
+	s.process.Close()
+	s.companions.close()
 }
 
 func launchAdvice(err error) string {

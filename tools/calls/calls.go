@@ -28,6 +28,7 @@ const (
 	AssertSnapshotTool    = "assert_snapshot"
 	ScreenshotTool        = "screenshot"
 	ExportSessionTool     = "export_session"
+	MockHTTPTool          = "mock_http"
 )
 
 var roles = map[string]Role{
@@ -53,6 +54,7 @@ var roles = map[string]Role{
 	AssertSnapshotTool:    Check,
 	ScreenshotTool:        Read,
 	ExportSessionTool:     Read,
+	MockHTTPTool:          Input,
 }
 
 // LaunchTUI calls launch_tui. Start a program in a new terminal session. Returns once it has drawn and is waiting. Close it with close_session. While it is the only one, other tools need no session_id.
@@ -88,6 +90,12 @@ type LaunchTUI struct {
 	Theme string `json:"theme,omitzero"`
 	// Measure emoji as current terminals do (mode 2027).
 	Graphemes bool `json:"graphemes,omitzero"`
+	// Commands, such as a database, to start first and in order. They have no terminal, share the clock, and end with the session.
+	Beside []string `json:"beside,omitzero"`
+	// An HTTP server on the session's clock. Its address is MOCK_URL in the environment, and replaces $MOCK_URL in env.
+	Mock *Mock `json:"mock,omitzero"`
+	// Files to follow, relative to cwd. Their new lines go into failures and traces.
+	Logs []string `json:"logs,omitzero"`
 	// Return the screen too.
 	Capture bool `json:"capture,omitzero"`
 	// Marks highlights.
@@ -107,6 +115,8 @@ type LaunchTUIResult struct {
 	Clock string `json:"clock"`
 	// Why auto uses the real clock.
 	ClockReason string `json:"clock_reason"`
+	// The mock's address.
+	MockURL string `json:"mock_url"`
 	// The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s.
 	Settled bool `json:"settled"`
 	// The screen's text, if capture was set.
@@ -262,7 +272,9 @@ type AssertContains struct {
 type AssertContainsResult struct {
 	Status
 	// Whether the assertion held.
-	Passed   bool   `json:"passed"`
+	Passed bool `json:"passed"`
+	// After a failure, the last lines of the launch's logs, beside and mock.
+	Logs     string `json:"logs"`
 	Expected string `json:"expected"`
 	// The text if it is present; at a position, what stands there.
 	Found string `json:"found"`
@@ -292,7 +304,9 @@ type AssertAtPosition struct {
 type AssertAtPositionResult struct {
 	Status
 	// Whether the assertion held.
-	Passed   bool   `json:"passed"`
+	Passed bool `json:"passed"`
+	// After a failure, the last lines of the launch's logs, beside and mock.
+	Logs     string `json:"logs"`
 	Expected string `json:"expected"`
 	// The text if it is present; at a position, what stands there.
 	Found string `json:"found"`
@@ -450,6 +464,8 @@ type CloseSessionResult struct {
 	Signal string `json:"signal"`
 	// Why a test should fail: the program crashed, failed or hangs. Null if it did not.
 	Problem string `json:"problem"`
+	// After a failure, the last lines of the launch's logs, beside and mock.
+	Logs string `json:"logs"`
 }
 
 // Tool implements Call.
@@ -764,6 +780,8 @@ type AssertSnapshotResult struct {
 	Status
 	// Whether the assertion held.
 	Passed bool `json:"passed"`
+	// After a failure, the last lines of the launch's logs, beside and mock.
+	Logs string `json:"logs"`
 	// The file was written.
 	Updated bool `json:"updated"`
 	// The rows that differ. Null on a pass.
@@ -826,6 +844,75 @@ func (ExportSession) Tool() string { return ExportSessionTool }
 // Do implements Call.
 func (in ExportSession) Do(ctx context.Context, caller Caller) (ExportSessionResult, error) {
 	return do(ctx, caller, in)
+}
+
+// MockHTTP calls mock_http. Return the requests that the session's mock has had. With routes, also replace its routes.
+type MockHTTP struct {
+	SessionID string `json:"session_id,omitzero"`
+	// Replace the routes with these. Answers that are under way go on.
+	Routes []Route `json:"routes,omitzero"`
+	// Return only the requests with this method.
+	Method string `json:"method,omitzero"`
+	// Return only those for this path, read as a route's is.
+	Path string `json:"path,omitzero"`
+	// Return only those whose body holds this text.
+	Contains string `json:"contains,omitzero"`
+}
+
+// MockHTTPResult is what MockHTTP gives.
+type MockHTTPResult struct {
+	Status
+	// Those so far, oldest first.
+	Requests []MockRequest `json:"requests"`
+	// How many older ones are no longer kept.
+	Omitted int `json:"omitted"`
+}
+
+// Tool implements Call.
+func (MockHTTP) Tool() string { return MockHTTPTool }
+
+// Do implements Call.
+func (in MockHTTP) Do(ctx context.Context, caller Caller) (MockHTTPResult, error) {
+	return do(ctx, caller, in)
+}
+
+// Route is a part of a call or its result.
+type Route struct {
+	// Default any.
+	Method string `json:"method,omitzero"`
+	// Default any. A * stands for any text, and ?name=value asks for a parameter.
+	Path string `json:"path,omitzero"`
+	// Text that the request's body must hold.
+	Contains string `json:"contains,omitzero"`
+	// How often it answers. Default always.
+	Times *int `json:"times,omitzero"`
+	// Default 200.
+	Status  *int              `json:"status,omitzero"`
+	Headers map[string]string `json:"headers,omitzero"`
+	// Answer with this text.
+	Body *string `json:"body,omitzero"`
+	// Or with any JSON value.
+	JSON any `json:"json,omitzero"`
+	// Or with what this file holds now.
+	File *string `json:"file,omitzero"`
+	// Or with server-sent events. Each is its text, or {data, event, id, delay}, whose data may be any JSON value.
+	Events []any `json:"events,omitzero"`
+	// Or with these texts, one by one.
+	Chunks []string `json:"chunks,omitzero"`
+	// Before the answer, in the program's time.
+	Delay float64 `json:"delay,omitzero"`
+	// Between events or chunks.
+	Interval float64 `json:"interval,omitzero"`
+	// Break the connection at the end.
+	Drop bool `json:"drop,omitzero"`
+}
+
+// Mock is a part of a call or its result.
+type Mock struct {
+	// The first that matches answers. A request that none matches gets 404, and is a problem at the close.
+	Routes []Route `json:"routes,omitzero"`
+	// Default a free one.
+	Port int `json:"port,omitzero"`
 }
 
 // Style is a part of a call or its result.
@@ -918,4 +1005,21 @@ type Output struct {
 	Clears int `json:"clears"`
 	// Synchronized frames.
 	Frames int `json:"frames"`
+}
+
+// MockRequest is a part of a call or its result.
+type MockRequest struct {
+	Method string `json:"method"`
+	// Without the query.
+	Path string `json:"path"`
+	// What follows the ?.
+	Query string `json:"query"`
+	// Their names are in lower case.
+	Headers map[string]string `json:"headers"`
+	// Up to 1 MiB of it.
+	Body string `json:"body"`
+	// Of the answer. 0 if the route only drops the connection.
+	Status int `json:"status"`
+	// Of the answer. It is cancelled if the program hung up first.
+	State string `json:"state"`
 }

@@ -4,4 +4,4 @@ export const version = "0.2.0";
 /** The assertions that can wait. */
 export const retrying: readonly string[] = ["assert_contains", "assert_at_position", "assert_snapshot"];
 /** The fields whose keys are the user's own. */
-export const freeForm: readonly string[] = ["env", "reaped", "state"];
+export const freeForm: readonly string[] = ["env", "events", "headers", "json", "reaped", "state"];

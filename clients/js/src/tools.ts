@@ -1,5 +1,42 @@
 // Generated from the tool table by "go generate ./schemas". DO NOT EDIT.
 
+export interface Route {
+  /** Default any. */
+  method?: string;
+  /** Default any. A * stands for any text, and ?name=value asks for a parameter. */
+  path?: string;
+  /** Text that the request's body must hold. */
+  contains?: string;
+  /** How often it answers. Default always. */
+  times?: number;
+  /** Default 200. */
+  status?: number;
+  headers?: Record<string, string>;
+  /** Answer with this text. */
+  body?: string;
+  /** Or with any JSON value. */
+  json?: unknown;
+  /** Or with what this file holds now. */
+  file?: string;
+  /** Or with server-sent events. Each is its text, or {data, event, id, delay}, whose data may be any JSON value. */
+  events?: ReadonlyArray<unknown>;
+  /** Or with these texts, one by one. */
+  chunks?: ReadonlyArray<string>;
+  /** Before the answer, in the program's time. */
+  delay?: number;
+  /** Between events or chunks. */
+  interval?: number;
+  /** Break the connection at the end. */
+  drop?: boolean;
+}
+
+export interface Mock {
+  /** The first that matches answers. A request that none matches gets 404, and is a problem at the close. */
+  routes?: ReadonlyArray<Route>;
+  /** Default a free one. */
+  port?: number;
+}
+
 export interface LaunchTuiOptions {
   /** WIDTHxHEIGHT. Default 80x24. */
   dimensions?: string;
@@ -29,6 +66,12 @@ export interface LaunchTuiOptions {
   theme?: "xterm" | "dark" | "light";
   /** Measure emoji as current terminals do (mode 2027). */
   graphemes?: boolean;
+  /** Commands, such as a database, to start first and in order. They have no terminal, share the clock, and end with the session. */
+  beside?: ReadonlyArray<string>;
+  /** An HTTP server on the session's clock. Its address is MOCK_URL in the environment, and replaces $MOCK_URL in env. */
+  mock?: Mock;
+  /** Files to follow, relative to cwd. Their new lines go into failures and traces. */
+  logs?: ReadonlyArray<string>;
   /** Return the screen too. */
   capture?: boolean;
   /** Marks highlights. */
@@ -46,6 +89,8 @@ export interface LaunchTuiResult {
   clock: "real" | "virtual" | null;
   /** Why auto uses the real clock. */
   clockReason: string | null;
+  /** The mock's address. */
+  mockUrl: string | null;
   /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
   settled: boolean;
   /** The screen's text, if capture was set. */
@@ -148,6 +193,8 @@ export interface AssertContainsOptions {
 export interface AssertContainsResult {
   /** Whether the assertion held. */
   passed: boolean;
+  /** After a failure, the last lines of the launch's logs, beside and mock. */
+  logs: string | null;
   expected: string;
   /** The text if it is present; at a position, what stands there. */
   found: string | null;
@@ -163,6 +210,8 @@ export interface AssertAtPositionOptions {
 export interface AssertAtPositionResult {
   /** Whether the assertion held. */
   passed: boolean;
+  /** After a failure, the last lines of the launch's logs, beside and mock. */
+  logs: string | null;
   expected: string;
   /** The text if it is present; at a position, what stands there. */
   found: string | null;
@@ -278,6 +327,8 @@ export interface CloseSessionResult {
   signal: string | null;
   /** Why a test should fail: the program crashed, failed or hangs. Null if it did not. */
   problem: string | null;
+  /** After a failure, the last lines of the launch's logs, beside and mock. */
+  logs: string | null;
 }
 
 export interface StyleFilter {
@@ -530,6 +581,8 @@ export interface AssertSnapshotOptions {
 export interface AssertSnapshotResult {
   /** Whether the assertion held. */
   passed: boolean;
+  /** After a failure, the last lines of the launch's logs, beside and mock. */
+  logs: string | null;
   /** The file was written. */
   updated: boolean;
   /** The rows that differ. Null on a pass. */
@@ -552,6 +605,40 @@ export interface ExportSessionResult {
   bytes: number;
   /** A limit cut the oldest part: of the output in a cast or gif, of the calls or their screens in html. */
   truncated: boolean;
+}
+
+export interface MockHttpOptions {
+  /** Replace the routes with these. Answers that are under way go on. */
+  routes?: ReadonlyArray<Route>;
+  /** Return only the requests with this method. */
+  method?: string;
+  /** Return only those for this path, read as a route's is. */
+  path?: string;
+  /** Return only those whose body holds this text. */
+  contains?: string;
+}
+
+export interface MockRequest {
+  method: string;
+  /** Without the query. */
+  path: string;
+  /** What follows the ?. */
+  query: string;
+  /** Their names are in lower case. */
+  headers: Record<string, string>;
+  /** Up to 1 MiB of it. */
+  body: string;
+  /** Of the answer. 0 if the route only drops the connection. */
+  status: number;
+  /** Of the answer. It is cancelled if the program hung up first. */
+  state: "pending" | "answered" | "cancelled" | "dropped";
+}
+
+export interface MockHttpResult {
+  /** Those so far, oldest first. */
+  requests: Array<MockRequest>;
+  /** How many older ones are no longer kept. */
+  omitted: number;
 }
 
 /** The tools of one session. A call that fails, or an assertion that does not hold, rejects with a TuiError. */
@@ -661,5 +748,10 @@ export abstract class Tools {
   /** Write the screen (png, svg) or the session so far to a file: an html trace, a gif, an asciicast, or a scenario (.yaml) that `mcp-tui-test test` replays in CI. */
   async exportSession(path: string, options: ExportSessionOptions = {}): Promise<ExportSessionResult> {
     return await this.call("export_session", {path, ...options});
+  }
+
+  /** Return the requests that the session's mock has had. With routes, also replace its routes. */
+  async mockHttp(options: MockHttpOptions = {}): Promise<MockHttpResult> {
+    return await this.call("mock_http", {...options});
   }
 }

@@ -15,6 +15,43 @@ _VERSION = "0.2.0"
 _RETRYING: list[str] = ["assert_contains", "assert_at_position", "assert_snapshot"]
 
 
+class Route(TypedDict, total=False):
+    method: str
+    """Default any."""
+    path: str
+    """Default any. A * stands for any text, and ?name=value asks for a parameter."""
+    contains: str
+    """Text that the request's body must hold."""
+    times: int
+    """How often it answers. Default always."""
+    status: int
+    """Default 200."""
+    headers: Mapping[str, str]
+    body: str
+    """Answer with this text."""
+    json: object
+    """Or with any JSON value."""
+    file: str | PathLike[str]
+    """Or with what this file holds now."""
+    events: Sequence[object]
+    """Or with server-sent events. Each is its text, or {data, event, id, delay}, whose data may be any JSON value."""
+    chunks: Sequence[str]
+    """Or with these texts, one by one."""
+    delay: float
+    """Before the answer, in the program's time."""
+    interval: float
+    """Between events or chunks."""
+    drop: bool
+    """Break the connection at the end."""
+
+
+class Mock(TypedDict, total=False):
+    routes: Sequence[Route]
+    """The first that matches answers. A request that none matches gets 404, and is a problem at the close."""
+    port: int
+    """Default a free one."""
+
+
 class LaunchTuiOptions(TypedDict, total=False):
     dimensions: str
     """WIDTHxHEIGHT. Default 80x24."""
@@ -44,6 +81,12 @@ class LaunchTuiOptions(TypedDict, total=False):
     """The terminal's colours. Default xterm."""
     graphemes: bool
     """Measure emoji as current terminals do (mode 2027)."""
+    beside: Sequence[str]
+    """Commands, such as a database, to start first and in order. They have no terminal, share the clock, and end with the session."""
+    mock: Mock
+    """An HTTP server on the session's clock. Its address is MOCK_URL in the environment, and replaces $MOCK_URL in env."""
+    logs: Sequence[str]
+    """Files to follow, relative to cwd. Their new lines go into failures and traces."""
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
@@ -61,6 +104,8 @@ class LaunchTuiResult(TypedDict):
     clock: Literal["real", "virtual"] | None
     clock_reason: str | None
     """Why auto uses the real clock."""
+    mock_url: str | None
+    """The mock's address."""
     settled: bool
     """The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."""
     screen: str | None
@@ -163,6 +208,8 @@ class AssertContainsOptions(TypedDict, total=False):
 class AssertContainsResult(TypedDict):
     passed: bool
     """Whether the assertion held."""
+    logs: str | None
+    """After a failure, the last lines of the launch's logs, beside and mock."""
     expected: str
     found: str | None
     """The text if it is present; at a position, what stands there."""
@@ -178,6 +225,8 @@ class AssertAtPositionOptions(TypedDict, total=False):
 class AssertAtPositionResult(TypedDict):
     passed: bool
     """Whether the assertion held."""
+    logs: str | None
+    """After a failure, the last lines of the launch's logs, beside and mock."""
     expected: str
     found: str | None
     """The text if it is present; at a position, what stands there."""
@@ -293,6 +342,8 @@ class CloseSessionResult(TypedDict):
     """The signal that ended it, such as SIGSEGV."""
     problem: str | None
     """Why a test should fail: the program crashed, failed or hangs. Null if it did not."""
+    logs: str | None
+    """After a failure, the last lines of the launch's logs, beside and mock."""
 
 
 class StyleFilter(TypedDict, total=False):
@@ -545,6 +596,8 @@ class AssertSnapshotOptions(TypedDict, total=False):
 class AssertSnapshotResult(TypedDict):
     passed: bool
     """Whether the assertion held."""
+    logs: str | None
+    """After a failure, the last lines of the launch's logs, beside and mock."""
     updated: bool
     """The file was written."""
     diff: str | None
@@ -567,6 +620,40 @@ class ExportSessionResult(TypedDict):
     bytes: int
     truncated: bool
     """A limit cut the oldest part: of the output in a cast or gif, of the calls or their screens in html."""
+
+
+class MockHttpOptions(TypedDict, total=False):
+    routes: Sequence[Route]
+    """Replace the routes with these. Answers that are under way go on."""
+    method: str
+    """Return only the requests with this method."""
+    path: str
+    """Return only those for this path, read as a route's is."""
+    contains: str
+    """Return only those whose body holds this text."""
+
+
+class MockRequest(TypedDict):
+    method: str
+    path: str
+    """Without the query."""
+    query: str
+    """What follows the ?."""
+    headers: dict[str, str]
+    """Their names are in lower case."""
+    body: str
+    """Up to 1 MiB of it."""
+    status: int
+    """Of the answer. 0 if the route only drops the connection."""
+    state: Literal["pending", "answered", "cancelled", "dropped"]
+    """Of the answer. It is cancelled if the program hung up first."""
+
+
+class MockHttpResult(TypedDict):
+    requests: list[MockRequest]
+    """Those so far, oldest first."""
+    omitted: int
+    """How many older ones are no longer kept."""
 
 
 class Tools(ABC):
@@ -658,3 +745,7 @@ class Tools(ABC):
     def export_session(self, path: str | PathLike[str], **options: Unpack[ExportSessionOptions]) -> ExportSessionResult:
         """Write the screen (png, svg) or the session so far to a file: an html trace, a gif, an asciicast, or a scenario (.yaml) that `mcp-tui-test test` replays in CI."""
         return cast("ExportSessionResult", self._call("export_session", {"path": path, **options}))
+
+    def mock_http(self, **options: Unpack[MockHttpOptions]) -> MockHttpResult:
+        """Return the requests that the session's mock has had. With routes, also replace its routes."""
+        return cast("MockHttpResult", self._call("mock_http", {**options}))
