@@ -241,6 +241,7 @@ func (p *Process) Advance(ctx context.Context, length time.Duration, stop func()
 		if order.Until, order.OutputsSeen = course.next(rest, length, unread), rest.Outputs; order.Until <= rest.At {
 			return !unread
 		}
+		order.Until = min(order.Until, p.nextReply())
 	}
 }
 
@@ -268,6 +269,7 @@ func (p *Process) awaitRest(ctx context.Context, a *advancer, ticks <-chan time.
 // confirm delivers the output from before a rest, and says whether the rest still holds: a reply, or a key, ends it.
 func (p *Process) confirm(rest clock.Rest) (unreadInput, holds bool) {
 	p.drain()
+	p.releaseReplies(rest.At)
 	_, repliesSent := p.replyState()
 	unreadInput = p.backend.hasUnreadInput()
 	// Replies can wait for room for as long as the program does not read.
