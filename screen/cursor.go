@@ -115,7 +115,7 @@ func (t *terminal) carriageReturn() {
 // index is IND: down a row, scrolling at the bottom margin.
 func (t *terminal) index() {
 	if t.row == t.margins.bottom && t.withinColumns() {
-		t.scrollUp(t.margins.top, 1)
+		t.scrollUp(1)
 		t.moved()
 		return
 	}
@@ -125,7 +125,7 @@ func (t *terminal) index() {
 // reverseIndex is RI: up a row, scrolling at the top margin.
 func (t *terminal) reverseIndex() {
 	if t.row == t.margins.top && t.withinColumns() {
-		t.scrollDown(t.margins.top, 1)
+		t.scrollDown(1)
 	}
 	t.moveUp(1)
 }

@@ -163,11 +163,11 @@ func (t *terminal) plainCSI(s *sequence) {
 	case 'M': // DL
 		t.deleteLines(n)
 	case 'S': // SU
-		t.scrollUp(t.margins.top, n)
+		t.scrollUp(n)
 		t.lastCol = -1
 	case 'T', '^': // SD; with more parameters, or 0, it starts highlight tracking
 		if s.final == '^' || s.count <= 1 && s.raw(0) != 0 {
-			t.scrollDown(t.margins.top, n)
+			t.scrollDown(n)
 			t.lastCol = -1
 		}
 	case 'h', 'l': // SM, RM
@@ -215,10 +215,8 @@ func (t *terminal) privateCSI(s *sequence) {
 		}
 	case "?n": // DECDSR
 		t.reportPrivateStatus(s)
-	case "?S": // XTSMGRAPHICS: there are no graphics
-		if action := s.raw(1); action == 1 || action == 4 {
-			t.reply("\x1b[?%d;3;0S", s.arg(0, 0))
-		}
+	case "?S": // XTSMGRAPHICS
+		t.reportGraphics(s)
 	case ">c", "=c": // DA2, DA3
 		t.reportAttributes(s)
 	case ">q": // XTVERSION
@@ -298,5 +296,7 @@ func (t *terminal) dcs(s *sequence, data []byte) {
 		t.reportSetting(string(data))
 	case s.intermediates == '+': // XTGETTCAP
 		t.reportCapabilities(data)
+	case s.isSixel() && t.has(pictures):
+		t.drawSixel(s, data)
 	}
 }

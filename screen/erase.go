@@ -73,6 +73,9 @@ func (t *terminal) eraseChars(n int) {
 // eraseInDisplay is ED and DECSED.
 func (t *terminal) eraseInDisplay(which int, selective bool) {
 	rows, spare := t.active.rows, t.spares(selective)
+	if which == 2 && !selective {
+		t.clearPlacements()
+	}
 	switch {
 	case which == 2, which == 0 && t.position == position{}, which == 1 && t.position == position{t.height - 1, t.width - 1}:
 		if !t.frame.open {
@@ -92,11 +95,13 @@ func (t *terminal) eraseInDisplay(which int, selective bool) {
 		t.endWrapInto(0)
 	case which == 3:
 		t.history.restart(t.history.end())
+		t.clearScrolledPlacements()
 	}
 }
 
 // clearScreen blanks every cell, protected or not.
 func (t *terminal) clearScreen() {
+	t.clearPlacements()
 	t.eraseRows(t.active.rows, false, true)
 	t.endWrapInto(0)
 	t.moved()

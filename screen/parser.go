@@ -35,6 +35,7 @@ type handler interface {
 	csi(seq *sequence)
 	osc(data []byte, terminator string)
 	dcs(seq *sequence, data []byte)
+	apc(data []byte)
 }
 
 // sequence is an escape sequence, a control sequence, or the head of a device control string.
@@ -65,6 +66,9 @@ func (s *sequence) arg(i, fallback int) int {
 }
 
 func (s *sequence) followsColon(i int) bool { return i < s.count && s.colons&(1<<i) != 0 }
+
+// isSixel is for the head of a device control string.
+func (s *sequence) isSixel() bool { return s.final == 'q' && s.private == 0 && s.intermediates == 0 }
 
 func (s *sequence) reset() {
 	s.private, s.intermediates, s.malformed, s.count, s.colons, s.params[0] = 0, 0, false, 0, 0, omitted
@@ -115,10 +119,13 @@ type parser struct {
 	seq     sequence
 	opener  byte // what followed ESC to open the string
 	discard bool // the string is of no use, or too long
+	limit   int  // how long it may be
 	data    []byte
 	partial []byte // the start of a character whose rest is still to come
 	runes   [64]rune
 	rest    []byte // what follows the control sequence being handled, in this call of feed
+	// pictures says that strings which hold a picture are of use.
+	pictures bool
 }
 
 func (p *parser) feed(h handler, data []byte) {
@@ -284,7 +291,7 @@ func (p *parser) escape(h handler, data []byte) []byte {
 	case p.seq.intermediates == 0 && b == 'P':
 		p.state = inDCSHead
 	case p.seq.intermediates == 0 && (b == ']' || b == 'X' || b == '^' || b == '_'):
-		p.startString(b, b != ']')
+		p.startString(b, b != ']' && (b != '_' || !p.pictures))
 	default:
 		if p.state, p.seq.final = inGround, b; !p.seq.malformed {
 			h.escape(&p.seq)
@@ -346,15 +353,19 @@ func (p *parser) parameters(h handler, data []byte) []byte {
 
 func (p *parser) startString(opener byte, discard bool) {
 	p.state, p.opener, p.discard, p.data = inString, opener, discard, p.data[:0]
+	p.limit = maxStringBytes
+	if p.pictures && (opener == '_' || opener == 'P' && p.seq.isSixel()) {
+		p.limit = maxImageStringBytes
+	}
 }
 
 // collect reads a string up to its next control character.
 func (p *parser) collect(h handler, data []byte) []byte {
-	n := 0
+	n := printableRun(data)
 	for n < len(data) && data[n] >= ' ' {
 		n++
 	}
-	if p.discard = p.discard || len(p.data)+n > maxStringBytes; !p.discard {
+	if p.discard = p.discard || len(p.data)+n > p.limit; !p.discard {
 		p.data = append(p.data, data[:n]...)
 	}
 	if n == len(data) {
@@ -377,6 +388,8 @@ func (p *parser) endString(h handler, terminator string) {
 	case p.discard:
 	case p.opener == ']':
 		h.osc(p.data, terminator)
+	case p.opener == '_':
+		h.apc(p.data)
 	default:
 		h.dcs(&p.seq, p.data)
 	}

@@ -89,6 +89,9 @@ func (t *terminal) printRune(char rune) {
 	if isHalfFlag(char) && t.modes.has(modeGraphemes) {
 		width = 2
 	}
+	if char == Placeholder && t.has(pictures) {
+		t.images.inCells = true
+	}
 	if !t.joinCluster(char, width) {
 		t.putRune(char, width)
 	}
@@ -257,7 +260,7 @@ func (t *terminal) repeatInRow(char rune, width, n int) int {
 func (t *terminal) scrollAhead(rows int) {
 	if t.hasSideMargins() && t.row == t.margins.bottom && t.withinColumns() && t.modes.has(modeAutowrap) {
 		rows = min(rows, t.margins.bottom-t.margins.top)
-		t.scrollUp(t.margins.top, rows)
+		t.scrollUp(rows)
 		t.row -= rows
 	}
 }

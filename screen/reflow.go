@@ -2,6 +2,7 @@ package screen
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -67,6 +68,10 @@ func (f *reflow) add(y int, line Line, continued bool, enough func() bool) {
 	f.ids = append(f.ids, line.id)
 	hasMark := slices.ContainsFunc(f.waiting, func(was position) bool { return was.row == y })
 	text, end := len(line.Text()), 0
+	if !continued {
+		// A sixel is cut off at the edge, since wrapping would tear it into stripes.
+		text = len(strings.TrimRight(line.Text(), " "+string(sixelCell)))
+	}
 	for cell := range line.Cells() {
 		width := cell.Width
 		if f.oldWidth == 1 {

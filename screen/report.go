@@ -12,9 +12,6 @@ const (
 	// secondaryAttributes has the patch number of the xterm that is followed, by which programs choose their features.
 	secondaryAttributes = "\x1b[>41;379;0c"
 	tertiaryAttributes  = "\x1bP!|00000000" + stringEnd
-
-	// The size of a cell in pixels, for programs that ask.
-	cellWidth, cellHeight = 8, 16
 )
 
 // reportAttributes is DA1, DA2 and DA3.
@@ -86,9 +83,9 @@ func (t *terminal) windowOperation(s *sequence) {
 	case 13:
 		t.reply("\x1b[3;0;0t")
 	case 14, 15:
-		t.reply("\x1b[%d;%d;%dt", operation-10, t.height*cellHeight, t.width*cellWidth)
+		t.reply("\x1b[%d;%d;%dt", operation-10, t.height*CellHeight, t.width*CellWidth)
 	case 16:
-		t.reply("\x1b[6;%d;%dt", cellHeight, cellWidth)
+		t.reply("\x1b[6;%d;%dt", CellHeight, CellWidth)
 	case 18, 19:
 		t.reply("\x1b[%d;%d;%dt", operation-10, t.height, t.width)
 	case 20:

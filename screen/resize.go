@@ -33,6 +33,7 @@ func (t *terminal) crop(b *buffer, oldWidth int, at *cursor) {
 		rows = append(rows, r.cropped(t.width))
 	}
 	b.setRows(t.blankRows(rows))
+	t.followMarks(b, b.placementMarks(), skip)
 	for _, c := range [...]*cursor{at, &b.saved} {
 		c.row, c.col = clamp(c.row-skip, 0, t.height-1), min(c.col, t.width-1)
 		c.pendingWrap = c.pendingWrap && t.width == oldWidth
@@ -51,7 +52,8 @@ func (t *terminal) reflowMain(oldWidth int, at *cursor) {
 	}
 
 	top, saved := cursor{}, &t.main.saved
-	marks := []*cursor{&top, at, saved}
+	placements := t.main.placementMarks()
+	marks := append([]*cursor{&top, at, saved}, placements...)
 	for _, mark := range marks {
 		mark.row += above
 	}
@@ -65,6 +67,7 @@ func (t *terminal) reflowMain(oldWidth int, at *cursor) {
 	first = min(first, at.row)
 	at.row, saved.row = at.row-first, clamp(saved.row-first, 0, t.height-1)
 	t.install(flow.lines[:first-flow.dropped], flow.lines[first-flow.dropped:])
+	t.followMarks(&t.main, placements, first)
 }
 
 // install replaces the history and the main screen.

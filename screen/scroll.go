@@ -2,8 +2,22 @@ package screen
 
 import "slices"
 
-// scrollUp moves the rows from top to the bottom margin up. Whole rows that leave the top of the main screen go to history.
-func (t *terminal) scrollUp(top, n int) {
+// scrollUp moves all that is within the margins up.
+func (t *terminal) scrollUp(n int) {
+	if t.moveRowsUp(t.margins.top, n); len(t.active.placements) > 0 {
+		t.scrollPlacements(-n)
+	}
+}
+
+// scrollDown moves all that is within the margins down.
+func (t *terminal) scrollDown(n int) {
+	if t.moveRowsDown(t.margins.top, n); len(t.active.placements) > 0 {
+		t.scrollPlacements(n)
+	}
+}
+
+// moveRowsUp moves the rows from top to the bottom margin. Whole rows that leave the top of the main screen go to history.
+func (t *terminal) moveRowsUp(top, n int) {
 	b, bottom := t.active, t.margins.bottom
 	n = min(n, bottom-top+1)
 	if t.hasSideMargins() {
@@ -48,8 +62,8 @@ func rotate(rows []*row, n int) {
 	slices.Reverse(rows)
 }
 
-// scrollDown moves the rows from top to the bottom margin down.
-func (t *terminal) scrollDown(top, n int) {
+// moveRowsDown moves the rows from top to the bottom margin.
+func (t *terminal) moveRowsDown(top, n int) {
 	rows, bottom := t.active.rows, t.margins.bottom
 	n = min(n, bottom-top+1)
 	if t.hasSideMargins() {
@@ -89,7 +103,7 @@ func (t *terminal) pullColumns(y, from int, inRegion bool) {
 // insertLines is IL.
 func (t *terminal) insertLines(n int) {
 	if t.withinRows() && t.withinColumns() {
-		t.scrollDown(t.row, n)
+		t.moveRowsDown(t.row, n)
 		t.carriageReturn()
 	}
 }
@@ -97,7 +111,7 @@ func (t *terminal) insertLines(n int) {
 // deleteLines is DL.
 func (t *terminal) deleteLines(n int) {
 	if t.withinRows() && t.withinColumns() {
-		t.scrollUp(t.row, n)
+		t.moveRowsUp(t.row, n)
 		t.carriageReturn()
 	}
 }

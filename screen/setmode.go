@@ -27,6 +27,8 @@ const (
 	modeGraphemes
 	modeCursorBlinks
 	modeSchemeReports // the theme never changes under a program, so there is never one to send
+	modeSixelDisplay  // DECSDM: a sixel goes to the top left, and neither scrolls nor moves the cursor
+	modeSixelCursorRight
 
 	// These are about hardware that is not here. They are kept for DECRQM and have no effect.
 	modeKeyboardLocked
@@ -36,6 +38,7 @@ const (
 	modePrintWholeScreen
 	modeFontShifting
 
+	sixelModes     = modeSixelDisplay | modeSixelCursorRight
 	defaultModes   = modeANSI | modeAutowrap | modeCursorVisible | modeNoLocalEcho | modeFontShifting
 	softResetModes = modeInsert | modeAppCursor | modeOrigin | modeAutowrap | modeCursorVisible | modeNationalSets |
 		modeReverseWrap | modeReverseWrapAll | modeAppKeypad | modeSideMargins | modeKeyboardLocked | modeCursorBlinks
@@ -90,6 +93,7 @@ var privateModes = [...]privateMode{
 	{number: 66, flag: modeAppKeypad},
 	{number: 67, flag: modeBackarrow},
 	{number: 69, flag: modeSideMargins},
+	{number: 80, flag: modeSixelDisplay},
 	{number: 1000, mouse: MouseNormal},
 	{number: 1002, mouse: MouseButton},
 	{number: 1003, mouse: MouseAny},
@@ -102,6 +106,7 @@ var privateModes = [...]privateMode{
 	{number: 2004, flag: modeBracketedPaste},
 	{number: 2027, flag: modeGraphemes},
 	{number: 2031, flag: modeSchemeReports},
+	{number: 8452, flag: modeSixelCursorRight},
 }
 
 func findPrivateMode(number int) privateMode {
@@ -219,6 +224,7 @@ func (t *terminal) setFlag(flag modeSet, on bool) {
 
 func (t *terminal) privateModeState(number int) (on, known bool) {
 	switch mode := findPrivateMode(number); {
+	case mode.flag.has(sixelModes) && !t.has(pictures):
 	case mode.flag != 0:
 		return t.modes.has(mode.flag), true
 	case mode.mouse != MouseOff:

@@ -5,9 +5,10 @@ import "strings"
 // Snapshot is a terminal at one moment. Snapshots share their parts, so nothing in one may be changed.
 type Snapshot struct {
 	Width, Height int
-	Rows          []Line // Height of them
-	Covered       []Line // the main screen's rows while the alternate screen shows, else nil
-	HistoryEnd    uint64 // the end of HistoryRange at this moment
+	Rows          []Line  // Height of them
+	Covered       []Line  // the main screen's rows while the alternate screen shows, else nil
+	Images        []Image // from the bottom up
+	HistoryEnd    uint64  // the end of HistoryRange at this moment
 	Cursor        Cursor
 	Modes         Modes
 	Title         string

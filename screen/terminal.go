@@ -17,6 +17,7 @@ type terminal struct {
 	history       history
 	lastID        uint64
 	links         linkTable
+	images        imageStore
 	packer        packer
 	profile       profile
 	theme         *Palette // what a reset returns to, with firstModes
@@ -58,6 +59,7 @@ type buffer struct {
 	saved       cursor
 	savedOrigin bool
 	kitty       []uint8 // the stack of keyboard flags; the last is in force
+	placements  []placement
 }
 
 // settings is what a hard reset returns to its default.
@@ -84,7 +86,7 @@ type frame struct {
 
 func newTerminal(width, height int, profile profile, theme *Palette, modes modeSet) *terminal {
 	t := &terminal{width: width, height: height, profile: profile, theme: theme, firstModes: modes}
-	t.links.closed = !t.has(hyperlinks)
+	t.links.closed, t.parser.pictures = !t.has(hyperlinks), t.has(pictures)
 	t.packer.links, t.capture, t.active = &t.links, t.newSnapshot, &t.main
 	t.palette = theme
 	t.main.setRows(t.blankRows(nil))
@@ -148,7 +150,9 @@ func (t *terminal) replyBasic(answer string) {
 func (t *terminal) HistoryRange() (first, end uint64) { return t.history.first, t.history.end() }
 
 func (t *terminal) AppendHistory(dst []Line, from, to uint64) []Line {
-	return t.history.appendTo(dst, from, to)
+	lines := t.history.appendTo(dst, from, to)
+	t.blankImageCells(lines[len(dst):])
+	return lines
 }
 
 func (t *terminal) OpenFrame() (serial uint64, open bool) { return t.frame.serial, t.frame.open }
@@ -184,9 +188,11 @@ func (t *terminal) newSnapshot() *Snapshot {
 	if t.active == &t.alt {
 		if t.covered == nil {
 			t.covered = t.lines(t.main.rows)
+			t.blankImageCells(t.covered)
 		}
 		s.Covered = t.covered
 	}
+	t.addImages(s)
 	return s
 }
 
@@ -238,7 +244,7 @@ func (t *terminal) softReset() {
 // hardReset is RIS. The title, the clipboard, user variables and an open frame outlive it.
 func (t *terminal) hardReset() {
 	t.show(&t.main)
-	t.alt = buffer{}
+	t.alt, t.main.placements, t.images = buffer{}, nil, imageStore{}
 	t.resetState()
 	t.clearScreen()
 	t.history.restart(t.history.end())
