@@ -32,6 +32,8 @@ type launchIn struct {
 	Theme      string            `json:"theme" enum:"xterm dark light" doc:"The terminal's colours. Default xterm."`
 	Graphemes  bool              `json:"graphemes" doc:"Measure emoji as current terminals do (mode 2027)."`
 	besideIn
+	Terminal   string  `json:"terminal" enum:"xterm modern basic silent" doc:"Default xterm. modern adds grapheme widths and pictures (kitty, sixel). basic has 256 colours, plain keys and few answers. silent answers no query."`
+	ReplyDelay seconds `json:"reply_delay" doc:"Hold each of the terminal's answers back for this much of the program's time."`
 	capturing
 
 	width, height int
@@ -118,7 +120,10 @@ func launchTUI() *Tool {
 			spec.Mode = session.Mode(cmp.Or(in.Mode, c.tool.ownMode, string(spec.Mode)))
 			spec.UnsetEnv, spec.SettleTime, spec.TTL = in.UnsetEnv, in.SettleTime.optional(), in.TTL.optional()
 			spec.Clock, spec.Time = session.Clock(in.Clock), in.time
-			spec.Terminal = screen.Options{Theme: screen.Theme(in.Theme), Graphemes: in.Graphemes}
+			spec.Terminal = screen.Options{
+				Profile: screen.Profile(in.Terminal), Theme: screen.Theme(in.Theme), Graphemes: in.Graphemes,
+			}
+			spec.ReplyDelay = in.ReplyDelay.duration()
 			if c.Env != nil {
 				spec.BaseEnv = c.Env
 			}

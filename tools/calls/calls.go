@@ -96,6 +96,10 @@ type LaunchTUI struct {
 	Mock *Mock `json:"mock,omitzero"`
 	// Files to follow, relative to cwd. Their new lines go into failures and traces.
 	Logs []string `json:"logs,omitzero"`
+	// Default xterm. modern adds grapheme widths and pictures (kitty, sixel). basic has 256 colours, plain keys and few answers. silent answers no query.
+	Terminal string `json:"terminal,omitzero"`
+	// Hold each of the terminal's answers back for this much of the program's time.
+	ReplyDelay float64 `json:"reply_delay,omitzero"`
 	// Return the screen too.
 	Capture bool `json:"capture,omitzero"`
 	// Marks highlights.

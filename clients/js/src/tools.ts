@@ -72,6 +72,10 @@ export interface LaunchTuiOptions {
   mock?: Mock;
   /** Files to follow, relative to cwd. Their new lines go into failures and traces. */
   logs?: ReadonlyArray<string>;
+  /** Default xterm. modern adds grapheme widths and pictures (kitty, sixel). basic has 256 colours, plain keys and few answers. silent answers no query. */
+  terminal?: "xterm" | "modern" | "basic" | "silent";
+  /** Hold each of the terminal's answers back for this much of the program's time. */
+  replyDelay?: number;
   /** Return the screen too. */
   capture?: boolean;
   /** Marks highlights. */

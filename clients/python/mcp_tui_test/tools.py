@@ -87,6 +87,10 @@ class LaunchTuiOptions(TypedDict, total=False):
     """An HTTP server on the session's clock. Its address is MOCK_URL in the environment, and replaces $MOCK_URL in env."""
     logs: Sequence[str]
     """Files to follow, relative to cwd. Their new lines go into failures and traces."""
+    terminal: Literal["xterm", "modern", "basic", "silent"]
+    """Default xterm. modern adds grapheme widths and pictures (kitty, sixel). basic has 256 colours, plain keys and few answers. silent answers no query."""
+    reply_delay: float
+    """Hold each of the terminal's answers back for this much of the program's time."""
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
