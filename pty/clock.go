@@ -25,6 +25,9 @@ type clockControl interface {
 	// inputs counts the writes, resizes and signals that have begun.
 	inputs() uint64
 	setRealSpeed(on bool)
+	setDate(date time.Time)
+	slowness() clock.Cause
+	hindrance() clock.Cause
 	// delivered must follow each read that gave output.
 	delivered(hasReply bool)
 
@@ -149,7 +152,7 @@ func (c *virtualClock) shareRest(serial uint32) {
 func (p *Process) onVirtualClock() bool { return p.clock != nil }
 
 // Elapsed is the program's time since its start. It never blocks. Called from Config.Output on a virtual clock, it is
-// the time at which that output was written.
+// the time at which that output was written, in whole milliseconds.
 func (p *Process) Elapsed() time.Duration {
 	if p.onVirtualClock() {
 		return p.clock.control.now()
@@ -180,6 +183,26 @@ func (p *Process) SetRealSpeed(on bool) {
 	if p.onVirtualClock() {
 		p.clock.control.setRealSpeed(on)
 	}
+}
+
+// SetDate changes the date on a virtual clock, forwards or back. No timer fires for it, and Elapsed stays as it is.
+func (p *Process) SetDate(date time.Time) error {
+	if !p.onVirtualClock() {
+		return errors.New("the date can be set only on a virtual clock")
+	}
+	if err := CheckDate(date); err != nil {
+		return err
+	}
+	p.clock.control.setDate(date)
+	return nil
+}
+
+// CheckDate refuses a date that a virtual clock cannot show. It keeps 64 bits of nanoseconds, and needs room to run.
+func CheckDate(date time.Time) error {
+	if date.Unix() < 0 || date.UTC().Year() > 2200 {
+		return errors.New("a virtual clock's date must be between the years 1970 and 2200")
+	}
+	return nil
 }
 
 // Observe has look called whenever an Advance would call its stop, and before that, until leave. That includes those that

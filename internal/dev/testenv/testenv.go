@@ -71,8 +71,8 @@ func Python(t testing.TB, module string) string {
 // VirtualClock skips a test on a system that is not meant to have one.
 func VirtualClock(t testing.TB) {
 	t.Helper()
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-		t.Skip("needs Linux on amd64, for the virtual clock")
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
+		t.Skip("needs Linux on amd64 or arm64, for the virtual clock")
 	}
 }
 

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -38,9 +38,8 @@ type pollRequest struct {
 }
 
 const (
-	pollIn     = 0x1
-	pollOut    = 0x4
-	pollHangUp = 0x10
+	pollIn  = 0x1
+	pollOut = 0x4
 )
 
 func poll(requests []pollRequest, limit time.Duration, tellRuntime bool) (ready bool) {
@@ -93,7 +92,7 @@ func pollInStages(requests []pollRequest, limit time.Duration) {
 // await returns when a thread may have stopped, when the server has rung, or after the limit.
 func (s *Supervisor) await(limit time.Duration) {
 	bells := []pollRequest{{fd: int32(childBell), wanted: pollIn}, {fd: int32(s.files.Link), wanted: pollIn}}
-	if s.hungUp {
+	if s.state >= closing {
 		poll(bells[:1], limit, true)
 	} else {
 		pollInStages(bells, limit)
@@ -105,7 +104,7 @@ func (s *Supervisor) await(limit time.Duration) {
 		}
 		n, _, errno := syscall.RawSyscall(syscall.SYS_READ, uintptr(bell.fd), uintptr(unsafe.Pointer(&buffer)), uintptr(len(buffer)))
 		if int(bell.fd) == s.files.Link && (n == 0 || errno != 0 && errno != syscall.EINTR) {
-			s.hungUp = true
+			s.reach(closing)
 			s.owner.HungUp()
 		}
 	}

@@ -1,4 +1,5 @@
-// Package clock runs a process tree on a virtual clock. It works on Linux on amd64; elsewhere there is only this file.
+// Package clock runs a process tree on a virtual clock. It works on Linux on amd64 and arm64; elsewhere there are
+// only its types.
 //
 // The keeper runs a Supervisor, which traces the tree. The server steers it through a Page of shared memory, from which
 // the tree also reads the time. docs/clock.md explains the method, and calls.go lists every system call that it knows.
@@ -14,8 +15,21 @@ import (
 // Never is later than every timer.
 const Never = time.Duration(math.MaxInt64)
 
-// Timers fire on whole milliseconds. That bounds the number of steps, and hides the microseconds that spinning adds.
-const grain = time.Millisecond
+const (
+	// The clock moves by whole milliseconds. That bounds the number of steps, and hides what readings add (see readings.go).
+	grain = time.Millisecond
+	// A timer that is due this soon after a whole millisecond belongs to it. It is late only by the readings before it was
+	// set. A frame at 60 a second, which can be a third of a millisecond past, is not.
+	slack = 300 * time.Microsecond
+)
+
+// instant is the millisecond that a time belongs to. The server sees no finer times.
+func instant(t time.Duration) time.Duration {
+	if t == Never {
+		return Never
+	}
+	return t.Truncate(grain)
+}
 
 func roundUp(t time.Duration) time.Duration {
 	if t > Never-grain {
@@ -56,7 +70,8 @@ type Rest struct {
 type Timer struct {
 	// TID is the thread that waits, or the process that owns an alarm, a POSIX timer or a timerfd.
 	TID int
-	Due time.Duration
+	// Set is when it was armed.
+	Set, Due time.Duration
 }
 
 // Unsupported says why a program cannot run on the virtual clock.

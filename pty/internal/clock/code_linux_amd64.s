@@ -13,32 +13,54 @@
 
 // The first two routines are copied into the vDSO of each traced program, so they refer to no symbol.
 
-// readTime replaces clock_gettime, gettimeofday and time. It has their C arguments, and the call's number in AX.
+// readTime replaces clock_gettime, gettimeofday and time. It has their C arguments, and the call's number in AX. The table
+// in readings.go gives the step by which it moves the clock. R8 is the page, R10 the clock and R11 the step.
 TEXT readTime<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ	$const_pagePlaceholder, R8
 	TESTQ	R8, R8
 	JZ	kernel
 	MOVL	AX, R9
-	XORL	CX, CX
+	MOVL	$const_clockRealtimeCoarse, R10
+	CMPL	AX, $SYS_time
+	JEQ	named
+	XORL	R10, R10
 	CMPL	AX, $SYS_clock_gettime
-	JNE	origin
-	MOVL	DI, CX
-	CMPL	CX, $const_clockIDs
+	CMOVLEQ	DI, R10
+named:
+	CMPL	R10, $const_clockIDs
 	JAE	kernel
-origin:
-	MOVQ	Page_origins(R8)(CX*8), R10
-	TESTQ	R10, R10
-	JS	kernel
+	MOVL	$const_virtualClocks, CX
+	BTL	R10, CX
+	JCC	kernel
+	MOVL	$const_fineStep, R11
 	CMPQ	Page_flowing(R8), $0
 	JNE	flowing
-	CMPQ	Page_until(R8), $0
-	JLT	split
+
+	// Go keeps its stack pointer in R12, and changes stacks unless it is in its scheduler.
+	MOVQ	$const_goReachPlaceholder, CX
+	MOVQ	R12, AX
+	SUBQ	SP, AX
+	CMPQ	AX, CX
+	JAE	count
+	XORL	R11, R11
+	JMP	step
+
+count:
 	LOCK
 	DECQ	Page_readsLeft(R8)
-	JGE	split
-	LOCK
-	ADDQ	$const_readStep, Page_now(R8)
-	JMP	split
+	JGE	free
+	CMPQ	Page_until(R8), $0
+	JLT	step
+	JMP	coarse
+free:
+	TESTL	R10, R10
+	JZ	coarse
+	MOVQ	Page_now(R8), AX
+	CMPQ	AX, Page_coarseUntil(R8)
+	JGE	step
+coarse:
+	MOVL	$const_coarseStep, R11
+	JMP	step
 
 flowing:
 	PUSHQ	DI
@@ -54,25 +76,32 @@ flowing:
 	POPQ	AX
 	POPQ	SI
 	POPQ	DI
-	IMULQ	$1000000000, DX
+	MOVL	$const_fineStep, R11
+	IMULQ	Page_second(R8), DX
 	ADDQ	AX, DX
 	ADDQ	Page_offset(R8), DX
 	CMPQ	Page_flowing(R8), $0
-	JEQ	split
+	JEQ	step
 raise:
 	MOVQ	Page_now(R8), AX
 	CMPQ	AX, DX
-	JGE	split
+	JGE	step
 	LOCK
 	CMPXCHGQ	DX, Page_now(R8)
 	JNE	raise
 
-split:
-	MOVQ	Page_now(R8), AX
-	ADDQ	R10, AX
+step:
+	MOVQ	R11, AX
+	LOCK
+	XADDQ	AX, Page_now(R8)
+	ADDQ	R11, AX
+	MOVL	$const_dateClocks, CX
 	XORL	DX, DX
-	MOVL	$1000000000, CX
-	DIVQ	CX
+	BTL	R10, CX
+	SETCS	DX
+	ADDQ	Page_origins(R8)(DX*8), AX
+	XORL	DX, DX
+	DIVQ	Page_second(R8)
 	CMPL	R9, $SYS_time
 	JEQ	time
 	CMPL	R9, $SYS_clock_gettime

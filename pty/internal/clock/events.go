@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -24,10 +24,12 @@ func (s *Supervisor) takeEvent() (taken bool) {
 	var status syscall.WaitStatus
 	id, _, errno := syscall.RawSyscall6(syscall.SYS_WAIT4, ^uintptr(0), uintptr(unsafe.Pointer(&status)), syscall.WALL|syscall.WNOHANG, 0, 0, 0)
 	if errno != 0 || id == 0 {
-		s.childless = errno == syscall.ECHILD
+		if errno == syscall.ECHILD {
+			s.reach(finished)
+		}
 		return false
 	}
-	s.unreviewed = true
+	s.pace.unreviewed = true
 	if tid := int(id); !isStop(status) {
 		s.handleEnd(tid, status)
 	} else if t := s.threadOf(tid); t != nil {
@@ -44,7 +46,9 @@ func (s *Supervisor) handleStop(t *thread, status syscall.WaitStatus) {
 		s.handleCall(t)
 	case syscall.PTRACE_EVENT_FORK, syscall.PTRACE_EVENT_VFORK, syscall.PTRACE_EVENT_CLONE:
 		// Until its own first stop, only this keeps the new thread from being overlooked.
-		s.threadOf(t.eventMessage())
+		if tid := t.eventMessage(); tid != 0 {
+			s.threadOf(tid)
+		}
 		t.proceed()
 	case syscall.PTRACE_EVENT_EXEC:
 		s.handleExec(t)
@@ -67,13 +71,13 @@ func (s *Supervisor) handleCall(t *thread) {
 	if !t.loadRegs() {
 		return
 	}
-	switch handle := s.calls[t.regs.Orig_rax].handle; {
+	switch handle := s.calls[t.regs.number()].handle; {
 	case t.entry != nil:
 		s.enterProgram(t)
-	case handle == nil || t.process.foreign:
+	case handle == nil || t.process.foreign != nil:
 		t.proceed()
 	default:
-		if t.regs.Orig_rax != syscall.SYS_RESTART_SYSCALL {
+		if t.regs.number() != syscall.SYS_RESTART_SYSCALL {
 			t.wait = nil
 		}
 		handle(s, t)
@@ -83,8 +87,10 @@ func (s *Supervisor) handleCall(t *thread) {
 func (t *thread) handleReturn() {
 	if onReturn := t.onReturn; onReturn != nil && t.loadRegs() {
 		t.onReturn = nil
-		onReturn()
-		t.storeRegs()
+		before := t.regs
+		if onReturn(); t.regs != before {
+			t.storeRegs()
+		}
 	}
 	t.proceed()
 }
@@ -95,10 +101,8 @@ func (s *Supervisor) handleSignal(t *thread, signal syscall.Signal) {
 		s.enterProgram(t)
 		return
 	}
-	if !t.process.foreign && t.loadRegs() && t.result() == failure(syscall.EINTR) && s.calls[t.regs.Orig_rax].fragile {
-		// If the signal has a handler, the kernel makes this EINTR again.
-		t.setResult(failure(errRestartNoHand))
-		t.storeRegs()
+	if t.process.foreign == nil {
+		s.hideInterruption(t)
 	}
 	_ = t.ptrace(syscall.PTRACE_CONT, uintptr(signal))
 }
@@ -111,7 +115,13 @@ func (s *Supervisor) handleExec(leader *thread) {
 	}
 	s.deletePOSIXTimers(p)
 	t := s.addThread(p.pid, p)
-	p.hasRing, p.goRuntime, p.foreign = false, nil, s.prepareProgram(t, nil) != nil
+	p.hasRing, p.goRuntime, p.foreign = false, nil, nil
+	if s.prepareProgram(t, nil) != nil {
+		p.foreign = newCause(ReadsRealClock, p)
+	}
+	if GainsRights(t.path("exe")) {
+		s.page.hindrance.publish(newCause(LostRights, p))
+	}
 	t.proceed()
 }
 
@@ -120,21 +130,27 @@ func (s *Supervisor) handleEnd(tid int, status syscall.WaitStatus) {
 		s.forget(t)
 	}
 	// A leader's end is reported after that of all its threads.
-	if p := s.processes[tid]; p != nil {
-		s.schedule.disarm(&p.alarm)
-		s.deletePOSIXTimers(p)
-		delete(s.processes, tid)
-		if tid != s.program || s.programReaped {
-			s.owner.Ended(tid, status)
-		}
+	p := s.processes[tid]
+	if p == nil {
+		return
 	}
-	if tid == s.program && !s.programReaped {
-		s.programReaped = true
-		// Holding the terminal would hide the end of its output.
-		closeFile(s.files.Terminal)
-		s.files.Terminal = -1
-		s.owner.Exited(status)
+	s.schedule.disarm(&p.alarm)
+	s.deletePOSIXTimers(p)
+	delete(s.processes, tid)
+	// A thread that is killed while it forks does not announce the child, which is now the keeper's.
+	for _, orphan := range s.reader.AppendChildren(nil, syscall.Getpid(), syscall.Getpid()) {
+		s.threadOf(orphan)
 	}
+	if tid != s.program {
+		s.owner.Ended(tid, status)
+		return
+	}
+	s.program = 0
+	s.reach(outliving)
+	// Holding the terminal would hide the end of its output.
+	closeFile(s.files.Terminal)
+	s.files.Terminal = -1
+	s.owner.Exited(status)
 }
 
 // threadOf knows a thread from its first mention. It is nil for one that is no longer traced.
@@ -152,9 +168,11 @@ func (s *Supervisor) threadOf(tid int) *thread {
 	}
 	p := s.processes[pid]
 	if p == nil {
-		p = &process{pid: pid, foreign: hidden, posixTimers: map[int32]*posixTimer{}}
+		p = &process{pid: pid, posixTimers: map[int32]*posixTimer{}}
 		if parent != nil {
-			p.foreign, p.keepsKernelTimer = parent.foreign, parent.keepsKernelTimer
+			p.vdso, p.foreign, p.kernelTimer = parent.vdso, parent.foreign, parent.kernelTimer
+		} else if hidden {
+			p.foreign = newCause(ReadsRealClock, p)
 		}
 		s.processes[pid] = p
 	}

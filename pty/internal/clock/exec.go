@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -8,20 +8,13 @@ import (
 	"unsafe"
 )
 
-// programEntry is how a new program was about to start.
-type programEntry struct {
-	regs syscall.PtraceRegs
-	vdso uint64
-}
-
 // prepareProgram patches the program that a stopped thread has just loaded, and points the thread at the code that maps
 // the page and installs a filter, if one is given.
 func (s *Supervisor) prepareProgram(t *thread, filter []instruction) error {
-	const codeSegment64 = 0x33
-	if !t.loadRegs() || t.regs.Cs != codeSegment64 {
+	if !t.loadRegs() || !t.regs.are64Bit() {
 		return Not64Bit
 	}
-	if !t.read(t.regs.Rsp, make([]byte, 1)) {
+	if !t.read(t.regs.stack(), make([]byte, 1)) {
 		return Unreadable
 	}
 	vdso := s.vdsoAddress(t)
@@ -35,29 +28,31 @@ func (s *Supervisor) prepareProgram(t *thread, filter []instruction) error {
 	if vdso == 0 || !s.patch.apply(t, vdso) {
 		return UnknownVDSO
 	}
-	t.entry = &programEntry{t.regs, vdso}
+	t.entry, t.process.vdso = new(t.regs), vdso
 
 	// The stack below the program's arguments is still unused.
-	top := t.regs.Rsp
+	top := t.regs.stack()
 	push := func(data []byte) uint64 {
 		top = (top - uint64(len(data))) &^ 7
 		t.write(top, data)
 		return top
 	}
-	t.regs.Rip, t.regs.R12, t.regs.R13 = vdso+s.patch.prepareAt, push(append([]byte(s.pagePathFor(t)), 0)), 0
+	pathAt, filterAt := push(append([]byte(s.pagePathFor(t)), 0)), uint64(0)
 	if filter != nil {
 		code := push(unsafe.Slice((*byte)(unsafe.Pointer(&filter[0])), len(filter)*syscall.SizeofSockFilter))
-		t.regs.R13 = push(bytesOf(&[2]uint64{uint64(len(filter)), code}))
+		filterAt = push(bytesOf(&[2]uint64{uint64(len(filter)), code}))
 	}
+	t.regs.SetPC(vdso + s.patch.prepareAt)
+	t.regs.setPrepareArguments(pathAt, filterAt)
 	t.storeRegs()
 	return nil
 }
 
 // enterProgram follows the code that prepared it. Without the page, the program reads the time by system calls.
 func (s *Supervisor) enterProgram(t *thread) {
-	page := max(int64(t.regs.R12), 0)
-	t.overwrite(t.entry.vdso+s.patch.pageAddressAt, bytesOf(&page))
-	t.regs, t.entry = t.entry.regs, nil
+	page := max(t.regs.prepareResult(), 0)
+	t.overwrite(t.process.vdso+s.patch.pageAddressAt, bytesOf(&page))
+	t.regs, t.entry = *t.entry, nil
 	t.answer(0)
 }
 

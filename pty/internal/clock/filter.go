@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -17,7 +17,6 @@ const (
 	numberOffset       = 0
 	architectureOffset = 4
 	argumentsOffset    = 16
-	architectureAMD64  = 0xc000003e
 )
 
 type instruction = syscall.SockFilter
@@ -48,6 +47,11 @@ func positive(arg int) condition {
 	return condition{loadLowHalf(arg), skipIfEqual(0, 1, 0), skipUnlessNegative, decide(verdictAllow)}
 }
 
+func anyBit(arg int, mask uint32) condition {
+	skipIfAny := instruction{Code: syscall.BPF_JMP | syscall.BPF_JSET, K: mask, Jt: 1}
+	return condition{loadLowHalf(arg), skipIfAny, decide(verdictAllow)}
+}
+
 func differs(arg int, value uint32) condition {
 	return condition{loadLowHalf(arg), skipIfEqual(value, 0, 1), decide(verdictAllow)}
 }
@@ -62,7 +66,7 @@ func oneOf(arg int, mask uint32, values ...uint32) condition {
 
 // compileFilter gives the seccomp program that stops a thread at the calls that have a handler.
 func compileFilter(calls map[uint64]call) []instruction {
-	code := []instruction{load(architectureOffset), skipIfEqual(architectureAMD64, 1, 0), decide(verdictAllow), load(numberOffset)}
+	code := []instruction{load(architectureOffset), skipIfEqual(auditArchitecture, 1, 0), decide(verdictAllow), load(numberOffset)}
 	for _, number := range slices.Sorted(maps.Keys(calls)) {
 		call, verdict := calls[number], uint32(verdictTrace)
 		if call.pretended {

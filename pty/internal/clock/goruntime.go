@@ -1,14 +1,18 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
 import (
 	"syscall"
 	"time"
+	"unsafe"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
-// Go's runtime has habits that would make runs differ, and slow. This file knows them from its source: sysmon and
-// retake in proc.go, and netpoll in netpoll_epoll.go. A runtime that is not recognised still runs correctly.
+// Go's runtime has habits that would make runs differ, and slow. This file knows them from its source: sysmon,
+// retake and findRunnable in proc.go, netpoll in netpoll_epoll.go, and nanotime1 in sys_linux_*.s.
+// A runtime that is not recognised still runs correctly.
 
 const (
 	// Go asks for its processors with a mask of this size, before anything else.
@@ -27,8 +31,12 @@ const (
 	// With nothing blocked and no time passing in work, it has only chores that can wait.
 	idleNap = 10 * time.Second
 
-	// The garbage collector spins on the clock while it waits for a thread, which on a busy machine can take long.
-	goFreeReads = 3_000_000
+	// Past this many timers within one millisecond, the others fire together. A rest for each would be slow.
+	maxCloseTimers = 32
+
+	// It reads the time on its scheduler's stack. If its own stack pointer was this near, the scheduler itself is reading.
+	// How often that does so is chance, and the garbage collector spins there while it waits for a thread.
+	goSchedulerReach = 128
 )
 
 // goRuntime is what is known of a Go program.
@@ -39,36 +47,25 @@ type goRuntime struct {
 	// newlyBlocked means that a goroutine has blocked, for which the monitor is then owed looks.
 	newlyBlocked bool
 	looksOwed    int
+	// pollerRetried means that the poller's last wait was ended at once, for want of a deadline.
+	pollerRetried bool
+	closeTimers   tally
 }
 
 func (s *Supervisor) noteGoRuntime(t *thread) {
 	if t.process.goRuntime == nil {
 		t.process.goRuntime = &goRuntime{}
-		if left := s.page.readsLeft.Load(); left >= 0 {
-			s.page.readsLeft.CompareAndSwap(left, goFreeReads)
-		}
+		t.overwrite(t.process.vdso+s.patch.goReachAt, bytesOf(new(uint64(goSchedulerReach))))
 	}
 	t.proceed()
 }
 
-// readAllowance is how often the tree may read the clock after a rest without moving it.
-func (s *Supervisor) readAllowance() int64 {
-	for _, p := range s.processes {
-		if p.goRuntime != nil {
-			return goFreeReads
-		}
-	}
-	return freeReads
-}
-
 // adjust may move the end of a wait that the runtime itself has begun.
 func (g *goRuntime) adjust(t *thread, w *wait, now, length time.Duration) {
-	switch t.regs.Orig_rax {
+	switch t.regs.number() {
 	case syscall.SYS_EPOLL_PWAIT:
-		// The poller takes any delay under a millisecond for a whole one, and then runs all timers that are due, in no fixed
-		// order. So a frame at 99.999996 ms would race with a spinner at 100 ms. A stop just before tells them apart.
-		if length == time.Millisecond && t.intArg(2) == goPollEvents {
-			w.timer.due, w.timer.exact = max(roundUp(now+1)-1, now+1), true
+		if t.intArg(2) == goPollEvents {
+			g.adjustPoll(t, w, now, length)
 		}
 	case syscall.SYS_NANOSLEEP:
 		if g.monitor == nil && length == goFirstNap && t.tid != t.process.pid {
@@ -81,6 +78,38 @@ func (g *goRuntime) adjust(t *thread, w *wait, now, length time.Duration) {
 	}
 }
 
+// adjustPoll ends the poller's wait when its next timer is due. Go cuts that delay to whole milliseconds, and then runs all
+// timers that are due, in no fixed order. So a frame at 99.999996 ms would race with a spinner at 100 ms.
+func (g *goRuntime) adjustPoll(t *thread, w *wait, now, length time.Duration) {
+	due, found := findPollDeadline(t, now, length)
+	// The timer may have come due through a reading since the poller looked.
+	retry := !found && length == time.Millisecond && !g.pollerRetried
+	g.pollerRetried = retry
+	switch {
+	case retry:
+		w.timer.due, w.timer.exact = now, true
+	case found && instant(due) == instant(now) && g.closeTimers.add(now) > maxCloseTimers:
+		w.timer.due = max(due, instant(now)+slack-1)
+	case found:
+		w.timer.due = due
+	}
+}
+
+// findPollDeadline looks for the scheduler's variable pollUntil, which is on the stack above the poller's events. No other
+// number there is likely to be a time that fits the timeout, and if one is, Go just waits again.
+func findPollDeadline(t *thread, now, length time.Duration) (due time.Duration, found bool) {
+	const eventsSize = goPollEvents * uint64(unsafe.Sizeof(syscall.EpollEvent{}))
+	var stack [64]time.Duration
+	t.read((t.arg(1)+eventsSize)&^7, bytesOf(&stack))
+	earliest, latest := max(now+length-grain, now+1), now+length+grain
+	for _, value := range stack {
+		if at := value - uptimeAtStart; at >= earliest && at <= latest {
+			due, latest, found = at, at, true
+		}
+	}
+	return due, found
+}
+
 // nextLook wakes the monitor when it has something to do. Work that waits for a processor thus goes on at the same
 // instant, as it does in a run where one happened to be free.
 func (g *goRuntime) nextLook(now time.Duration) (at time.Duration, exact bool) {
@@ -88,9 +117,9 @@ func (g *goRuntime) nextLook(now time.Duration) (at time.Duration, exact bool) {
 	g.looksOwed = max(owed-1, 0)
 	switch owed {
 	case 0:
-		return now + idleNap, false
+		return instant(now) + idleNap, false
 	case 1:
-		return now + goRetakeDelay, false
+		return instant(now) + goRetakeDelay, false
 	}
 	return now, true
 }
@@ -104,9 +133,9 @@ func (g *goRuntime) nap() *timer {
 }
 
 // noteSleep is told of each thread that sleeps in a call.
-func (g *goRuntime) noteSleep(t *thread, call blockedCall) {
-	if t == g.monitor || call.number == syscall.SYS_FUTEX && call.args[1] == goFutexWait ||
-		call.number == syscall.SYS_EPOLL_PWAIT && call.args[2] == goPollEvents {
+func (g *goRuntime) noteSleep(t *thread, call proc.Call) {
+	if t == g.monitor || call.Number == syscall.SYS_FUTEX && call.Args[1] == goFutexWait ||
+		call.Number == syscall.SYS_EPOLL_PWAIT && call.Args[2] == goPollEvents {
 		return
 	}
 	var buffer [64]byte

@@ -1,10 +1,13 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
 import (
 	"syscall"
+	"time"
 	"unsafe"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
 const (
@@ -15,7 +18,7 @@ const (
 func (s *Supervisor) noteSocketTimeout(t *thread) {
 	var length splitTime
 	if t.read(t.arg(3), bytesOf(&length)) && length != (splitTime{}) {
-		s.usesSocketTimeouts = true
+		s.uses.socketTimeouts = true
 	}
 	t.proceed()
 }
@@ -25,31 +28,30 @@ func (*Supervisor) noteRing(t *thread) {
 	t.proceed()
 }
 
-// fileHasTimeout says whether a wait on the file may end by itself.
-func (s *Supervisor) fileHasTimeout(t *thread, fd int) bool {
-	switch name := linkTarget(t.filePath(fd)); {
+// fileTimeout names the timeout by which a wait on the file may end.
+func (s *Supervisor) fileTimeout(t *thread, fd int) CauseKind {
+	name := proc.FileName(t.tid, fd)
+	_, isSocket := proc.SocketInode(name)
+	switch {
 	case isTerminalSlave(name):
-		var timed bool
-		check := func(fd int) { timed = terminalHasTimeout(fd) }
+		var timeout time.Duration
+		check := func(fd int) { timeout = proc.TerminalTimeout(fd) }
 		if t.process.borrow(fd, check) != 0 {
 			check(s.files.Terminal)
 		}
-		return timed
-	case isSocket(name) && s.usesSocketTimeouts:
+		if timeout != proc.Forever {
+			return TerminalTimeout
+		}
+	case isSocket && s.uses.socketTimeouts:
 		timed := true
 		_ = t.process.borrow(fd, func(fd int) {
 			timed = socketHasTimeout(fd, syscall.SO_RCVTIMEO) || socketHasTimeout(fd, syscall.SO_SNDTIMEO)
 		})
-		return timed
+		if timed {
+			return SocketTimeout
+		}
 	}
-	return false
-}
-
-func terminalHasTimeout(fd int) bool {
-	var settings syscall.Termios
-	// With a minimum of one byte, the timer between bytes never starts.
-	return ioctl(fd, syscall.TCGETS, &settings) && settings.Lflag&syscall.ICANON == 0 &&
-		settings.Cc[syscall.VTIME] != 0 && settings.Cc[syscall.VMIN] != 1
+	return NoCause
 }
 
 func socketHasTimeout(fd int, option uintptr) bool {

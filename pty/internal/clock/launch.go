@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -25,6 +25,7 @@ func (s *Supervisor) Launch(path string, args []string, attributes *syscall.Proc
 		if err = installChildBell(); err != nil {
 			return 0, err
 		}
+		s.noteDate()
 	}
 	attributes.Sys.Ptrace = true
 	if pid, err = syscall.ForkExec(path, args, attributes); err != nil {

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -14,7 +14,7 @@ func (t *thread) transfer(call uintptr, address uint64, data []byte) syscall.Err
 	n, _, errno := syscall.RawSyscall6(call, uintptr(t.tid), uintptr(unsafe.Pointer(&local)), 1, uintptr(unsafe.Pointer(&remote)), 1, 0)
 	if errno == syscall.EPERM {
 		// It has changed user, and is out of reach from now on.
-		t.process.foreign = true
+		t.process.foreign = newCause(ReadsRealClock, t.process)
 	}
 	if errno == 0 && int(n) < len(data) {
 		return syscall.EFAULT

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -11,14 +11,8 @@ import (
 
 const (
 	pageSize = 4096
-	clockIDs = 16
 	// The monotonic clocks start at a fixed value, so that arithmetic on them rounds alike in every run.
 	uptimeAtStart = 1000 * time.Second
-
-	// A program may read a standing clock this often between two rests. Ordinary work stays below that, and so takes no
-	// time at all, however its threads interleave. Past it the program is taken to spin, and each read is a step.
-	freeReads = 100_000
-	readStep  = 1000 // nanoseconds
 
 	// realClockMark, as a third argument, takes clock_gettime past the filter.
 	realClockMark = 0x7ea1c10c
@@ -34,17 +28,25 @@ const (
 	clockRealtimeAlarm   = 8
 	clockBoottimeAlarm   = 9
 	clockTAI             = 11
+	clockIDs             = 16
+
+	// These have a bit for each clock. The others, which count processor time, are left to the kernel.
+	dateClocks    = 1<<clockRealtime | 1<<clockRealtimeCoarse | 1<<clockRealtimeAlarm | 1<<clockTAI
+	virtualClocks = dateClocks | 1<<clockMonotonic | 1<<clockMonotonicRaw | 1<<clockMonotonicCoarse |
+		1<<clockBoottime | 1<<clockBoottimeAlarm
 )
 
 // Page is the memory that the server, the supervisor and the tree share. Its times count from the program's start.
 type Page struct {
-	// These are for the code in the tree's vDSO. Whoever writes now only ever raises it.
-	now       atomic.Int64
-	readsLeft atomic.Int64
+	// These are for the code in the tree's vDSO. Whoever writes now, which must come first, only ever raises it.
+	now                    atomic.Int64
+	readsLeft, coarseUntil atomic.Int64
 	// While flowing, the time is the real monotonic clock plus offset.
 	flowing, offset atomic.Int64
-	// origins holds what each clock showed at the start, or -1 for one that is left to the kernel.
-	origins [clockIDs]time.Duration
+	// origins holds what the monotonic clocks, and then those of the date, show at time 0.
+	origins [2]atomic.Int64
+	// second saves that code a long constant.
+	second time.Duration
 
 	// The server's order. Until is negative while there is none.
 	until               atomic.Int64
@@ -64,6 +66,8 @@ type Page struct {
 	rest   Rest
 	// timers holds the earliest of those that were armed at that rest, up to one without a TID.
 	timers [64]Timer
+	// slowness is why the clock does not skip, and hindrance the last thing that it kept a process from.
+	slowness, hindrance sharedCause
 }
 
 // NewPage makes a clock that stands at start, and a file through which the supervisor can map it.
@@ -83,16 +87,10 @@ func NewPage(start time.Time) (page *Page, fd int, err error) {
 		_ = syscall.Close(int(file))
 		return nil, 0, err
 	}
-	for id := range page.origins {
-		switch id {
-		case clockRealtime, clockRealtimeCoarse, clockRealtimeAlarm, clockTAI:
-			page.origins[id] = time.Duration(start.UnixNano())
-		case clockMonotonic, clockMonotonicRaw, clockMonotonicCoarse, clockBoottime, clockBoottimeAlarm:
-			page.origins[id] = uptimeAtStart
-		default:
-			page.origins[id] = -1
-		}
-	}
+	page.second = time.Second
+	page.origins[0].Store(int64(uptimeAtStart))
+	page.SetDate(start)
+	page.coarseUntil.Store(int64(early))
 	page.until.Store(-1)
 	page.readsLeft.Store(freeReads)
 	return page, int(file), nil
@@ -118,6 +116,21 @@ func (p *Page) Now() time.Duration {
 	}
 	return time.Duration(p.now.Load())
 }
+
+// Elapsed is the whole milliseconds of Now.
+func (p *Page) Elapsed() time.Duration { return instant(p.Now()) }
+
+// SetDate changes the date that the tree reads, and nothing else. It is rounded up to a whole millisecond, so that
+// readings do not carry the date's milliseconds over at another moment than the clock's.
+func (p *Page) SetDate(date time.Time) {
+	p.origins[1].Store(int64(roundUp(time.Duration(date.UnixNano())) - p.Elapsed()))
+}
+
+// Slowness says why the clock does not skip, if the cause is in the tree.
+func (p *Page) Slowness() Cause { return p.slowness.load() }
+
+// Hindrance says what a process last tried that it cannot do on the clock.
+func (p *Page) Hindrance() Cause { return p.hindrance.load() }
 
 // Give replaces the last order, and returns the serial number with which the supervisor will answer.
 func (p *Page) Give(order Order) uint32 {
@@ -150,7 +163,7 @@ func (p *Page) listTimers(armed schedule) {
 	count := 0
 	for _, timer := range armed {
 		if timer.owner != 0 && count < len(p.timers) {
-			p.timers[count] = Timer{TID: timer.owner, Due: timer.firesAt().Truncate(grain)}
+			p.timers[count] = Timer{TID: timer.owner, Set: instant(timer.set), Due: instant(timer.firesAt())}
 			count++
 		}
 	}
@@ -212,6 +225,7 @@ func (p *Page) move(to time.Duration, serial uint32, inputs uint64) bool {
 		return false
 	}
 	p.raise(to)
+	p.coarseUntil.Store(int64(instant(to) + early))
 	return true
 }
 
@@ -233,20 +247,19 @@ func (p *Page) setFlowing(on bool) {
 	}
 }
 
-// read is what the code in the vDSO does, for a read that takes as long as several of those.
-func (p *Page) read(weight int64) time.Duration {
-	if p.flowing.Load() == 0 && p.until.Load() >= 0 && p.readsLeft.Add(-weight) < 0 {
-		p.now.Add(weight * readStep)
-	}
-	return p.Now()
+func isVirtual(clock int32) bool { return clock >= 0 && virtualClocks>>clock&1 != 0 }
+
+// origin is what a virtual clock shows at time 0.
+func (p *Page) origin(clock int32) time.Duration {
+	return time.Duration(p.origins[dateClocks>>uint32(clock)&1].Load())
 }
 
-// origin is what a clock showed at the start, if it is virtual.
-func (p *Page) origin(clock int32) (time.Duration, bool) {
-	if clock < 0 || clock >= clockIDs {
-		return 0, false
+// timeAt is when a virtual clock shows a value. That may be before time 0.
+func (p *Page) timeAt(clock int32, value time.Duration) time.Duration {
+	if value == Never {
+		return Never
 	}
-	return p.origins[clock], p.origins[clock] >= 0
+	return after(-p.origin(clock), value)
 }
 
 func realNow() time.Duration { return kernelTime(clockMonotonic) }

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -7,91 +7,111 @@ import (
 	"slices"
 	"strconv"
 	"syscall"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
 // peers is what is known of the tree's connections.
 type peers struct {
-	// joined holds the inodes of the sockets that went through connect or accept, unlike those of a socketpair.
-	joined map[uint64]bool
+	// joined holds the sockets that went through connect or accept, unlike those of a socketpair. It gives the address of
+	// the other end by their inodes.
+	joined map[uint64]SocketAddress
 	// changed means that there may be a new connection.
 	changed bool
-	outside bool
 	// innerTCP lists the connections of the tree to itself. It is complete unless there is one to the outside.
-	innerTCP []openFile
+	innerTCP []innerSocket
 }
 
-func (s *Supervisor) connect(t *thread) {
-	s.noteJoined(t, int(t.intArg(0)))
-	t.proceed()
+// reachesPeerAt handles a call whose argument at that place is an address, and whose next is its length.
+func reachesPeerAt(arg int) func(*Supervisor, *thread) {
+	return func(s *Supervisor, t *thread) {
+		s.noteJoined(t, int(t.intArg(0)), t.arg(arg), uint32(t.arg(arg+1)))
+		t.proceed()
+	}
 }
 
 // sendMessage looks at the first message's address, which is out of the filter's reach.
 func (s *Supervisor) sendMessage(t *thread) {
-	var address uint64
-	if t.read(t.arg(1), bytesOf(&address)) && address != 0 {
-		s.noteJoined(t, int(t.intArg(0)))
+	var name struct {
+		address   uint64
+		length, _ uint32
+	}
+	if t.read(t.arg(1), bytesOf(&name)) && name.address != 0 {
+		s.noteJoined(t, int(t.intArg(0)), name.address, name.length)
 	}
 	t.proceed()
 }
 
 func (s *Supervisor) accept(t *thread) {
+	address, lengthAt := t.arg(1), t.arg(2)
 	t.follow(func() {
 		if t.result() >= 0 {
-			s.noteJoined(t, int(t.result()))
+			var length uint32
+			t.read(lengthAt, bytesOf(&length))
+			s.noteJoined(t, int(t.result()), address, length)
 		}
 	})
 }
 
-func (s *Supervisor) noteJoined(t *thread, fd int) {
-	if inode, ok := socketInode(linkTarget(t.filePath(fd))); ok {
-		s.peers.joined[inode], s.peers.changed = true, true
+func (s *Supervisor) noteJoined(t *thread, fd int, address uint64, length uint32) {
+	if inode, ok := proc.SocketInode(proc.FileName(t.tid, fd)); ok {
+		var peer SocketAddress
+		t.read(address, peer[:min(int(length), len(peer))])
+		s.peers.joined[inode], s.peers.changed = peer, true
 	}
 }
 
-func socketInode(name string) (uint64, bool) {
-	if !isSocket(name) {
-		return 0, false
-	}
-	inode, err := strconv.ParseUint(name[len("socket:["):len(name)-1], 10, 64)
-	return inode, err == nil
-}
-
-// hasOutsidePeer says whether something that is not on the virtual clock may yet answer the tree.
-func (s *Supervisor) hasOutsidePeer() bool {
+// findOutsidePeer names something that is not on the virtual clock and may yet answer the tree, or is nil.
+func (s *Supervisor) findOutsidePeer() *Cause {
 	ours := map[uint64]openFile{}
 	for file := range s.openFiles {
-		if inode, ok := socketInode(file.name); ok {
+		if inode, ok := proc.SocketInode(file.name); ok {
 			ours[inode] = file
 		}
 	}
-	maps.DeleteFunc(s.peers.joined, func(inode uint64, _ bool) bool { return ours[inode].holder == nil })
+	maps.DeleteFunc(s.peers.joined, func(inode uint64, _ SocketAddress) bool { return ours[inode].holder == nil })
 	s.peers.innerTCP = nil
+	// Unlike sock_diag, these tables are there on every kernel, and show the network namespace that their process is in.
 	tables := map[string][]inetSocket{}
-	for inode := range s.peers.joined {
-		var name [32]byte
-		n, _ := syscall.Getxattr(ours[inode].path(), "system.sockprotoname", name[:])
-		switch protocol := string(name[:max(n, 0)]); {
+	table := func(holder *process, name string) []inetSocket {
+		path := holder.path("net/" + name)
+		key := namespaceOf(holder) + name
+		if _, known := tables[key]; !known {
+			tables[key] = s.appendInetSockets(s.appendInetSockets(nil, path, ours), path+"6", ours)
+		}
+		return tables[key]
+	}
+	for _, inode := range slices.Sorted(maps.Keys(s.peers.joined)) {
+		file, outside := ours[inode], false
+		switch protocol := proc.SocketProtocol(file.holder.living(), file.fd); {
 		case hasPrefix(protocol, "UNIX"):
-			if peer, open := unixPeer(inode); open && ours[peer].holder == nil {
-				return true
-			}
-		case hasPrefix(protocol, "TCP"), hasPrefix(protocol, "MPTCP"), hasPrefix(protocol, "UDP"):
-			table := ours[inode].holder.path("net/tcp")
-			if hasPrefix(protocol, "UDP") {
-				table = table[:len(table)-3] + "udp"
-			}
-			if tables[table] == nil {
-				tables[table] = s.appendInetSockets(s.appendInetSockets(nil, table, ours), table+"6", ours)
-			}
-			if leadsOutside(inode, tables[table], hasPrefix(protocol, "UDP")) {
-				return true
-			}
-			if !hasPrefix(protocol, "UDP") {
-				s.peers.innerTCP = append(s.peers.innerTCP, ours[inode])
+			peer, open := s.reader.UnixPeer(inode)
+			outside = open && ours[peer].holder == nil
+		case hasPrefix(protocol, "UDP"):
+			outside = datagramsLeadOutside(inode, table(file.holder, "udp"))
+		case hasPrefix(protocol, "TCP"), hasPrefix(protocol, "MPTCP"):
+			sockets := table(file.holder, "tcp")
+			socket, connected := findSocket(inode, sockets)
+			if outside = socket.leadsOutside(sockets); connected && !outside {
+				s.peers.innerTCP = append(s.peers.innerTCP, innerSocket{openFile: file, inode: inode})
 			}
 		}
+		if outside {
+			cause := newCause(OutsidePeer, file.holder)
+			cause.Peer = s.peers.joined[inode]
+			return cause
+		}
 	}
-	return false
+	return nil
+}
+
+// namespaceOf tells network namespaces apart.
+func namespaceOf(p *process) string {
+	var name [32]byte
+	if n, err := syscall.Readlink(p.path("ns/net"), name[:]); err == nil {
+		return string(name[:n])
+	}
+	return p.path("net")
 }
 
 // inetSocket is a row of /proc/net/tcp or its like. An address is hexadecimal, with a colon before the port.
@@ -125,65 +145,41 @@ func plainAddress(column []byte) string {
 	return string(column)
 }
 
-func leadsOutside(inode uint64, ours []inetSocket, datagrams bool) bool {
-	const established, synSent, synReceived, finWait1, finWait2 = 1, 2, 3, 4, 5
-	at := slices.IndexFunc(ours, func(socket inetSocket) bool { return socket.inode == inode })
+func findSocket(inode uint64, sockets []inetSocket) (inetSocket, bool) {
+	at := slices.IndexFunc(sockets, func(socket inetSocket) bool { return socket.inode == inode })
 	if at < 0 {
-		return false
+		return inetSocket{}, false
 	}
-	socket := ours[at]
-	if datagrams {
-		// The other end is seldom connected, or bound to one address. Where an unconnected socket has sent to is unknown.
-		port := func(address string) string { return address[len(address)-4:] }
-		return socket.state != established || !slices.ContainsFunc(ours, func(other inetSocket) bool {
-			return other.inode != inode && port(other.local) == port(socket.remote) && socket.local[:len(socket.local)-4]+port(other.local) == socket.remote
-		})
-	}
-	return slices.Contains([]uint64{established, synSent, synReceived, finWait1, finWait2}, socket.state) &&
-		!slices.ContainsFunc(ours, func(other inetSocket) bool { return other.local == socket.remote && other.remote == socket.local })
+	return sockets[at], true
 }
 
-// unixPeer asks sock_diag(7) for the other end of a Unix socket, which is 0 if it is unknown or not yet accepted.
-// Datagram sockets never count as open: they carry logs, and get no answer.
-func unixPeer(inode uint64) (peer uint64, open bool) {
-	const (
-		netlinkSockDiag, byFamily, showPeer = 4, 20, 4
-		peerAttribute, shutdownAttribute    = 2, 6
-		established, nothingToReceive       = 1, 1
-	)
-	fd, err := syscall.Socket(syscall.AF_NETLINK, syscall.SOCK_RAW|syscall.SOCK_CLOEXEC|syscall.SOCK_NONBLOCK, netlinkSockDiag)
-	if err != nil {
-		return 0, true
+// leadsOutside is for a TCP socket.
+func (socket inetSocket) leadsOutside(ours []inetSocket) bool {
+	mayReceive := socket.state >= proc.Established && socket.state <= proc.FinWait2
+	return mayReceive && !slices.ContainsFunc(ours, func(other inetSocket) bool {
+		isOtherEnd := other.local == socket.remote && other.remote == socket.local
+		// A connection that has not been accepted yet belongs to nobody.
+		return isOtherEnd || other.state == proc.Listening && other.takes(socket)
+	})
+}
+
+// datagramsLeadOutside is true for an unconnected socket, since where it has sent to is unknown.
+func datagramsLeadOutside(inode uint64, ours []inetSocket) bool {
+	socket, found := findSocket(inode, ours)
+	return found && (socket.state != proc.Established || !slices.ContainsFunc(ours, func(other inetSocket) bool {
+		return other.inode != inode && other.takes(socket)
+	}))
+}
+
+// takes says whether a socket is bound to where another on the same machine leads.
+func (socket inetSocket) takes(sender inetSocket) bool {
+	const portLength = 4
+	split := func(address string) (host, port string) {
+		return address[:len(address)-portLength], address[len(address)-portLength:]
 	}
-	defer closeFile(fd)
-	request := struct {
-		header                      syscall.NlMsghdr
-		family, states, inode, show uint32
-		cookie                      uint64
-	}{family: syscall.AF_UNIX, inode: uint32(inode), show: showPeer, cookie: ^uint64(0)}
-	request.header = syscall.NlMsghdr{Len: uint32(len(bytesOf(&request))), Type: byFamily, Flags: syscall.NLM_F_REQUEST}
-	var reply struct {
-		header                 syscall.NlMsghdr
-		family, kind, state, _ uint8
-		_                      [3]uint32
-		// Each of those that come fits in four bytes.
-		attributes [8]struct {
-			length, kind uint16
-			value        uint32
-		}
-	}
-	_, _ = syscall.Write(fd, bytesOf(&request))
-	if _, err := syscall.Read(fd, bytesOf(&reply)); err != nil || reply.header.Type != byFamily {
-		return 0, true
-	}
-	open = reply.kind != syscall.SOCK_DGRAM && reply.state == established
-	for _, attribute := range reply.attributes {
-		switch attribute.kind {
-		case peerAttribute:
-			peer = uint64(attribute.value)
-		case shutdownAttribute:
-			open = open && attribute.value&nothingToReceive == 0
-		}
-	}
-	return peer, open
+	ownHost, ownPort := split(socket.local)
+	fromHost, _ := split(sender.local)
+	toHost, toPort := split(sender.remote)
+	onAnyAddress := !slices.ContainsFunc([]byte(ownHost), func(c byte) bool { return c != '0' && c != ':' })
+	return ownPort == toPort && (ownHost == toHost || onAnyAddress && fromHost == toHost)
 }

@@ -1,15 +1,52 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
 import "time"
 
+// Every reading of the time moves the clock a little, so that no two are equal. The steps stay within the millisecond,
+// and timers fire by whole ones, so a run is the same however often its threads happened to read.
+//
+//	A reading                                              Moves the clock by
+//	of the date, which programs often cut to microseconds  coarseStep
+//	of another clock, early in a millisecond               coarseStep
+//	of another clock, after long work (measuring.go)       coarseStep
+//	of another clock, otherwise                            fineStep
+//	past freeReads, while there is an order                coarseStep, so that a loop that spins on the clock ends
+//	past freeReads otherwise, or at real speed             fineStep
+//	by Go's scheduler, which no program sees               nothing
+//
+// Page.read and the routine readTime in the vDSO both follow this table.
+const (
+	// .NET repeats a measurement with twice the work until it shows more than a microsecond.
+	coarseStep = 1024
+	fineStep   = 1
+	// early is how much of a millisecond has coarse steps on every clock.
+	early = 100 * time.Microsecond
+	// freeReads counts from the last rest. Ordinary work stays below it.
+	freeReads = 100_000
+)
+
 // A read that stops the thread takes about as long as this many in the vDSO.
 const systemCallWeight = 200
 
+// read is for a reading that takes as long as several in the vDSO.
+func (p *Page) read(clock int32, weight int64) time.Duration {
+	now, step := p.Now(), int64(fineStep)
+	switch {
+	case p.flowing.Load() != 0:
+	case p.readsLeft.Add(-weight) < 0:
+		if p.until.Load() >= 0 {
+			step = weight * coarseStep
+		}
+	case clock == clockRealtime || int64(now) < p.coarseUntil.Load():
+		step = coarseStep
+	}
+	return p.origin(clock) + time.Duration(p.now.Add(step))
+}
+
 func (s *Supervisor) readClock(clock int32) time.Duration {
-	origin, _ := s.page.origin(clock)
-	return origin + s.page.read(systemCallWeight)
+	return s.page.read(clock, systemCallWeight)
 }
 
 func (s *Supervisor) clockGettime(t *thread) {
@@ -20,15 +57,6 @@ func (s *Supervisor) gettimeofday(t *thread) {
 	now, zone := t.arg(0), t.arg(1)
 	t.answerIfWritten((now == 0 || t.writeTime(now, inTimeval, s.readClock(clockRealtime))) &&
 		(zone == 0 || t.write(zone, make([]byte, 8))))
-}
-
-func (s *Supervisor) time(t *thread) {
-	seconds := int64(s.readClock(clockRealtime) / time.Second)
-	if t.arg(0) != 0 && !t.write(t.arg(0), bytesOf(&seconds)) {
-		t.answerIfWritten(false)
-		return
-	}
-	t.answer(seconds)
 }
 
 // times keeps the processor times that the kernel fills in.

@@ -1,12 +1,15 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
 import (
+	"cmp"
 	"slices"
 	"syscall"
 	"time"
 	"unsafe"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
 // Where the kernel cannot be asked, the tree is at rest once it has used no processor time for this long.
@@ -20,9 +23,9 @@ type threadView struct {
 	stat, syscall, schedstat int
 	// runs changes whenever the thread has been on a processor.
 	runs string
-	// kernelTimed holds for as long as the process has spent no more than checkedAt.
+	// kernelTimer holds for as long as the process has spent no more than checkedAt.
 	checkedAt   time.Duration
-	kernelTimed bool
+	kernelTimer *Cause
 }
 
 func (v *threadView) close() {
@@ -78,8 +81,8 @@ type observation struct {
 	inputs, outputs uint64
 	// blind means that something could not be seen into.
 	blind bool
-	// kernelTimed means that something waits on one of the kernel's own timers.
-	kernelTimed bool
+	// kernelTimer is set if something waits on one of the kernel's own timers.
+	kernelTimer *Cause
 }
 
 // observeRest says whether every thread is asleep, with nothing on its way to wake one. The threads are seen one after
@@ -93,11 +96,11 @@ func (s *Supervisor) observeRest() (seen observation, atRest bool) {
 	seen.inputs, seen.outputs = s.page.inputsBegun.Load(), s.page.outputs.Load()
 	// Input goes first, since it can set an echo on its way. A write that waits for room must not hold up the timer after
 	// which the program will read.
-	if unread := flush(s.files.Terminal); inputsDone != seen.inputs && !unread {
+	if unread := proc.FlushTerminal(s.files.Terminal); inputsDone != seen.inputs && !unread {
 		return seen, false
 	}
-	seen.blind, seen.kernelTimed = !s.flushInnerTerminals(), !s.flushInnerTCP()
-	if flush(s.files.Master) || slices.ContainsFunc(s.files.Pipes, isFull) {
+	seen.blind = !s.flushInnerTerminals()
+	if !s.flushInnerTCP(&seen) || proc.FlushTerminal(s.files.Master) || slices.ContainsFunc(s.files.Pipes, isFull) {
 		return seen, false
 	}
 	for _, t := range s.threads {
@@ -115,46 +118,43 @@ func (s *Supervisor) observeRest() (seen observation, atRest bool) {
 
 func (s *Supervisor) observeSleep(t *thread, seen *observation) bool {
 	state := t.state()
+	if state == 'Z' {
+		// A leader is a zombie for as long as its process has other threads. If none of those is known, either the
+		// process's end or a new thread is about to be announced.
+		return t.tid == t.process.pid && len(t.process.threads) > 1
+	}
 	if state != 'S' {
 		seen.blind = seen.blind || state == 0
 		return t.mayBeAsleep(state)
 	}
 	// A thread has that state while it is still on its way to sleep, or only tries whether it must. Only this file tells.
-	var buffer [80]byte
+	var buffer callText
 	text := t.readView(&t.view.syscall, "syscall", buffer[:])
 	if hasPrefix(string(text), "running") {
 		return false
 	}
-	call, known := parseCall(text)
-	if seen.blind = seen.blind || len(text) == 0; !known || t.process.foreign {
+	seen.blind = seen.blind || len(text) == 0
+	call, known := proc.ParseCall(text)
+	if !known || t.process.foreign != nil {
 		return true
 	}
 	if g := t.process.goRuntime; g != nil {
 		g.noteSleep(t, call)
 	}
 	if t.view.checkedAt != t.process.spent {
-		kernelTimed := s.calls[call.number].kernelTimed
-		t.view.checkedAt, t.view.kernelTimed = t.process.spent, kernelTimed != nil && kernelTimed(s, t, int(int32(call.args[0])))
+		t.view.checkedAt, t.view.kernelTimer = t.process.spent, nil
+		if kernelTimed := s.calls[uint64(call.Number)].kernelTimed; kernelTimed != nil {
+			if kind := kernelTimed(s, t, int(int32(call.Args[0]))); kind != NoCause {
+				t.view.kernelTimer = newCause(kind, t.process)
+			}
+		}
 	}
-	seen.kernelTimed = seen.kernelTimed || t.view.kernelTimed
+	seen.kernelTimer = cmp.Or(seen.kernelTimer, t.view.kernelTimer)
 	return true
 }
 
-// blockedCall is the start of the call that a thread sleeps in.
-type blockedCall struct {
-	number uint64
-	args   [3]uint64
-}
-
-func parseCall(text []byte) (call blockedCall, known bool) {
-	word, text := firstWord(text)
-	call.number, known = parseNumber(word, 10)
-	for i := range call.args {
-		word, text = firstWord(text)
-		call.args[i], _ = parseNumber(word, 0)
-	}
-	return call, known
-}
+// callText has room for a thread's file named syscall: a call's number, and eight more in hexadecimal.
+type callText [176]byte
 
 func (s *Supervisor) ringsAreBusy() bool {
 	for _, p := range s.processes {
@@ -171,25 +171,14 @@ func (s *Supervisor) ringsAreBusy() bool {
 	return false
 }
 
-// flush makes the kernel deliver what is on its way to one end of a terminal, which wakes its reader. Until then the
-// writer and the reader are both asleep. It says whether there is something to read.
-func flush(terminal int) (readable bool) {
-	request := []pollRequest{{fd: int32(terminal), wanted: pollIn}}
-	// With nothing ready, a signal makes even this call fail.
-	for poll(request, 0, false) && request[0].events == 0 {
-	}
-	// A terminal that was hung up polls as readable for good.
-	return request[0].events&(pollIn|pollHangUp) == pollIn
-}
-
 func (s *Supervisor) noteInnerTerminal(t *thread) {
-	s.hasInnerTerminals = true
+	s.uses.innerTerminals = true
 	t.proceed()
 }
 
 // flushInnerTerminals is false if that is forbidden.
 func (s *Supervisor) flushInnerTerminals() (flushed bool) {
-	if !s.hasInnerTerminals {
+	if !s.uses.innerTerminals {
 		return true
 	}
 	var slaves, masters []openFile
@@ -201,7 +190,7 @@ func (s *Supervisor) flushInnerTerminals() (flushed bool) {
 		}
 	}
 	return len(masters) == 0 || !slices.ContainsFunc(append(slaves, masters...), func(file openFile) bool {
-		return file.holder.borrow(file.fd, func(fd int) { flush(fd) }) != 0
+		return file.holder.borrow(file.fd, func(fd int) { proc.FlushTerminal(fd) }) != 0
 	})
 }
 

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -11,6 +11,8 @@ import (
 // timer is anything that happens at a virtual time.
 type timer struct {
 	due, interval time.Duration
+	// set is when its present wait began.
+	set time.Duration
 	// owner is the ID of its thread or process, or 0 for a timer that is none of the program's own doing.
 	owner int
 	// rank orders timers that are due together.
@@ -22,7 +24,9 @@ type timer struct {
 }
 
 func (t *timer) firesAt() time.Duration {
-	if t.exact {
+	// Firing a very short interval several times in a millisecond would only be slow.
+	isRapid := t.interval > 0 && t.interval < grain
+	if t.exact || t.due-instant(t.due) < slack && !isRapid {
 		return t.due
 	}
 	return roundUp(t.due)
@@ -61,7 +65,8 @@ func (s *schedule) fireFirst(now time.Duration) {
 	t, expirations := (*s)[0], time.Duration(1)
 	s.disarm(t)
 	if t.interval > 0 {
-		expirations += (now - t.due) / t.interval
+		expirations += max(now-t.due, 0) / t.interval
+		t.set = now
 		s.arm(t, after(t.due+(expirations-1)*t.interval, t.interval))
 	}
 	t.fire(uint64(expirations))

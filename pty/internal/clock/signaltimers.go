@@ -1,11 +1,10 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
 import (
 	"math"
 	"syscall"
-	"time"
 	"unsafe"
 )
 
@@ -14,21 +13,13 @@ const itimerReal = 0
 func (s *Supervisor) setAlarm(p *process, to setting) (old setting) {
 	now := s.page.Now()
 	old = p.alarm.setting(now)
-	p.alarm.owner = p.pid
+	p.alarm.owner, p.alarm.set = p.pid, now
 	p.alarm.fire = func(uint64) { _ = syscall.Kill(p.pid, syscall.SIGALRM) }
 	if to.value == 0 {
 		to.interval = 0
 	}
 	s.schedule.set(&p.alarm, to, now)
 	return old
-}
-
-func (s *Supervisor) alarm(t *thread) {
-	left := s.setAlarm(t.process, setting{value: time.Duration(uint32(t.arg(0))) * time.Second}).value
-	if left > 0 {
-		left = max(left.Round(time.Second), time.Second)
-	}
-	t.answer(int64(left / time.Second))
 }
 
 func (s *Supervisor) setitimer(t *thread) {
@@ -75,8 +66,7 @@ type posixTimer struct {
 
 func (s *Supervisor) timerCreate(t *thread) {
 	created := &posixTimer{clock: t.intArg(0), event: sigevent{signal: int32(syscall.SIGALRM)}}
-	_, virtual := s.page.origin(created.clock)
-	if !virtual || t.arg(1) != 0 && !t.read(t.arg(1), bytesOf(&created.event)) {
+	if !isVirtual(created.clock) || t.arg(1) != 0 && !t.read(t.arg(1), bytesOf(&created.event)) {
 		t.proceed()
 		return
 	}
@@ -147,10 +137,9 @@ func (s *Supervisor) answerSettime(t *thread, timer *timer, clock int32, to sett
 	now := s.page.Now()
 	old, from := timer.setting(now), now
 	if t.arg(1)&absoluteTime != 0 {
-		origin, _ := s.page.origin(clock)
-		from = -origin
+		from = -s.page.origin(clock)
 	}
-	timer.owner = t.process.pid
+	timer.owner, timer.set = t.process.pid, now
 	s.schedule.set(timer, to, from)
 	t.answerIfWritten(t.arg(3) == 0 || t.writeSetting(t.arg(3), inTimespec, old))
 }

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -16,9 +16,6 @@ const (
 
 	// With more threads than this, a look at all of them between timers that are due together would be slower than real time.
 	crowd = 64
-
-	// reviewPause spaces the checks of whether the clock must run at real speed.
-	reviewPause = 20 * time.Millisecond
 )
 
 // Files are the descriptors that a supervisor works with.
@@ -43,6 +40,33 @@ type Owner interface {
 	HungUp()
 }
 
+// state says what the supervisor does between the stops of threads, which it serves in every state but the last.
+//
+//	         an order
+//	standing ────────▶ advancing
+//	   │     ◀────────    │
+//	   │  it is answered  │
+//	   │  or withdrawn    │
+//	   └────────┬─────────┘
+//	            │ the program ends
+//	            ▼
+//	        outliving ──▶ closing ──▶ finished
+//
+// The end of the link leads to closing from any state before it, and the end of the last process to finished.
+type state uint8
+
+const (
+	// standing leaves the clock alone, and only follows what needs real speed.
+	standing state = iota
+	// advancing looks for a rest, and at each either fires a timer, moves the clock or answers the order.
+	advancing
+	// outliving runs what the program has left behind at real speed, since nobody advances the clock for that.
+	outliving
+	// closing runs the tree at real speed while the keeper ends it.
+	closing
+	finished
+)
+
 // Supervisor traces a process tree, and moves its clock. It must be the only one in its process to wait for children.
 type Supervisor struct {
 	files  Files
@@ -52,39 +76,40 @@ type Supervisor struct {
 	patch  *vdsoPatch
 	reader proc.Reader
 
+	state state
+	// answered is the serial number of the last order that was carried out.
+	answered uint32
+
+	// program is 0 once it has ended.
 	program    int
 	processes  map[int]*process
 	threads    []*thread
 	threadByID map[int]*thread
 	lastNumber uint64
-
-	programReaped, hungUp, childless bool
+	// suspect is the thread that is most likely to be awake.
+	suspect *thread
 
 	schedule   schedule
 	fileTimers map[uint64]*fileTimer
-	// answered is the serial number of the last order that was carried out.
-	answered uint32
+	fileTimes  fileTimes
+	naps       tally
 
-	// suspect is the thread that is most likely to be awake.
-	suspect           *thread
-	lastWorked        time.Duration
-	hasInnerTerminals bool
-	busy              busyStretch
-	yields            int
-
-	peers                           peers
-	usesSocketTimeouts, kernelTimed bool
-	// unreviewed means that the tree has done something since the need for real speed was checked, at reviewedAt.
-	unreviewed bool
-	reviewedAt time.Duration
+	busy       busyStretch
+	lastWorked time.Duration
+	pace       pace
+	peers      peers
+	// uses tells which of the costlier checks of a rest the tree needs.
+	uses struct{ innerTerminals, socketTimeouts bool }
 }
 
 // NewSupervisor is followed by Launch.
 func NewSupervisor(files Files, owner Owner) *Supervisor {
 	return &Supervisor{
-		files: files, owner: owner, calls: knownCalls(), peers: peers{joined: map[uint64]bool{}},
+		files: files, owner: owner, calls: knownCalls(),
 		processes: map[int]*process{}, threadByID: map[int]*thread{}, fileTimers: map[uint64]*fileTimer{},
-		busy: busyStretch{allowed: freeStartWork},
+		peers:     peers{joined: map[uint64]SocketAddress{}},
+		fileTimes: fileTimes{given: map[time.Duration]bool{}},
+		busy:      busyStretch{allowed: freeStartWork},
 	}
 }
 
@@ -92,6 +117,9 @@ func (s *Supervisor) nextNumber() uint64 {
 	s.lastNumber++
 	return s.lastNumber
 }
+
+// reach goes on to one of the states from which there is no way back.
+func (s *Supervisor) reach(later state) { s.state = max(s.state, later) }
 
 // Run serves the tree until all of it has ended.
 func (s *Supervisor) Run() {
@@ -104,7 +132,7 @@ func (s *Supervisor) Run() {
 		for taken < batch && s.takeEvent() {
 			taken++
 		}
-		if s.childless {
+		if s.state == finished {
 			return
 		}
 		if pause := s.step(); taken == batch {
@@ -117,23 +145,26 @@ func (s *Supervisor) Run() {
 
 // step does what can be done now, and returns how long to wait before the next.
 func (s *Supervisor) step() time.Duration {
+	serial, until := s.page.serial.Load(), time.Duration(s.page.until.Load())
+	if s.state < outliving {
+		s.state = standing
+		if until >= 0 && serial != s.answered {
+			s.state = advancing
+		}
+	}
 	flowing := s.keepPace()
-	if flowing || s.busy.isLong() || s.page.readsLeft.Load() < 0 {
-		s.freeMonitors()
-	}
-	// A timer that is due at this very moment has its turn at a rest, so that no two race.
-	for now := s.page.Now(); s.schedule.next() < now; {
-		s.schedule.fireFirst(now)
-	}
-	var pause time.Duration
-	serial := s.page.serial.Load()
-	if s.suspect != nil && s.suspect.wait != nil && s.suspect.wait.expired {
+	s.fireOverdue(flowing)
+
+	pause := Never
+	switch {
+	case s.suspect != nil && s.suspect.wait != nil && s.suspect.wait.expired:
 		// It is about to stop, which rings the bell.
 		pause = longestPause
-	} else if until := time.Duration(s.page.until.Load()); until >= 0 && serial != s.answered && !s.programReaped && !s.hungUp {
-		pause = s.pursue(serial, until)
-	} else {
-		pause = s.idle()
+	case s.state == advancing:
+		pause = s.advance(serial, until)
+	case s.state == standing:
+		s.busy.seenAt = 0
+		pause = s.reviewWhileStanding()
 	}
 	if next := s.schedule.next(); flowing && next != Never {
 		pause = min(pause, max(next-s.page.Now(), 0))
@@ -141,47 +172,24 @@ func (s *Supervisor) step() time.Duration {
 	return pause
 }
 
-// keepPace lets the clock run at real speed for as long as anything needs that, and says whether it does.
-func (s *Supervisor) keepPace() bool {
-	// Nobody advances the clock for what a program leaves behind.
-	needed := s.page.realSpeed.Load() || s.peers.outside || s.kernelTimed || s.hungUp || s.programReaped
-	for _, p := range s.processes {
-		needed = needed || p.foreign || p.keepsKernelTimer
+// fireOverdue fires the timers that the clock has passed without a rest. While it does not flow, those of the present
+// millisecond have their turn at a rest, so that no two race.
+func (s *Supervisor) fireOverdue(flowing bool) {
+	if flowing || s.busy.keepsPace() || s.page.readsLeft.Load() < 0 {
+		s.freeMonitors()
 	}
-	s.page.setFlowing(needed)
-	return needed
+	now := s.page.Now()
+	limit := instant(now)
+	if flowing {
+		limit = now
+	}
+	for s.schedule.next() < limit {
+		s.schedule.fireFirst(now)
+	}
 }
 
-// review finds out, at a rest, what needs real speed. It is false if that rest missed a connection within the tree.
-func (s *Supervisor) review(seen observation) (restHolds bool) {
-	s.kernelTimed, s.unreviewed = seen.kernelTimed, false
-	if s.peers.outside && realNow() < s.reviewedAt+reviewPause {
-		s.unreviewed = true
-	} else if s.peers.outside || s.peers.changed {
-		s.peers.outside, s.peers.changed, s.reviewedAt = s.hasOutsidePeer(), false, realNow()
-		return s.peers.outside || len(s.peers.innerTCP) == 0
-	}
-	return true
-}
-
-// idle is the step without an order. A connection may still come or go.
-func (s *Supervisor) idle() time.Duration {
-	s.busy.seenAt = 0
-	if !s.unreviewed || !s.peers.changed && !s.peers.outside && !s.kernelTimed || s.programReaped || s.hungUp {
-		return Never
-	}
-	if wait := s.reviewedAt + reviewPause - realNow(); wait > 0 {
-		return wait
-	}
-	if seen, atRest := s.observeRest(); atRest {
-		s.review(seen)
-	}
-	s.reviewedAt = realNow()
-	return 0
-}
-
-// pursue is the step toward an order.
-func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
+// advance is the step toward an order.
+func (s *Supervisor) advance(serial uint32, until time.Duration) time.Duration {
 	if now := s.page.Now(); len(s.threads) > crowd && s.schedule.next() <= now && s.suspectSeemsAsleep() {
 		s.schedule.fireFirst(now)
 		return 0
@@ -190,32 +198,47 @@ func (s *Supervisor) pursue(serial uint32, until time.Duration) time.Duration {
 	if !atRest {
 		return s.accompanyWork(serial)
 	}
-	if s.page.readsLeft.Swap(s.readAllowance()) < 0 || s.busy.isLong() {
+	move := func(to time.Duration) bool { return s.move(to, serial, seen.inputs) }
+	if s.page.readsLeft.Swap(freeReads) < 0 || s.busy.keepsPace() {
 		// How far work has moved the clock varies a little from run to run.
-		s.page.move(roundUp(s.page.Now()), serial, seen.inputs)
+		move(roundUp(s.page.Now()))
 	}
-	s.busy, s.yields = busyStretch{allowed: freeWork}, 0
+	s.busy = busyStretch{allowed: freeWork}
 	if !s.review(seen) {
 		return 0
 	}
 	s.alertMonitors()
 	flowing := s.keepPace()
 
-	switch now, next := s.page.Now(), s.schedule.next(); {
+	now, next := s.page.Now(), s.schedule.next()
+	instantIsOver := flowing || instant(next) > instant(now)
+	switch {
 	case next <= now:
 		s.schedule.fireFirst(now)
-	case now >= until || s.page.hasNews(seen.outputs):
-		s.page.rest = Rest{At: now, NextTimer: next, Inputs: seen.inputs, Outputs: seen.outputs}
-		s.page.listTimers(s.schedule)
-		s.answered = serial
-		s.owner.Rested(serial)
-		return 0
+	case instantIsOver && (instant(now) >= until || s.page.hasNews(seen.outputs)):
+		s.answer(serial, seen)
 	case flowing:
-		return min(until-now, longestPause)
-	case !s.page.move(min(next, until), serial, seen.inputs) || next > until:
-		return 0
-	default:
+		return min(max(until-now, shortestPause), longestPause)
+	case instantIsOver && instant(next) > until:
+		move(roundUp(until))
+	case move(next):
 		s.schedule.fireFirst(next)
 	}
 	return 0
+}
+
+// move sets the clock, unless the server has given input or another order since the caller looked.
+func (s *Supervisor) move(to time.Duration, serial uint32, inputs uint64) bool {
+	moved := s.page.move(to, serial, inputs)
+	s.noteDate()
+	return moved
+}
+
+func (s *Supervisor) answer(serial uint32, seen observation) {
+	s.page.rest = Rest{
+		At: instant(s.page.Now()), NextTimer: instant(s.schedule.next()), Inputs: seen.inputs, Outputs: seen.outputs,
+	}
+	s.page.listTimers(s.schedule)
+	s.answered = serial
+	s.owner.Rested(serial)
 }

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -7,6 +7,8 @@ import (
 	"syscall"
 	"time"
 	"unsafe"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
 const (
@@ -19,10 +21,12 @@ const (
 type process struct {
 	pid     int
 	threads []*thread
-	// foreign means that its vDSO could not be patched. It reads the real clock, so its waits are left alone.
-	foreign bool
-	// keepsKernelTimer means that one of its timers had to be left to the kernel.
-	keepsKernelTimer bool
+	// vdso is where that is in its memory.
+	vdso uint64
+	// foreign is set if its vDSO could not be patched. It reads the real clock, so its waits are left alone.
+	foreign *Cause
+	// kernelTimer is set if one of its timers had to be left to the kernel.
+	kernelTimer *Cause
 	// hasRing means that it may have io_uring's threads, which cannot be traced.
 	hasRing bool
 
@@ -44,13 +48,13 @@ type thread struct {
 	birth uint64
 
 	// regs is valid while the thread is stopped at a system call.
-	regs syscall.PtraceRegs
+	regs registers
 	// onReturn is run when the present call returns, and may change regs.
 	onReturn func()
 	// wait is the timed wait that the thread is in, or that a signal has just taken it out of.
 	wait *wait
 	// entry holds the registers with which a new program starts, while the code that prepares it runs.
-	entry *programEntry
+	entry *registers
 	// suspended means stopped by job control.
 	suspended bool
 
@@ -63,31 +67,25 @@ func (t *thread) ptrace(request int, data uintptr) syscall.Errno {
 	return errno
 }
 
-func (t *thread) exchange(request int, data unsafe.Pointer) bool {
-	_, _, errno := syscall.RawSyscall6(syscall.SYS_PTRACE, uintptr(request), uintptr(t.tid), 0, uintptr(data), 0, 0)
+func (t *thread) exchange(request int, address uintptr, data unsafe.Pointer) bool {
+	_, _, errno := syscall.RawSyscall6(syscall.SYS_PTRACE, uintptr(request), uintptr(t.tid), address, uintptr(data), 0, 0)
 	return errno == 0
 }
 
-func (t *thread) loadRegs() bool { return t.exchange(syscall.PTRACE_GETREGS, unsafe.Pointer(&t.regs)) }
-func (t *thread) storeRegs()     { t.exchange(syscall.PTRACE_SETREGS, unsafe.Pointer(&t.regs)) }
-
+// eventMessage is 0 if the thread has been killed since it stopped.
 func (t *thread) eventMessage() int {
 	var message uint64
-	t.exchange(syscall.PTRACE_GETEVENTMSG, unsafe.Pointer(&message))
+	t.exchange(syscall.PTRACE_GETEVENTMSG, 0, unsafe.Pointer(&message))
 	return int(message)
 }
 
-func (t *thread) argument(index int) *uint64 {
-	return [...]*uint64{&t.regs.Rdi, &t.regs.Rsi, &t.regs.Rdx, &t.regs.R10, &t.regs.R8, &t.regs.R9}[index]
-}
-
-func (t *thread) arg(index int) uint64 { return *t.argument(index) }
+func (t *thread) arg(index int) uint64 { return *t.regs.argument(index) }
 
 // intArg reads an argument of C's type int, whose upper half is arbitrary.
 func (t *thread) intArg(index int) int32 { return int32(t.arg(index)) }
 
-func (t *thread) result() int64          { return int64(t.regs.Rax) }
-func (t *thread) setResult(result int64) { t.regs.Rax = uint64(result) }
+func (t *thread) result() int64          { return int64(*t.regs.resultRegister()) }
+func (t *thread) setResult(result int64) { *t.regs.resultRegister() = uint64(result) }
 
 func failure(errno syscall.Errno) int64 { return -int64(errno) }
 
@@ -96,7 +94,7 @@ func (t *thread) proceed() { _ = t.ptrace(syscall.PTRACE_CONT, 0) }
 
 // answer skips the call that the thread is entering.
 func (t *thread) answer(result int64) {
-	t.regs.Orig_rax = ^uint64(0)
+	t.setCall(^uint64(0))
 	t.setResult(result)
 	t.storeRegs()
 	t.proceed()
@@ -121,8 +119,6 @@ func (t *thread) path(name string) string {
 	return "/proc/" + strconv.Itoa(t.process.pid) + "/task/" + strconv.Itoa(t.tid) + "/" + name
 }
 
-func (t *thread) filePath(fd int) string { return t.path("fd/" + strconv.Itoa(fd)) }
-
 // living is the ID under which /proc shows the process's files. Its own shows none once the main thread has left.
 func (p *process) living() int {
 	for _, t := range p.threads {
@@ -137,22 +133,7 @@ func (p *process) path(name string) string { return "/proc/" + strconv.Itoa(p.li
 
 // borrow gives a descriptor for one of the process's open files. Containers often forbid that.
 func (p *process) borrow(fd int, use func(fd int)) syscall.Errno {
-	const ofThread = syscall.O_EXCL // PIDFD_THREAD, since Linux 6.9
-	id, flags := p.living(), uintptr(0)
-	if id != p.pid {
-		flags = ofThread
-	}
-	pidfd, _, errno := syscall.RawSyscall(sysPidfdOpen, uintptr(id), flags, 0)
-	if errno != 0 {
-		return errno
-	}
-	defer closeFile(int(pidfd))
-	borrowed, _, errno := syscall.RawSyscall(sysPidfdGetfd, pidfd, uintptr(fd), 0)
-	if errno == 0 {
-		defer closeFile(int(borrowed))
-		use(int(borrowed))
-	}
-	return errno
+	return proc.Borrow(p.pid, p.living(), fd, use)
 }
 
 func closeFile(fd int) { _, _, _ = syscall.RawSyscall(syscall.SYS_CLOSE, uintptr(fd), 0, 0) }

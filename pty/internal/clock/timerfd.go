@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -76,14 +76,15 @@ func (s *Supervisor) timerfdSettime(t *thread) {
 
 // leaveTimerToKernel gives a deadline in the kernel's time for the length of the call.
 func (s *Supervisor) leaveTimerToKernel(t *thread, clock int32, to setting) {
-	t.process.keepsKernelTimer = t.process.keepsKernelTimer || to.value != 0
+	if to.value != 0 && t.process.kernelTimer == nil {
+		t.process.kernelTimer = newCause(KernelTimerfd, t.process)
+	}
 	if to.value == 0 || t.arg(1)&absoluteTime == 0 {
 		t.proceed()
 		return
 	}
-	origin, _ := s.page.origin(clock)
 	s.page.setFlowing(true)
-	left := max(to.value-origin-s.page.Now(), 0)
+	left := max(s.page.timeAt(clock, to.value)-s.page.Now(), 0)
 	t.writeSetting(t.arg(2), inTimespec, setting{to.interval, after(kernelTime(clock), left)})
 	t.follow(func() {
 		if t.arg(2) != t.arg(3) {

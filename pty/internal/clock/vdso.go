@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -8,10 +8,11 @@ import (
 	"unsafe"
 )
 
-// These stand in the assembly code.
+// These stand in the assembly code. The placeholders are filled in for each program.
 const (
-	pagePlaceholder = 0x1122334455667788
-	endOfCode       = 0x0b0f0b0f0b0f0b0f
+	pagePlaceholder    = 0x1122334455667788
+	goReachPlaceholder = 0x2233445566778899
+	endOfCode          = 0x0b0f0b0f0b0f0b0f
 )
 
 func routines() (readTime, prepare, onChildSignal, returnFromSignal *byte)
@@ -33,7 +34,13 @@ type vdsoPatch struct {
 	// jumps lead from the kernel's functions into code.
 	jumps map[uint64][]byte
 
-	prepareAt, pageAddressAt uint64
+	prepareAt, pageAddressAt, goReachAt uint64
+}
+
+// vdsoFunction is one of the kernel's that is replaced, with the system call that does the same.
+type vdsoFunction struct {
+	name   string
+	number uint64
 }
 
 // The parts of elf(5) that lead to the symbols.
@@ -72,7 +79,8 @@ func planPatch(t *thread, base uint64) (*vdsoPatch, bool) {
 	sectionAt := func(index uint32) uint64 {
 		return header.sectionsAt + uint64(index)*uint64(unsafe.Sizeof(elfSection{}))
 	}
-	image := make([]byte, (sectionAt(uint32(header.sections))+pageSize-1)/pageSize*pageSize)
+	unit := uint64(syscall.Getpagesize())
+	image := make([]byte, (sectionAt(uint32(header.sections))+unit-1)/unit*unit)
 	if !t.read(base, image) {
 		return nil, false
 	}
@@ -97,28 +105,27 @@ func planPatch(t *thread, base uint64) (*vdsoPatch, bool) {
 }
 
 func layOut(functions map[string]uint64, size uint64) *vdsoPatch {
-	const loadNumber, jump, entrySize = 0xb8, 0xe9, 10
-	instruction := func(opcode byte, operand uint64) []byte {
-		return append([]byte{opcode}, bytesOf(new(uint32(operand)))...)
-	}
-	jumpTo := func(target, from uint64) []byte { return instruction(jump, target-from-5) }
-	replaced := []struct {
-		name   string
-		number uint64
-	}{{"__vdso_clock_gettime", syscall.SYS_CLOCK_GETTIME}, {"__vdso_gettimeofday", syscall.SYS_GETTIMEOFDAY}, {"__vdso_time", syscall.SYS_TIME}}
-
 	readTimeStart, prepareStart, _, _ := routines()
 	readTime, prepare := copyRoutine(readTimeStart), copyRoutine(prepareStart)
 	patch := &vdsoPatch{code: slices.Concat(readTime, prepare), jumps: map[uint64][]byte{}}
-	patch.codeAt = (size - uint64(len(patch.code)+len(replaced)*entrySize)) &^ 15
+	entrySize := len(loadNumber(0)) + len(jump(0, 0))
+	patch.codeAt = (size - uint64(len(patch.code)+len(vdsoFunctions)*entrySize)) &^ 15
 	patch.prepareAt = patch.codeAt + uint64(len(readTime))
-	afterPlaceholder, _ := cutAfter(readTime, string(bytesOf(new(uint64(pagePlaceholder)))))
-	patch.pageAddressAt = patch.prepareAt - uint64(len(afterPlaceholder)) - 8
+	// A placeholder becomes 0, until there is something to put there.
+	find := func(placeholder uint64) uint64 {
+		rest, _ := cutAfter(readTime, string(bytesOf(&placeholder)))
+		at := len(readTime) - len(rest) - len(bytesOf(&placeholder))
+		copy(patch.code[at:], bytesOf(new(uint64)))
+		return patch.codeAt + uint64(at)
+	}
+	patch.pageAddressAt, patch.goReachAt = find(pagePlaceholder), find(goReachPlaceholder)
 	// Some kernels' functions are no longer than one jump, so the number is loaded at the other end.
-	for _, function := range replaced {
-		entry := patch.codeAt + uint64(len(patch.code))
-		patch.code = slices.Concat(patch.code, instruction(loadNumber, function.number), jumpTo(patch.codeAt, entry+5))
-		patch.jumps[functions[function.name]] = jumpTo(entry, functions[function.name])
+	end := func() uint64 { return patch.codeAt + uint64(len(patch.code)) }
+	for _, function := range vdsoFunctions {
+		at := functions[function.name]
+		patch.jumps[at] = jump(at, end())
+		patch.code = append(patch.code, loadNumber(function.number)...)
+		patch.code = append(patch.code, jump(end(), patch.codeAt)...)
 	}
 	return patch
 }

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
@@ -29,11 +29,26 @@ const (
 )
 
 const (
-	// A sleep this short only yields the processor, as Go's scheduler does by chance. Rounding it up to a millisecond
-	// would make runs differ. A loop of them must still come to rest, so their number between rests is limited.
-	longestYield = 5 * time.Microsecond
-	freeYields   = 200
+	// A nap this short only yields the processor to another thread, as Go's scheduler and HotSpot's safepoints do by chance.
+	// It takes no time, since runs would otherwise differ.
+	longestNap = 10 * time.Microsecond
+	// In each millisecond, this many naps end at once, and as many again at the next rest. A loop of them then moves on.
+	freeNaps = 100
 )
+
+// tally counts what happens within one millisecond.
+type tally struct {
+	at    time.Duration
+	count int
+}
+
+func (n *tally) add(now time.Duration) (count int) {
+	if n.at != instant(now) {
+		*n = tally{at: instant(now)}
+	}
+	n.count++
+	return n.count
+}
 
 // timeout describes how a call takes its timeout, and how it ends.
 type timeout struct {
@@ -45,6 +60,9 @@ type timeout struct {
 	// failure is the error at the timeout, if the result is not 0.
 	failure syscall.Errno
 
+	// ofEventLoop means that the caller keeps timers of its own, and reads the clock to see which are due. Such a timeout
+	// counts from the start of the millisecond, so that what the loop's readings add does not pile up.
+	ofEventLoop bool
 	// sleeps means that the call waits for nothing else. Its next argument takes the remainder.
 	sleeps bool
 	// countsDown means that the call leaves the remainder in place of the timeout.
@@ -64,7 +82,7 @@ type wait struct {
 	timeout
 	timer timer
 	// regs are those with which the call was made.
-	regs    syscall.PtraceRegs
+	regs    registers
 	expired bool
 }
 
@@ -120,20 +138,27 @@ func (s *Supervisor) beginWait(t *thread, limit timeout) {
 		return
 	}
 	now := s.page.Now()
-	due := after(now, length)
-	if limit.absolute {
-		origin, _ := s.page.origin(limit.clock)
-		due = max(length-origin, 0)
-	} else if limit.sleeps && length <= longestYield && s.yields < freeYields {
-		s.yields++
-		t.answer(0)
-		return
-	}
 	w := &wait{timeout: limit, regs: t.regs}
-	w.timer = timer{due: due, owner: t.tid, rank: t.birth, fire: func(uint64) {
+	w.timer = timer{set: now, due: after(now, length), owner: t.tid, rank: t.birth, fire: func(uint64) {
 		w.expired, s.suspect = true, t
 		_ = t.ptrace(ptraceInterrupt, 0)
 	}}
+	switch {
+	case limit.absolute:
+		w.timer.due = s.page.timeAt(limit.clock, length)
+	case limit.ofEventLoop && s.page.flowing.Load() == 0:
+		w.timer.due = after(instant(now), length)
+	case length < grain:
+		w.timer.due = roundUp(w.timer.due)
+	}
+	if limit.sleeps && !limit.absolute && length <= longestNap {
+		if count := s.naps.add(now); count <= freeNaps {
+			t.answer(0)
+			return
+		} else if count <= 2*freeNaps {
+			w.timer.due, w.timer.exact = now, true
+		}
+	}
 	if g := t.process.goRuntime; g != nil {
 		g.adjust(t, w, now, length)
 	}
@@ -142,8 +167,8 @@ func (s *Supervisor) beginWait(t *thread, limit timeout) {
 
 // resumeWait goes on with a wait after a signal that had no handler, or after a stop.
 func (s *Supervisor) resumeWait(t *thread) {
-	if w := t.wait; w != nil && w.regs.Rip == t.regs.Rip && w.regs.Rsp == t.regs.Rsp {
-		t.regs.Orig_rax = w.regs.Orig_rax
+	if w := t.wait; w != nil && w.regs.PC() == t.regs.PC() && w.regs.stack() == t.regs.stack() {
+		t.setCall(w.regs.number())
 		s.enterWait(t, w)
 	} else {
 		t.proceed()
@@ -153,16 +178,16 @@ func (s *Supervisor) resumeWait(t *thread) {
 func (s *Supervisor) enterWait(t *thread, w *wait) {
 	switch {
 	case w.sleeps:
-		t.regs.Orig_rax = syscall.SYS_PAUSE
+		t.sleepForever()
 	case w.unit == inMilliseconds:
-		*t.argument(w.arg) = ^uint64(0)
+		*t.regs.argument(w.arg) = ^uint64(0)
 	default:
-		*t.argument(w.arg) = 0
+		*t.regs.argument(w.arg) = 0
 	}
 	t.wait = w
 	t.storeRegs()
 	t.follow(func() { s.endWait(t, w) })
-	if w.timer.due <= s.page.Now() {
+	if w.timer.due <= s.page.Now() && !w.timer.exact {
 		// The call still runs, since being ready counts for more than being late.
 		w.timer.fire(1)
 	} else {
@@ -191,12 +216,14 @@ func (s *Supervisor) endWait(t *thread, w *wait) {
 			t.writeTime(t.arg(w.arg+1), inTimespec, left)
 		}
 		if errno == syscall.EINTR {
-			// The kernel acts on its own results only while something is pending, which it may no longer be.
-			_ = t.ptrace(ptraceInterrupt, 0)
+			t.keepRestartPending()
 		}
 	}
 	t.setResult(result)
 }
+
+// keepRestartPending is needed because the kernel acts on its own results only while something is pending.
+func (t *thread) keepRestartPending() { _ = t.ptrace(ptraceInterrupt, 0) }
 
 func isInterruption(errno syscall.Errno) bool {
 	switch errno {

@@ -1,10 +1,11 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package clock
 
 import (
-	"syscall"
 	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
 const (
@@ -28,9 +29,16 @@ type busyStretch struct {
 	length, excused time.Duration
 	// seenAt is the real time of the last look, or 0.
 	seenAt time.Duration
+	gaps   gaps
+	// endless is set once the clock keeps pace with the work.
+	endless *Cause
 }
 
-func (b busyStretch) isLong() bool { return b.spent >= b.allowed || b.length-b.excused >= freeBusyTime }
+func (b *busyStretch) keepsPace() bool { return b.endless != nil }
+
+func (b *busyStretch) isLong() bool {
+	return b.spent >= b.allowed || b.length-b.excused >= freeBusyTime
+}
 
 // accompanyWork is the step while the tree is not at rest.
 func (s *Supervisor) accompanyWork(serial uint32) time.Duration {
@@ -48,10 +56,22 @@ func (s *Supervisor) accompanyWork(serial uint32) time.Duration {
 			s.page.heldUp.Add(int64(excused))
 		}
 	}
-	if s.busy.isLong() && s.page.flowing.Load() == 0 {
-		s.page.move(s.page.Now()+passed, serial, s.page.Inputs())
+	if !s.busy.keepsPace() && s.page.flowing.Load() == 0 {
+		if measured := s.followGaps(); measured > 0 || s.busy.isLong() {
+			s.busy.endless, passed = s.blameWork(), passed+measured
+		}
+	}
+	if s.busy.keepsPace() && s.page.flowing.Load() == 0 {
+		s.move(s.page.Now()+passed, serial, s.page.Inputs())
 	}
 	return min(max(s.busy.length/8, shortestPause), longestPause)
+}
+
+func (s *Supervisor) blameWork() *Cause {
+	if s.suspect == nil {
+		return &Cause{Kind: EndlessWork}
+	}
+	return newCause(EndlessWork, s.suspect.process)
 }
 
 // needsMachine says whether a thread has a processor, or waits for one or for a disk.
@@ -60,9 +80,9 @@ func (t *thread) needsMachine() bool {
 		return state == 'R'
 	}
 	// The parent of a vfork has that state too, for as long as its child likes.
-	var buffer [80]byte
-	call, _ := parseCall(t.readView(&t.view.syscall, "syscall", buffer[:]))
-	return call.number != syscall.SYS_VFORK && call.number != syscall.SYS_CLONE && call.number != sysClone3
+	var buffer callText
+	call, _ := proc.ParseCall(t.readView(&t.view.syscall, "syscall", buffer[:]))
+	return !makesProcess(call.Number)
 }
 
 // measureWork adds up the processor time that the tree has used, and says whether there was any since the last call.

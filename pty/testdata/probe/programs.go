@@ -118,7 +118,7 @@ func init() {
 			}
 		}
 		runtime.GC()
-		fmt.Print("took ", time.Since(begun))
+		fmt.Print("took ", time.Since(begun).Truncate(time.Millisecond))
 		idle()
 	}
 	probes["query"] = func() {
@@ -155,7 +155,7 @@ func init() {
 			_, _ = master.Write(key)
 			_, _ = master.Read(key)
 		}
-		fmt.Print("took ", time.Since(begun))
+		fmt.Print("took ", time.Since(begun).Truncate(time.Millisecond))
 	}
 	probes["ask"] = func() { ask(os.Args[2], os.Args[3]) }
 	probes["ask-unconnected"] = func() {

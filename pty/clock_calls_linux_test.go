@@ -1,3 +1,5 @@
+//go:build linux && (amd64 || arm64)
+
 package pty
 
 import (
@@ -47,8 +49,8 @@ func TestEveryWaitEndsAsItWouldUntraced(t *testing.T) {
 				// The remainder means nothing after a success, and is also written when a sleep is stopped and continued.
 				got = strings.Replace(got, "left 60", "left 0", 1)
 			}
-			// Older kernels lack some.
-			if got != want && got != "ENOSYS after 0" {
+			// Older kernels lack some, and newer architectures others.
+			if got != want && !strings.HasPrefix(got, "ENOSYS ") {
 				t.Errorf("%s with %s: %s, want %s", name, event, got, want)
 			}
 		}

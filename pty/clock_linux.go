@@ -1,3 +1,5 @@
+//go:build linux && (amd64 || arm64)
+
 package pty
 
 import (
@@ -21,9 +23,8 @@ type clockBackend struct {
 }
 
 func startOnVirtualClock(config Config) (backend, clockControl, error) {
-	// Times are kept in 64 bits of nanoseconds, and the clock must have room to run.
-	if start := config.VirtualTime; start.Unix() < 0 || start.UTC().Year() > 2200 {
-		return nil, nil, errors.New("a virtual clock must start between the years 1970 and 2200")
+	if err := CheckDate(config.VirtualTime); err != nil {
+		return nil, nil, err
 	}
 	page, fd, err := clock.NewPage(config.VirtualTime)
 	if errors.Is(err, syscall.ENOSYS) || errors.Is(err, syscall.EPERM) {
@@ -83,7 +84,7 @@ func (b *clockBackend) endInput() {
 
 func (b *clockBackend) now() time.Duration {
 	defer runtime.KeepAlive(b)
-	return b.page.Now()
+	return b.page.Elapsed()
 }
 
 func (b *clockBackend) heldUp() time.Duration {
@@ -109,6 +110,21 @@ func (b *clockBackend) timers() []clock.Timer {
 func (b *clockBackend) setRealSpeed(on bool) {
 	b.page.SetRealSpeed(on)
 	b.keeper.ring()
+}
+
+func (b *clockBackend) setDate(date time.Time) {
+	b.page.SetDate(date)
+	b.keeper.ring()
+}
+
+func (b *clockBackend) slowness() clock.Cause {
+	defer runtime.KeepAlive(b)
+	return b.page.Slowness()
+}
+
+func (b *clockBackend) hindrance() clock.Cause {
+	defer runtime.KeepAlive(b)
+	return b.page.Hindrance()
 }
 
 func (b *clockBackend) give(order clock.Order) uint32 {

@@ -1,3 +1,5 @@
+//go:build linux && (amd64 || arm64)
+
 package main
 
 import (
@@ -6,7 +8,6 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,12 +29,12 @@ func readClocks() {
 		must(unix.ClockGettime(clock, &now))
 		fmt.Print(now.Nano()/1e6, " ")
 	}
-	var bySystemCall, byVDSO unix.Timeval
-	var stored int64
+	var bySystemCall unix.Timeval
 	made(unix.SYS_GETTIMEOFDAY, address(&bySystemCall))
-	must(syscall.Gettimeofday((*syscall.Timeval)(unsafe.Pointer(&byVDSO))))
+	byVDSO := timeOfDayByVDSO()
+	seconds, stored := wholeSeconds()
 	fmt.Println()
-	fmt.Println(bySystemCall.Nano()/1e6, byVDSO.Nano()/1e6, time.Now().UnixMilli(), made(unix.SYS_TIME, address(&stored)), stored, made(unix.SYS_TIMES))
+	fmt.Println(bySystemCall.Nano()/1e6, byVDSO.Nano()/1e6, time.Now().UnixMilli(), seconds, stored, made(unix.SYS_TIMES))
 	var spent unix.Timespec
 	must(unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &spent))
 	fmt.Println(spent.Nano() > 0 && spent.Sec < 90)
@@ -42,9 +43,9 @@ func readClocks() {
 func alarms() {
 	rings := make(chan os.Signal, 1)
 	signal.Notify(rings, syscall.SIGALRM)
-	say(made(unix.SYS_ALARM, 100))
+	say(alarm(100))
 	pass(10)
-	say(made(unix.SYS_ALARM, 5))
+	say(alarm(5))
 	say(<-rings)
 	_, _ = unix.Setitimer(unix.ItimerReal, unix.MakeItimerval(2*unit, 5*unit))
 	say(<-rings)
@@ -56,7 +57,7 @@ func alarms() {
 	pass(10)
 	say(len(rings))
 	// An alarm outlives exec, and by default ends the program.
-	made(unix.SYS_ALARM, 7)
+	alarm(7)
 	must(syscall.Exec("/bin/sleep", []string{"sleep", "100"}, nil))
 }
 
@@ -123,7 +124,7 @@ func timerfds() {
 	must(unix.EpollCtl(int(epoll), unix.EPOLL_CTL_ADD, moved, &unix.EpollEvent{Events: unix.EPOLLIN}))
 	must(unix.TimerfdSettime(moved, 0, &unix.ItimerSpec{Value: *span(1)}, nil))
 	must(unix.Close(moved))
-	say(made(unix.SYS_EPOLL_WAIT, epoll, address(new([4]uint64)), 1, uintptr(5*unit/time.Millisecond)))
+	say(made(unix.SYS_EPOLL_PWAIT, epoll, address(new([4]uint64)), 1, uintptr(5*unit/time.Millisecond)))
 }
 
 // tickOnTheBeat starts a periodic timer long ago, as a clock does that wants to tick on the minute.

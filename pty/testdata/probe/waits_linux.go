@@ -1,3 +1,5 @@
+//go:build linux && (amd64 || arm64)
+
 package main
 
 import (
@@ -50,7 +52,8 @@ func outcome(result uintptr, errno syscall.Errno) string {
 	return fmt.Sprint(result)
 }
 
-func units(d time.Duration) float64 { return float64(d) / float64(unit) }
+// units leaves out what readings of the clock have added.
+func units(d time.Duration) float64 { return float64(d.Round(time.Millisecond)) / float64(unit) }
 
 func span(count float64) *unix.Timespec {
 	return new(unix.NsecToTimespec(int64(count * float64(unit))))
@@ -126,20 +129,20 @@ func waitsFor(fd uintptr) []namedWait {
 			remainder := span(0)
 			return outcome(sys(unix.SYS_CLOCK_NANOSLEEP, unix.CLOCK_REALTIME, unix.TIMER_ABSTIME, until(unix.CLOCK_REALTIME), address(remainder))) + left(remainder)
 		}},
-		{"poll", plain(unix.SYS_POLL, func() list { return list{polled(), 1, milliseconds} })},
+		{"poll", plain(sysPoll, func() list { return list{polled(), 1, milliseconds} })},
 		{"ppoll", func() string {
 			timeout := span(90)
 			return outcome(sys(unix.SYS_PPOLL, polled(), 1, address(timeout), noSignals, 8)) + left(timeout)
 		}},
 		{"select", func() string {
 			timeout := &unix.Timeval{Usec: (90 * unit).Microseconds()}
-			return selects(unix.SYS_SELECT, 8192, address(timeout), timeout)
+			return selects(sysSelect, 8192, address(timeout), timeout)
 		}},
 		{"pselect6", func() string {
 			timeout := span(90)
 			return selects(unix.SYS_PSELECT6, fd+1, address(timeout), timeout)
 		}},
-		{"epoll_wait", plain(unix.SYS_EPOLL_WAIT, func() list { return list{epoll, events, 1, milliseconds} })},
+		{"epoll_wait", plain(sysEpollWait, func() list { return list{epoll, events, 1, milliseconds} })},
 		{"epoll_pwait", plain(unix.SYS_EPOLL_PWAIT, func() list { return list{epoll, events, 1, milliseconds, noSignals, 8} })},
 		{"epoll_pwait2", plain(unix.SYS_EPOLL_PWAIT2, func() list { return list{epoll, events, 1, length()} })},
 		{"rt_sigtimedwait", plain(unix.SYS_RT_SIGTIMEDWAIT, func() list { return list{noSignals, 0, length(), 8} })},
@@ -240,7 +243,7 @@ func init() {
 		}
 		time.AfterFunc(2*unit, func() { _, _ = unix.Write(int(write), []byte{0}) })
 		time.AfterFunc(4*unit, func() { sys(unix.SYS_SEMCTL, set, 0, unix.IPC_RMID) })
-		fmt.Print(outcome(sys(unix.SYS_EPOLL_WAIT, epoll, address(new([4]uint64)), 1, ^uintptr(0))), " ")
+		fmt.Print(outcome(sys(unix.SYS_EPOLL_PWAIT, epoll, address(new([4]uint64)), 1, ^uintptr(0))), " ")
 		fmt.Print(outcome(sys(unix.SYS_SEMOP, set, address(&[3]int16{0, -1, 0}), 1)))
 	}
 }

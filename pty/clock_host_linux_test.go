@@ -1,3 +1,5 @@
+//go:build linux && (amd64 || arm64)
+
 package pty
 
 import (
@@ -80,7 +82,7 @@ func TestWithoutAccessToMemoryItIsUnsupported(t *testing.T) {
 
 func probe32(t *testing.T) string {
 	t.Helper()
-	path := built(t, "./testdata/probe", "386")
+	path := built(t, "./testdata/probe", map[string]string{"amd64": "386", "arm64": "arm"}[runtime.GOARCH])
 	if exec.Command(path, "nap", "0").Run() != nil {
 		t.Skip("needs a kernel that runs 32-bit programs")
 	}
