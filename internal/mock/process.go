@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -142,7 +143,8 @@ func (h *handler) begin(request *http.Request, body string, tooLarge bool) (int,
 	defer h.mutex.Unlock()
 	h.requests++
 	exchange := Exchange{
-		Number: h.requests, Method: request.Method, Path: request.URL.Path, Query: request.URL.RawQuery,
+		// CONNECT has a host in place of a path.
+		Number: h.requests, Method: request.Method, Path: cmp.Or(request.URL.Path, request.URL.Host), Query: request.URL.RawQuery,
 		Headers: map[string]string{"host": request.Host}, Body: body, State: Pending,
 	}
 	for name, values := range request.Header {

@@ -32,9 +32,10 @@ type companion struct {
 	log  *sideLog
 }
 
-// holdsPorts says whether a second launch of the same would find a port taken.
-func (spec Spec) holdsPorts() bool {
-	return len(spec.Beside) > 0 || spec.Mock != nil && spec.Mock.Port != 0
+// mayNeedPortOf says whether the launch may fail for as long as another session's servers run.
+func (spec Spec) mayNeedPortOf(other *Session) bool {
+	namesPorts := len(spec.Beside) > 0 || spec.Mock != nil && spec.Mock.Port != 0
+	return namesPorts && len(other.companions.processes) > 0
 }
 
 // prepareCompanions readies all that the spec asks for, and tells the environment where the mock is. Nothing runs yet.

@@ -75,7 +75,7 @@ func (m *Manager) Launch(spec Spec) (s *Session, release func(), err error) {
 // LaunchWithin is Launch that stops waiting for the program's companions when ctx ends. Where those of a session that is
 // to be replaced may hold their ports, that is closed first.
 func (m *Manager) LaunchWithin(ctx context.Context, spec Spec) (s *Session, release func(), err error) {
-	if same, err := m.Peek(spec.ID); err == nil && spec.holdsPorts() && same.Spec.holdsPorts() {
+	if same, err := m.Peek(spec.ID); err == nil && spec.mayNeedPortOf(same) {
 		_ = m.Close(same)
 	}
 	added, displaced, err := m.startAndList(ctx, spec)
