@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/audit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/explore"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
@@ -36,7 +36,7 @@ A command runs in a scratch folder, which is no sandbox.
 Exit status: 0 no finding, 1 findings, 2 it could not run, 130 interrupted.`
 
 type auditFlags struct {
-	explore.Audit
+	audit.Audit
 	outputs
 	press, quit, skip []string
 	clock, html, out  string
@@ -65,11 +65,11 @@ func auditCommand() *cobra.Command {
 
 func (f *auditFlags) check() error {
 	var known []string
-	for _, check := range explore.Checks() {
+	for _, check := range audit.Checks() {
 		known = append(known, string(check))
 	}
 	for _, name := range f.skip {
-		if f.Skip = append(f.Skip, explore.Check(name)); !slices.Contains(known, name) {
+		if f.Skip = append(f.Skip, audit.Check(name)); !slices.Contains(known, name) {
 			return fmt.Errorf("--skip: there is no check %q%s The checks are %s", name, cmp.Or(fault.DidYouMean(name, known), "."), strings.Join(known, ", "))
 		}
 	}
@@ -82,20 +82,19 @@ func (f *auditFlags) check() error {
 	return cmp.Or(f.checkOutput(f.html, files.AuditReport), checkClock(f.clock))
 }
 
-func (f *auditFlags) routes(words []string, isCommand bool) (routes []explore.Route, err error) {
+func (f *auditFlags) routes(words []string, isCommand bool) (routes []audit.Route, err error) {
 	switch extension := filepath.Ext(strings.Join(words, "")); {
 	case len(words) == 0:
 		return nil, errors.New("give the command to audit after --, or a scenario file; see mcp-tui-test audit --help")
 	case isCommand || extension != ".yaml" && extension != ".yml":
-		config := explore.Config{Command: words, Clock: f.clock}
-		return []explore.Route{config.RouteOfKeys(splitKeys(f.press), splitKeys(f.quit), f.out)}, nil
+		return []audit.Route{audit.RouteOfKeys(words, f.clock, splitKeys(f.press), splitKeys(f.quit), f.out)}, nil
 	case len(f.press)+len(f.quit) > 0:
 		return nil, errors.New("--press and --quit go with a command; a scenario has its own steps")
 	}
 	scenarios, err := scenario.Load(words)
 	for _, file := range scenarios {
 		for _, c := range file.Cases() {
-			route, routeErr := explore.RouteOfCase(c, f.clock)
+			route, routeErr := audit.RouteOfCase(c, f.clock)
 			routes, err = append(routes, route), cmp.Or(err, routeErr)
 		}
 	}
@@ -120,7 +119,7 @@ func (f *auditFlags) execute(command *cobra.Command, words []string) error {
 	defer stop()
 	progress := newStatusLine(command.ErrOrStderr())
 	progress.Print("", "launching")
-	f.Progress = func(route string, check explore.Check) {
+	f.Progress = func(route string, check audit.Check) {
 		progress.Print("", fmt.Sprintf("checking %s in %s", check, plain.Line(route)))
 	}
 	report, err := f.Run(ctx, routes)

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/audit"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/shell"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/explore"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 )
 
@@ -24,18 +24,18 @@ type auditReport struct {
 }
 
 type auditFinding struct {
-	Check    explore.Check `json:"check"`
-	Message  string        `json:"message"`
-	Fix      string        `json:"fix,omitempty"`
-	Scenario string        `json:"scenario,omitempty"`
+	Check    audit.Check `json:"check"`
+	Message  string      `json:"message"`
+	Fix      string      `json:"fix,omitempty"`
+	Scenario string      `json:"scenario,omitempty"`
 }
 
 // conclude prints the findings even if a file for them cannot be written.
-func (f *auditFlags) conclude(command *cobra.Command, subject string, report explore.Report) error {
+func (f *auditFlags) conclude(command *cobra.Command, subject string, report audit.Report) error {
 	printed := auditReport{Version: 1, Findings: []auditFinding{}, Unfinished: []auditFinding{}}
 	var entries []render.AuditEntry
 	var problems []error
-	counts := map[explore.Check]int{}
+	counts := map[audit.Check]int{}
 	for _, flaw := range report.Flaws {
 		finding := auditFinding{Check: flaw.Check, Message: flaw.Message, Fix: flaw.Fix}
 		if counts[flaw.Check]++; f.out != "" {
@@ -49,7 +49,7 @@ func (f *auditFlags) conclude(command *cobra.Command, subject string, report exp
 		printed.Unfinished = append(printed.Unfinished, auditFinding{Check: gap.Check, Message: "The check could not be finished: " + gap.Reason})
 		entries = append(entries, render.AuditEntry{Check: string(gap.Check), Message: printed.Unfinished[len(printed.Unfinished)-1].Message})
 	}
-	ran := slices.DeleteFunc(explore.Checks(), func(check explore.Check) bool { return slices.Contains(f.Skip, check) })
+	ran := slices.DeleteFunc(audit.Checks(), func(check audit.Check) bool { return slices.Contains(f.Skip, check) })
 	summary := plain.Count(len(report.Flaws), "finding") + " in " + plain.Count(len(ran), "check")
 	if len(report.Gaps) > 0 {
 		summary += fmt.Sprintf(", %d unfinished", len(report.Gaps))

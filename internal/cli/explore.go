@@ -27,12 +27,13 @@ const defaultDuration = time.Minute
 const exploreHelp = `Look for crashes with no test written. It sends keys, text, clicks and resizes, each as soon as the
 program has settled, and prefers those that led to new screens. It stops at the first of:
 
-  - death by a crash signal, or a non-zero exit status
-  - a hang: the program stays busy or stops reading its input
+  - death by a signal, or an exit status that is not just that of being cancelled
+  - a hang: the program stops answering its input
   - a stack trace of Python, Go, Rust or Node, even if the program goes on
   - a terminal that is not restored after a normal exit
 
-It then shrinks the inputs, and writes a scenario file that fails until the bug is fixed.
+It then shrinks the inputs, tries them on the real clock, and writes a scenario file that fails
+until the bug is fixed.
 
 THIS IS NO SANDBOX. Random keys can delete files, run commands and send messages, with all your
 rights. The program gets a scratch folder as its working folder and HOME, and nothing keeps it there.
@@ -44,13 +45,12 @@ Exit status: 0 nothing found, 1 a finding, 2 bad usage or a program that cannot 
 type exploreFlags struct {
 	explore.Config
 	outputs
-	keys       []string
-	out        string
-	shrinkTime time.Duration
+	keys []string
+	out  string
 }
 
 func exploreCommand() *cobra.Command {
-	f := exploreFlags{Config: explore.Config{Hang: 5 * time.Second}, shrinkTime: 2 * time.Minute}
+	f := exploreFlags{Config: explore.Config{Hang: 5 * time.Second, ShrinkTime: 2 * time.Minute}}
 	command := &cobra.Command{
 		Use:   "explore [flags] -- COMMAND [ARGUMENT...]",
 		Short: "Look for crashes by sending a program random input",
@@ -73,7 +73,7 @@ func exploreCommand() *cobra.Command {
 	addClockFlag(set, &f.Clock)
 	set.IntSliceVar(&f.AllowedExits, "allow-exit", nil, "exit `codes` that are normal, besides 0")
 	set.Var((*durationFlag)(&f.Hang), "hang", "how long the program may stay busy")
-	set.Var((*durationFlag)(&f.shrinkTime), "shrink-time", "how long to spend on shrinking a finding")
+	set.Var((*durationFlag)(&f.ShrinkTime), "shrink-time", "how long to spend on shrinking a finding")
 	return command
 }
 
@@ -137,32 +137,40 @@ func (f *exploreFlags) execute(command *cobra.Command, words []string) error {
 	}
 	ctx, stop := host.UntilSignal(command.Context())
 	defer stop()
-	out, started := newStatusLine(command.OutOrStdout()), time.Now()
+	out := newStatusLine(command.OutOrStdout())
 	say(out, "exploring with --seed %d\n", f.Seed)
-	finding, progress, err := f.Search(ctx, func(p explore.Progress) { out.Show(p.String()) })
-	summary := fmt.Sprintf("%s, %.1f s", progress, time.Since(started).Seconds())
+	result, err := f.Search(ctx, searchWatcher{out})
+	summary := fmt.Sprintf("%s, %.1f s", result.Progress, result.Took.Seconds())
 	switch {
+	case result.Found != nil:
+		say(out, "FOUND: the program %s (%s)\n", result.Found.Description(), summary)
+		return f.reportFinding(ctx, out, result)
 	case ctx.Err() != nil:
 		say(out, "interrupted, with nothing found in %s\n", summary)
 		return exitInterrupted
 	case err != nil:
 		out.Print("", "")
 		return err
-	case finding == nil:
-		say(out, "nothing found in %s\n", summary)
-		return nil
 	}
-	say(out, "FOUND: the program %s (%s)\n", finding.Description(), summary)
-	return f.reportFinding(ctx, out, finding)
+	say(out, "nothing found in %s\n", summary)
+	return nil
 }
 
-// reportFinding writes what it has also when the shrinking is interrupted.
-func (f *exploreFlags) reportFinding(ctx context.Context, out *statusLine, found *explore.Finding) error {
-	shrinking, cancel := context.WithTimeout(ctx, f.shrinkTime)
-	defer cancel()
-	finding, minimal := f.Shrink(shrinking, found, func(inputs int) { out.Show("shrinking: " + plain.Count(inputs, "input")) })
-	doubt := ""
-	if !minimal {
+// searchWatcher shows how a search goes.
+type searchWatcher struct{ out *statusLine }
+
+func (w searchWatcher) Stepped(progress explore.Progress) { w.out.Show(progress.String()) }
+
+func (w searchWatcher) Shrunk(inputs int) { w.out.Show("shrinking: " + plain.Count(inputs, "input")) }
+
+func (w searchWatcher) Dismissed(finding *explore.Finding) {
+	say(w.out, "the program %s on the virtual clock, but not on the real one; going on with the real clock\n", finding.Description())
+}
+
+// reportFinding writes what it has also when the shrinking was interrupted.
+func (f *exploreFlags) reportFinding(ctx context.Context, out *statusLine, result explore.Result) error {
+	found, finding, doubt := result.Found, result.Shrunk, ""
+	if !result.Minimal {
 		doubt = ", which may not be the fewest"
 	}
 	say(out, "shrunk from %s to %d%s\n", plain.Count(len(found.Inputs()), "input"), len(finding.Inputs()), doubt)

@@ -5,15 +5,18 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/trial"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
-// The terminal's size at the launch.
-const launchWidth, launchHeight = 80, 24
+const launchWidth, launchHeight = trial.Width, trial.Height
+
+// lateReaction is the longest that a program is taken to think about a key, as it does about Escape.
+const lateReaction = 2 * time.Second
 
 type actionKind uint8
 
@@ -22,6 +25,8 @@ const (
 	typeText
 	useMouse
 	resizeTo
+	// waitForReaction is never chosen. It stands for the time in which a program ended after its last input.
+	waitForReaction
 )
 
 // action is one input. text is a key's name, text to type or a mouse action; x and y are a cell or a size.
@@ -31,21 +36,20 @@ type action struct {
 	x, y int
 }
 
-// step is the call that sends the input.
-func (a action) step() scenariofile.Step {
+// call sends the input.
+func (a action) call() trial.Call {
 	switch a.kind {
 	case pressKey:
-		return call("send_keys", rawjson.NewMember("press", []string{a.text}))
+		return trial.Press(a.text)
 	case typeText:
-		return call("send_keys", rawjson.NewMember("keys", input.EscapeText(a.text)))
+		return calls.SendKeys{Keys: new(input.EscapeText(a.text))}
 	case useMouse:
-		return call("send_mouse", rawjson.NewMember("action", a.text), rawjson.NewMember("row", a.y), rawjson.NewMember("col", a.x))
+		return calls.SendMouse{Action: a.text, Row: &a.y, Col: &a.x}
+	case resizeTo:
+		return calls.Resize{Width: a.x, Height: a.y}
+	default:
+		return trial.Wait(lateReaction)
 	}
-	return call("resize", rawjson.NewMember("width", a.x), rawjson.NewMember("height", a.y))
-}
-
-func call(tool string, arguments ...rawjson.Member) scenariofile.Step {
-	return scenariofile.Step{Tool: tool, Arguments: arguments}
 }
 
 // possibleOn says whether the program can take the input now.
@@ -95,6 +99,14 @@ const (
 	otherKeys  = "delete insert home end pgup pgdown shift+tab f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 " +
 		"ctrl+a ctrl+b ctrl+d ctrl+e ctrl+f ctrl+g ctrl+k ctrl+l ctrl+n ctrl+p ctrl+r ctrl+t ctrl+u ctrl+w ctrl+x"
 )
+
+// nudge is a key of the alphabet, which may be sent at any time.
+func (a Alphabet) nudge() string {
+	if len(a.Keys) > 0 {
+		return a.Keys[0]
+	}
+	return "down"
+}
 
 // Check says what is wrong with the alphabet, or is nil.
 func (a Alphabet) Check() error {

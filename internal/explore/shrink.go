@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/trial"
 )
 
 // replay sends inputs to a new launch. The finding, if there is one, has only those that were taken.
@@ -13,10 +15,8 @@ func (c *Config) replay(ctx context.Context, inputs []action, patience time.Dura
 		return nil, err
 	}
 	defer p.close()
-	for i := 0; i < len(inputs) && p.running(); i++ {
-		if err := p.send(ctx, inputs[i]); err != nil {
-			return nil, err
-		}
+	for i := 0; i < len(inputs) && p.Running() && ctx.Err() == nil; i++ {
+		p.send(ctx, inputs[i])
 	}
 	return p.finding(), ctx.Err()
 }
@@ -29,9 +29,9 @@ type shrinker struct {
 	report func(inputs int)
 }
 
-// Shrink returns the fewest inputs that it found to bring about the same fault, and whether none of them can be left
+// shrink returns the fewest inputs that it found to bring about the same fault, and whether none of them can be left
 // out. It ends early with ctx.
-func (c *Config) Shrink(ctx context.Context, found *Finding, report func(inputs int)) (shrunk *Finding, minimal bool) {
+func (c *Config) shrink(ctx context.Context, found *Finding, report func(inputs int)) (shrunk *Finding, minimal bool) {
 	s := shrinker{Config: c, ctx: ctx, best: found, report: report}
 	// What sets off a fault is mostly recent, and short replays are quick.
 	for length := 1; length < len(s.best.inputs); length *= 2 {
@@ -41,7 +41,7 @@ func (c *Config) Shrink(ctx context.Context, found *Finding, report func(inputs 
 	}
 	for s.removeChunks() || s.shortenTexts() {
 	}
-	if found.kind == hang && s.best != found && ctx.Err() == nil {
+	if found.fault.Kind == trial.Hang && s.best != found && ctx.Err() == nil {
 		// The trials waited only a second, which a slow reaction passes too.
 		if confirmed, err := c.replay(ctx, s.best.inputs, c.patience()); err == nil && (confirmed == nil || confirmed.fault != found.fault) {
 			return found, false

@@ -1,4 +1,4 @@
-package explore
+package audit
 
 import (
 	"cmp"
@@ -7,13 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/trial"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
-	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // exitPatience is the program's time.
@@ -31,10 +31,10 @@ type ending struct {
 }
 
 func (r *Route) ending(ctx context.Context, file scenariofile.File) (end ending, err error) {
-	err = r.probe(ctx, file, func(p *program, _ tools.Result) {
-		_, _ = p.session.Advance(ctx, exitPatience)
-		if end.exit, end.exited = p.session.Exit(); end.exited {
-			end.left, end.screen = p.session.Unrestored(), p.session.Screen()
+	err = r.probe(ctx, file, func(p *trial.Program, _ trial.Reaction) {
+		_, _ = p.Advance(ctx, exitPatience)
+		if end.exit, end.exited = p.Exit(); end.exited {
+			end.left, end.screen = p.Unrestored(), p.Screen()
 		}
 	})
 	return end, err
@@ -45,9 +45,9 @@ func (r *Route) ending(ctx context.Context, file scenariofile.File) (end ending,
 func underShell(file scenariofile.File) scenariofile.File {
 	file.Steps = slices.Clone(file.Steps)
 	for i, step := range slices.Backward(file.Steps) {
-		if step.Tool == launchTool {
-			command := "trap 'sleep 1; exit 0' INT TERM; (" + step.Arguments.Text("command") + "\n)"
-			file.Steps[i].Arguments = step.Arguments.With(rawjson.NewMember("command", command))
+		if step.Tool == calls.LaunchTUITool {
+			command := "trap 'sleep 1; exit 0' INT TERM; (" + launchOf(step).Command + "\n)"
+			file.Steps[i] = withSettings(step, calls.LaunchTUI{Command: command})
 			file.Steps[i].Comment = "The trap keeps the terminal open after a signal, as a person's shell does."
 			break
 		}
@@ -56,13 +56,13 @@ func underShell(file scenariofile.File) scenariofile.File {
 }
 
 func (a *auditor) checkRestore(ctx context.Context) (err error) {
-	if next := a.lastStop() + 1; next < len(a.route.file.Steps) && a.route.file.Steps[next].Tool != "close_session" {
-		err = a.checkWayOut(ctx, byQuitting, a.route.variant(next))
+	if next := a.lastStop() + 1; next < len(a.route.file.Steps) && a.route.file.Steps[next].Tool != calls.CloseSessionTool {
+		err = a.checkWayOut(ctx, byQuitting, a.route.upTo(next))
 	}
-	running := a.route.variant(a.lastStop())
+	running := a.route.upTo(a.lastStop())
 	return cmp.Or(err,
-		a.checkWayOut(ctx, "Ctrl+C", extended(running, action{kind: pressKey, text: "ctrl+c"}.step())),
-		a.checkWayOut(ctx, "SIGTERM", extended(running, call("send_signal", rawjson.NewMember("signal", "SIGTERM")))))
+		a.checkWayOut(ctx, "Ctrl+C", extended(running, trial.Step(trial.Press("ctrl+c")))),
+		a.checkWayOut(ctx, "SIGTERM", extended(running, trial.Step(calls.SendSignal{Signal: "SIGTERM"}))))
 }
 
 func (a *auditor) checkWayOut(ctx context.Context, way string, file scenariofile.File) error {
@@ -78,15 +78,10 @@ func (a *auditor) checkWayOut(ctx context.Context, way string, file scenariofile
 	if len(confirmed.left) == 0 {
 		return err
 	}
-	// The mended program may exit in any of the usual ways.
-	codes := []int{1, 130}
-	if code := confirmed.exit.Code; code != 0 && !slices.Contains(codes, code) {
-		codes = append(codes, code)
-	}
-	file.Steps = fault{kind: leftover}.appendCheck(file.Steps, codes)
+	file.Steps = trial.Fault{Kind: trial.Leftover}.AppendCheck(file.Steps, []int{confirmed.exit.Code})
 	a.found = append(a.found, Flaw{
-		identity: way,
-		Message:  fmt.Sprintf("On %s the program %s, and left the terminal %s.", way, session.DescribeExit(end.exit), describeUnrestored(confirmed.left)),
+		identity: way, judgesEnd: true,
+		Message:  fmt.Sprintf("On %s the program %s, and left the terminal %s.", way, session.DescribeExit(end.exit), trial.DescribeUnrestored(confirmed.left)),
 		Pictures: []render.Picture{{Caption: "What the shell gets", Screen: end.screen}}, Scenario: file,
 	})
 	return nil

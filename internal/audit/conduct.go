@@ -1,4 +1,4 @@
-package explore
+package audit
 
 import (
 	"bytes"
@@ -12,8 +12,9 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/trial"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
-	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // These are the program's time.
@@ -47,17 +48,17 @@ func (a *auditor) checkFlicker(context.Context) error {
 		changed, used := change(before, now.screen)
 		// Ctrl+L asks for just that.
 		asked := regexp.MustCompile(`(?i)(ctrl\+|c-|\^)l\b`).MatchString(step.String())
-		if step.Tool != "send_keys" && step.Tool != "send_mouse" || asked || now.output.Clears == 0 || used == 0 || changed*4 > used ||
+		if step.Tool != calls.SendKeysTool && step.Tool != calls.SendMouseTool || asked || now.output.Clears == 0 || used == 0 || changed*4 > used ||
 			before.Modes.AltScreen != now.screen.Modes.AltScreen {
 			continue
 		}
-		status := call("get_status")
+		status := trial.Step(calls.GetStatus{})
 		status.Want = rawjson.Object{rawjson.NewMember("output", map[string]int{"clears": 0})}
 		a.found = append(a.found, Flaw{
 			Message: fmt.Sprintf("The whole screen was erased %s %s, outside a synchronized frame, and %s written, though the text of only %d of %s changed.",
 				plain.Count(now.output.Clears, "time"), a.route.where(now.step), plain.Count(now.output.Bytes, "byte"), changed, plain.Count(used, "cell")),
 			Pictures: []render.Picture{{Caption: "Before", Screen: before}, {Caption: "After", Screen: now.screen}},
-			Scenario: extended(a.route.variant(now.step), status),
+			Scenario: extended(a.route.upTo(now.step), status),
 		})
 		break
 	}
@@ -77,11 +78,11 @@ type idling struct {
 	changed, settled bool
 }
 
-func (p *program) idle(ctx context.Context, length time.Duration) (seen idling) {
-	first, written := picture(p.session.Screen()), p.session.OutputSinceInput().Text
+func idle(ctx context.Context, p *trial.Program, length time.Duration) (seen idling) {
+	first, written := picture(p.Screen()), p.OutputSinceInput().Text
 	timeout := make(chan time.Duration, 1)
-	await := p.session.BeginWait(ctx, session.Wait{LaterTimeout: timeout, Holds: func(now session.Observation) (bool, time.Duration) {
-		if text := p.session.OutputSinceInput().Text; text > written {
+	await := p.BeginWait(ctx, session.Wait{LaterTimeout: timeout, Holds: func(now session.Observation) (bool, time.Duration) {
+		if text := p.OutputSinceInput().Text; text > written {
 			seen.draws, written = seen.draws+1, text
 		}
 		seen.changed = !bytes.Equal(first, picture(now.Screen))
@@ -92,34 +93,34 @@ func (p *program) idle(ctx context.Context, length time.Duration) (seen idling) 
 		defer close(watched)
 		_, _, _ = await()
 	}()
-	settled, _ := p.session.Advance(ctx, length)
+	settled, _ := p.Advance(ctx, length)
 	timeout <- 0
 	<-watched
-	seen.settled = settled || p.session.Condition().UnreadInput
+	seen.settled = settled || p.Condition().UnreadInput
 	return seen
 }
 
 func (a *auditor) checkIdle(ctx context.Context) error {
-	file := a.route.variant(a.lastStop())
-	return a.route.probe(ctx, file, func(p *program, _ tools.Result) {
+	file := a.route.upTo(a.lastStop())
+	return a.route.probe(ctx, file, func(p *trial.Program, _ trial.Reaction) {
 		wait := func(length time.Duration) scenariofile.Step {
-			return call("advance_clock", rawjson.NewMember("seconds", length.Seconds()))
+			return trial.Step(trial.Wait(length))
 		}
-		leadIn, before := p.idle(ctx, idleLeadIn), p.session.OutputSinceInput()
-		seen := p.idle(ctx, idleWindow)
-		flaw := Flaw{Pictures: []render.Picture{{Caption: "The screen that did not change", Screen: p.session.Screen()}}}
+		leadIn, before := idle(ctx, p, idleLeadIn), p.OutputSinceInput()
+		seen := idle(ctx, p, idleWindow)
+		flaw := Flaw{Pictures: []render.Picture{{Caption: "The screen that did not change", Screen: p.Screen()}}}
 		switch last := wait(idleWindow); {
 		case seen.changed:
 			return
 		case seen.draws >= leastIdleDraws:
-			status := call("get_status")
+			status := trial.Step(calls.GetStatus{})
 			status.Want = rawjson.Object{rawjson.NewMember("output", map[string]int{"bytes": 0})}
 			flaw.Message = fmt.Sprintf("Left alone %s, the program drew %d times in %v s, %d bytes, and the screen did not change.",
-				a.route.where(a.lastStop()), seen.draws, idleWindow.Seconds(), p.session.OutputSinceInput().Bytes-before.Bytes)
+				a.route.where(a.lastStop()), seen.draws, idleWindow.Seconds(), p.OutputSinceInput().Bytes-before.Bytes)
 			// Typing nothing starts the count.
-			flaw.Scenario = extended(file, wait(idleLeadIn), call("send_keys", rawjson.NewMember("keys", "")), last, status)
+			flaw.Scenario = extended(file, wait(idleLeadIn), trial.Step(trial.TypeNothing()), last, status)
 		case !seen.settled && !leadIn.settled && !leadIn.changed:
-			last.Want = rawjson.Object{rawjson.NewMember("settled", true)}
+			last.Want = rawjson.Object{trial.WantSettled()}
 			flaw.Message = fmt.Sprintf("Left alone %s, the program kept the processor busy without a pause, and the screen did not change.", a.route.where(a.lastStop()))
 			flaw.Scenario = extended(file, wait(idleLeadIn), last)
 		default:

@@ -1,4 +1,4 @@
-package explore
+package trial
 
 import (
 	"os"

@@ -1,4 +1,6 @@
-package explore
+// Package audit finds a program's ordinary faults with no test written. It follows one route through the program many
+// times, each in other surroundings.
+package audit
 
 import (
 	"context"
@@ -7,6 +9,8 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/trial"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // Check names one of an audit's checks.
@@ -23,10 +27,13 @@ const (
 	Idle      Check = "idle"
 )
 
+// checkFunc adds to the auditor's found. Its error says why it could not be finished.
+type checkFunc func(*auditor, context.Context) error
+
 // checks are in the order in which they run.
 var checks = [...]struct {
 	name Check
-	run  func(*auditor, context.Context) error
+	run  checkFunc
 	// fix is how programs usually mend it.
 	fix string
 }{
@@ -65,6 +72,8 @@ type Flaw struct {
 	Scenario scenariofile.File
 	// identity is the same for flaws of one check that have one cause.
 	identity string
+	// judgesEnd says that Scenario checks how the program ends, or that it does not.
+	judgesEnd bool
 }
 
 // Gap is a check that could not be finished.
@@ -82,19 +91,20 @@ type Report struct {
 // auditor is the state of an audit of one route.
 type auditor struct {
 	*Audit
-	report *Report
-	route  Route
+	route Route
 	// tour has the program after each step of the route, on the dark theme, for as long as it ran.
 	tour []stop
 	// found has the flaws of the check that is running.
 	found []Flaw
+	// onRealClock is the same audit without the virtual clock, once a finding has needed it.
+	onRealClock *auditor
 }
 
 // Run follows each route. The error is for a route that cannot be followed, or an interruption.
 func (a *Audit) Run(ctx context.Context, routes []Route) (report Report, err error) {
 	for _, route := range routes {
-		auditor := auditor{Audit: a, report: &report, route: route}
-		if err := auditor.takeTour(ctx); err != nil {
+		auditor, err := a.begin(ctx, route)
+		if err != nil {
 			return report, err
 		}
 		for _, check := range checks {
@@ -102,36 +112,48 @@ func (a *Audit) Run(ctx context.Context, routes []Route) (report Report, err err
 				continue
 			}
 			a.Progress(route.file.Name, check.name)
-			if err := check.run(&auditor, ctx); ctx.Err() != nil {
+			flaws, err := auditor.runConfirmed(ctx, check.run)
+			if ctx.Err() != nil {
 				return report, ctx.Err()
-			} else if err != nil {
-				report.Gaps = append(report.Gaps, Gap{check.name, err.Error()})
 			}
-			auditor.keepFound(check.name, check.fix, len(routes) > 1)
+			if err != nil {
+				report.Gaps = append(report.Gaps, Gap{check.name, auditor.route.hideText(err.Error())})
+			}
+			for _, flaw := range flaws {
+				flaw.Check, flaw.Fix = check.name, check.fix
+				report.add(auditor.route.present(flaw, len(routes) > 1))
+			}
 		}
 	}
 	return report, nil
 }
 
-func (a *auditor) keepFound(check Check, fix string, nameRoute bool) {
-	for _, flaw := range a.found {
-		if slices.ContainsFunc(a.report.Flaws, func(known Flaw) bool { return known.Check == check && known.identity == flaw.identity }) {
-			continue
-		}
-		if flaw.Check, flaw.Fix, flaw.Message = check, fix, a.route.hideText(flaw.Message); nameRoute {
-			flaw.Message = a.route.file.Name + ": " + flaw.Message
-		}
-		for i := range flaw.Pictures {
-			flaw.Pictures[i].Screen = a.route.hideOnScreen(flaw.Pictures[i].Screen)
-		}
-		if check != Restore && check != SmallSize {
-			// A program that has ended shows nothing wrong. Those two checks judge its end themselves.
-			runs := call("get_status")
-			runs.Want = rawjson.Object{rawjson.NewMember("alive", true)}
-			flaw.Scenario = extended(flaw.Scenario, runs)
-		}
-		flaw.Scenario.Name, flaw.Scenario.Comment = string(check), flaw.Message+"\nFound by mcp-tui-test audit."
-		a.report.Flaws = append(a.report.Flaws, flaw)
+func (r *Report) add(flaw Flaw) {
+	if !slices.ContainsFunc(r.Flaws, flaw.hasSameCause) {
+		r.Flaws = append(r.Flaws, flaw)
 	}
-	a.found = nil
+}
+
+func (f Flaw) hasSameCause(other Flaw) bool {
+	return f.Check == other.Check && f.identity == other.identity
+}
+
+// present makes a flaw ready for the report, without the route's secrets.
+func (r Route) present(flaw Flaw, nameRoute bool) Flaw {
+	if flaw.Message = r.hideText(flaw.Message); nameRoute {
+		flaw.Message = r.file.Name + ": " + flaw.Message
+	}
+	for i := range flaw.Pictures {
+		flaw.Pictures[i].Screen = r.hideOnScreen(flaw.Pictures[i].Screen)
+	}
+	if !flaw.judgesEnd {
+		// A program that has ended shows nothing wrong.
+		flaw.Scenario = extended(flaw.Scenario, stillRuns())
+	}
+	flaw.Scenario.Name, flaw.Scenario.Comment = string(flaw.Check), flaw.Message+"\nFound by mcp-tui-test audit."
+	return flaw
+}
+
+func stillRuns() scenariofile.Step {
+	return trial.Step(calls.GetStatus{}, rawjson.NewMember("alive", true))
 }

@@ -1,4 +1,4 @@
-package explore
+package audit
 
 import (
 	"context"
@@ -10,12 +10,13 @@ import (
 	"unicode"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/trial"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // A program with more has one fault, and not that many.
@@ -32,26 +33,54 @@ func isThemed(color screen.Color) bool {
 
 func hex(c screen.RGB) string { return screen.RGBColor(c).String() }
 
-// programsFault says whether a style's poor contrast is not just that of this theme: it must be poor with xterm's
-// sixteen colours too. Between two of the sixteen, it is always the theme that decides.
+// programsFault says whether a style's poor contrast is not just that of this terminal: it must be poor with xterm's
+// sixteen colours too, and where bold text is drawn brighter. Between two of the sixteen, it is always the theme that decides.
 func (a *auditor) programsFault(snapshot *screen.Snapshot) func(screen.Style) bool {
 	xterm, _ := screen.New(screen.Builtin, 1, 1)
 	other, palette := *snapshot, *snapshot.Palette
 	copy(palette.Indexed[:16], xterm.Snapshot().Palette.Indexed[:16])
 	other.Palette = &palette
+	isPoor := func(style screen.Style) bool { return match.Contrast(match.Colors(&other, style)) < a.MinContrast }
 	return func(style screen.Style) bool {
-		return style.Attrs&(screen.Dim|screen.Hidden) == 0 && (style.FG != 0 || style.BG != 0) && (!isThemed(style.FG) || !isThemed(style.BG)) &&
-			match.Contrast(match.Colors(&other, style)) < a.MinContrast
+		isFaint := style.Attrs&(screen.Dim|screen.Hidden) != 0
+		isThemesChoice := style.FG == 0 && style.BG == 0 || isThemed(style.FG) && isThemed(style.BG)
+		return !isFaint && !isThemesChoice && isPoor(style) && isPoor(brightened(style))
 	}
 }
 
+// brightened is a style as the many terminals draw it that give bold text the bright one of the first eight colours.
+func brightened(style screen.Style) screen.Style {
+	if index, indexed := style.FG.Index(); indexed && index < 8 && style.Attrs&screen.Bold != 0 {
+		style.FG = screen.IndexedColor(index + 8)
+	}
+	return style
+}
+
+// isGreyedOut says whether text is meant to recede, as line numbers and disabled buttons are. It is grey, on a
+// background that the program chose and so saw it on, and other text on that background is strong.
+func (a *auditor) isGreyedOut(snapshot *screen.Snapshot, style screen.Style) bool {
+	// Below this, text does not recede but vanishes.
+	const leastContrast = 1.5
+	contrast := func(style screen.Style) float64 { return match.Contrast(match.Colors(snapshot, style)) }
+	isOwn := func(color screen.Color) bool { return color != 0 && !isThemed(color) }
+	if !isOwn(style.FG) || !isOwn(style.BG) || hasHue(snapshot, style.FG) || contrast(style) < leastContrast {
+		return false
+	}
+	strong := usesOfColor(snapshot, func(other screen.Style) bool { return other.BG == style.BG && contrast(other) >= a.MinContrast })
+	return slices.ContainsFunc(strong, func(use colorUse) bool { return isText(use.text) })
+}
+
 // absence is a step that holds if the locator finds nothing.
-func absence(locator ...rawjson.Member) scenariofile.Step {
-	return call("wait_for", rawjson.NewMember("find", rawjson.Object(locator).Raw()), rawjson.NewMember("count", 0), atOnce)
+func absence(locator calls.Locator) scenariofile.Step {
+	return trial.Step(calls.WaitFor{Find: &locator, Count: new(0), Timeout: trial.AtOnce()})
+}
+
+func colorsOf(style screen.Style) *calls.StyleFilter {
+	return &calls.StyleFilter{FG: new(style.FG.String()), BG: new(style.BG.String())}
 }
 
 func (a *auditor) checkContrast(ctx context.Context) error {
-	light, err := a.route.stops(ctx, a.route.variant(a.lastStop(), onTheme("light")))
+	light, err := a.route.stops(ctx, a.route.variant(a.lastStop(), calls.LaunchTUI{Theme: "light"}))
 	a.findPoorContrast("dark", a.tour)
 	a.findPoorContrast("light", light)
 	return err
@@ -63,22 +92,20 @@ func (a *auditor) findPoorContrast(theme string, stops []stop) {
 		for _, use := range usesOfColor(stop.screen, a.programsFault(stop.screen)) {
 			fg, bg := match.Colors(stop.screen, use.style)
 			ratio, identity := match.Contrast(fg, bg), hex(fg)+hex(bg)
-			if ratio >= a.MinContrast || !isText(use.text) || len(found) == maxContrastFlaws ||
+			if ratio >= a.MinContrast || !isText(use.text) || len(found) == maxContrastFlaws || a.isGreyedOut(stop.screen, use.style) ||
 				slices.ContainsFunc(slices.Concat(a.found, found), func(known Flaw) bool { return known.identity == identity }) {
 				continue
 			}
-			style := rawjson.Object{
-				rawjson.NewMember("fg", use.style.FG.String()), rawjson.NewMember("bg", use.style.BG.String()),
-				rawjson.NewMember("dim", false), rawjson.NewMember("hidden", false),
-			}
+			style := colorsOf(use.style)
+			style.Dim, style.Hidden = new(false), new(false)
 			found = append(found, Flaw{
 				identity: identity,
 				Message: fmt.Sprintf("On the %s theme, %s, %s has a contrast of %.2f:1, under %v:1: it is %s on %s (%s).",
 					theme, a.route.where(stop.step), use.place(), math.Floor(ratio*100)/100, a.MinContrast, hex(fg), hex(bg), match.DescribeStyle(use.style)),
 				Pictures: []render.Picture{{Caption: "On the " + theme + " theme", Screen: stop.screen}, {Caption: "Where", Screen: stop.screen, Marked: use.cells}},
 				// Single characters, since only a part of a word may be in the style.
-				Scenario: extended(a.route.variant(stop.step, onTheme(theme)),
-					absence(rawjson.NewMember("pattern", `[\pL\pN]`), rawjson.NewMember("style", style), rawjson.NewMember("contrast_below", a.MinContrast))),
+				Scenario: extended(a.route.variant(stop.step, calls.LaunchTUI{Theme: theme}),
+					absence(calls.Locator{Pattern: new(`[\pL\pN]`), Style: style, ContrastBelow: &a.MinContrast})),
 			})
 		}
 	}
@@ -142,8 +169,8 @@ func colorsIn(stops []stop) map[screen.Color]bool {
 }
 
 func (a *auditor) checkNoColor(ctx context.Context) error {
-	noColor := rawjson.NewMember("env", map[string]string{"NO_COLOR": "1"})
-	stops, err := a.route.stops(ctx, a.route.variant(a.lastStop(), onTheme("dark"), noColor))
+	noColor := calls.LaunchTUI{Theme: "dark", Env: map[string]string{"NO_COLOR": "1"}}
+	stops, err := a.route.stops(ctx, a.route.variant(a.lastStop(), noColor))
 	// Some programs answer NO_COLOR by drawing in greys.
 	heeds := !maps.Equal(colorsIn(stops), colorsIn(a.tour))
 	for _, stop := range stops {
@@ -167,14 +194,14 @@ func (a *auditor) checkNoColor(ctx context.Context) error {
 		}
 		var steps []scenariofile.Step
 		for _, use := range shown[:min(len(shown), maxContrastFlaws)] {
-			steps = append(steps, absence(rawjson.NewMember("style", map[string]string{"fg": use.style.FG.String(), "bg": use.style.BG.String()})))
+			steps = append(steps, absence(calls.Locator{Style: colorsOf(use.style)}))
 		}
 		example := shown[max(slices.IndexFunc(shown, func(use colorUse) bool { return isText(use.text) }), 0)]
 		a.found = append(a.found, Flaw{
 			Message: fmt.Sprintf("With NO_COLOR=1, %s, the screen has colour in %s, such as %s (%s).",
 				a.route.where(stop.step), plain.Count(len(shown), "style"), example.place(), match.DescribeStyle(example.style)),
 			Pictures: []render.Picture{{Caption: "With NO_COLOR=1", Screen: stop.screen}, {Caption: "Where", Screen: stop.screen, Marked: marked}},
-			Scenario: extended(a.route.variant(stop.step, onTheme("dark"), noColor), steps...),
+			Scenario: extended(a.route.variant(stop.step, noColor), steps...),
 		})
 		break
 	}

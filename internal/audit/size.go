@@ -1,4 +1,4 @@
-package explore
+package audit
 
 import (
 	"cmp"
@@ -10,17 +10,13 @@ import (
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/trial"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
-	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
-
-func resizing(width, height int) scenariofile.Step {
-	return action{kind: resizeTo, x: width, y: height}.step()
-}
 
 // aboutSize is in the message of a program that refuses a small terminal, which is no crash.
 var aboutSize = sync.OnceValue(func() *regexp.Regexp {
@@ -28,33 +24,37 @@ var aboutSize = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // breaks says whether the program has crashed or hung after a call, and did not just decline to go on.
-func (p *program) breaks(ctx context.Context, result tools.Result) bool {
-	if p.examine(ctx, result); p.fault.kind == badExit {
-		_, trace := findTrace(p.newText())
-		return trace != "" || !aboutSize().MatchString(p.newText())
+func breaks(ctx context.Context, p *trial.Program, last trial.Reaction) bool {
+	if p.Examine(ctx, last); p.Fault.Kind == trial.BadExit {
+		return p.PrintedTrace() || !aboutSize().MatchString(p.NewText()) && !givesUpCleanly(p)
 	}
-	return p.fault.kind != noFault && p.fault.kind != leftover
+	return p.Fault.Kind != trial.NoFault && p.Fault.Kind != trial.Leftover
+}
+
+// givesUpCleanly is true of a program that says why, and restores the terminal, at a size that nobody can work in.
+func givesUpCleanly(p *trial.Program) bool {
+	isUnusable := p.Screen().Width < 20 || p.Screen().Height < 5
+	return isUnusable && len(p.Unrestored()) == 0 && len(trial.Words(p.NewText())) > 0
 }
 
 func (a *auditor) checkSmallSizes(ctx context.Context) error {
-	note := func(p *program, file scenariofile.File, when string) {
-		finding := p.finding()
-		file.Steps = finding.appendCheck(file.Steps, nil)
+	note := func(p *trial.Program, file scenariofile.File, when string) {
+		file.Steps = p.Fault.AppendCheck(file.Steps, nil)
 		a.found = append(a.found, Flaw{
-			Message:  fmt.Sprintf("%s, the program %s.\n%s", when, finding.description, finding.evidence),
-			Scenario: file,
+			Message:  fmt.Sprintf("%s, the program %s.\n%s", when, p.Fault.Description, p.Evidence()),
+			Scenario: file, judgesEnd: true,
 		})
 	}
-	file := a.route.variant(a.lastStop())
-	err := a.route.probe(ctx, file, func(p *program, _ tools.Result) {
-		start := p.session.Screen()
-		for _, size := range [...][2]int{{40, 10}, {20, 5}, {10, 3}, {4, 2}, {start.Width, 1}, {1, start.Height}, {1, 1}, {start.Width, start.Height}} {
-			step := resizing(size[0], size[1])
-			file = extended(file, step)
-			if result, _ := p.call(ctx, step); !p.running() {
-				return
-			} else if p.breaks(ctx, result) {
+	file := a.route.upTo(a.lastStop())
+	err := a.route.probe(ctx, file, func(p *trial.Program, _ trial.Reaction) {
+		width, height := p.Screen().Width, p.Screen().Height
+		for _, size := range [...][2]int{{40, 10}, {20, 5}, {10, 3}, {4, 2}, {width, 1}, {1, height}, {1, 1}, {width, height}} {
+			resize := calls.Resize{Width: size[0], Height: size[1]}
+			file = extended(file, trial.Step(resize))
+			if breaks(ctx, p, p.Do(ctx, resize)) {
 				note(p, file, fmt.Sprintf("Resized to %dx%d %s", size[0], size[1], a.route.where(a.lastStop())))
+			}
+			if !p.Running() {
 				return
 			}
 		}
@@ -63,9 +63,9 @@ func (a *auditor) checkSmallSizes(ctx context.Context) error {
 		if err != nil || len(a.found) > 0 {
 			break
 		}
-		file := a.route.variant(a.tour[0].step, rawjson.NewMember("dimensions", size))
-		err = a.route.probe(ctx, file, func(p *program, result tools.Result) {
-			if p.breaks(ctx, result) {
+		file := a.route.variant(a.tour[0].step, calls.LaunchTUI{Dimensions: size})
+		err = a.route.probe(ctx, file, func(p *trial.Program, last trial.Reaction) {
+			if breaks(ctx, p, last) {
 				note(p, file, "Launched at "+size)
 			}
 		})
@@ -92,34 +92,36 @@ func grid(snapshot *screen.Snapshot, width, height int) [][]string {
 // checkResize cannot ask for the same picture as before, since a program may have scrolled or have live data. It looks
 // for what the program did not draw once it had its size back.
 func (a *auditor) checkResize(ctx context.Context) error {
-	file := a.route.variant(a.lastStop())
-	return a.route.probe(ctx, file, func(p *program, _ tools.Result) {
-		before := p.session.Screen()
+	file := a.route.upTo(a.lastStop())
+	return a.route.probe(ctx, file, func(p *trial.Program, _ trial.Reaction) {
+		before := p.Screen()
 		width, height := before.Width, before.Height
-		steps := []scenariofile.Step{resizing(max(width*5/8, 1), max(height*5/8, 1)), resizing(width, height)}
+		shrink, grow := calls.Resize{Width: max(width*5/8, 1), Height: max(height*5/8, 1)}, calls.Resize{Width: width, Height: height}
 		var screens []*screen.Snapshot
-		for _, step := range steps {
+		for _, resize := range [...]calls.Resize{shrink, grow} {
 			// Some programs look at their size only on a tick.
-			result, _ := p.call(ctx, step)
-			if stillOn, _ := p.session.Advance(ctx, time.Second); !before.Modes.AltScreen || !result.Held || !stillOn || p.session.HasEnded() {
+			resized := p.Do(ctx, resize).Taken
+			if stillOn, _ := p.Advance(ctx, time.Second); !before.Modes.AltScreen || !resized || !stillOn || p.HasEnded() {
 				return
 			}
-			screens = append(screens, p.session.Screen())
+			screens = append(screens, p.Screen())
 		}
 		redrawn, _ := screen.New(screen.Builtin, width, height)
-		output, _ := p.session.RawOutput(p.session.OutputSinceInput().Bytes)
+		output, _ := p.RawOutput(p.OutputSinceInput().Bytes)
 		redrawn.Feed(output)
 		damage, what := damageAfterResize(before, screens[0], screens[1], redrawn.Snapshot())
 		if len(damage) == 0 {
 			return
 		}
-		first, wait := damage[0], call("advance_clock", rawjson.NewMember("seconds", 1))
+		first, wait := damage[0], trial.Step(trial.Wait(time.Second))
+		isMended := calls.AssertAtPosition{
+			Text: cmp.Or(grid(before, width, height)[first.Row][first.Col], " "), Row: first.Row, Col: first.Col, Timeout: trial.AtOnce(),
+		}
 		a.found = append(a.found, Flaw{
 			Message: fmt.Sprintf("Shrunk to %dx%d and grown back %s, the screen %s: %s, the first at row %d, col %d.",
 				screens[0].Width, screens[0].Height, a.route.where(a.lastStop()), what, plain.Count(len(damage), "cell"), first.Row, first.Col),
 			Pictures: []render.Picture{{Caption: "Before", Screen: before}, {Caption: "After", Screen: screens[1]}, {Caption: "Where", Screen: screens[1], Marked: damage}},
-			Scenario: extended(file, steps[0], wait, steps[1], wait, call("assert_at_position",
-				rawjson.NewMember("text", cmp.Or(grid(before, width, height)[first.Row][first.Col], " ")), rawjson.NewMember("row", first.Row), rawjson.NewMember("col", first.Col), atOnce)),
+			Scenario: extended(file, trial.Step(shrink), wait, trial.Step(grow), wait, trial.LiteralStep(isMended)),
 		})
 	})
 }

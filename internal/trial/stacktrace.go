@@ -1,4 +1,4 @@
-package explore
+package trial
 
 import (
 	"context"
@@ -43,47 +43,50 @@ func findTrace(output string) (stackTrace, string) {
 	return stackTrace{}, ""
 }
 
-func (p *program) newText() string {
+// NewText is the end of what the program has written since the last input.
+func (p *Program) NewText() string {
 	const mostSearched = 64 << 10
-	text, _ := p.session.StreamText(min(p.session.OutputSinceInput().Text, mostSearched))
+	text, _ := p.StreamText(min(p.OutputSinceInput().Text, mostSearched))
 	return string(text)
 }
 
-// crashReport finds a stack trace that followed the last input, unless the program is only displaying it.
-func (p *program) crashReport(ctx context.Context) fault {
-	trace, text := findTrace(p.newText())
+// PrintedTrace says whether there is a stack trace in NewText.
+func (p *Program) PrintedTrace() bool {
+	_, trace := findTrace(p.NewText())
+	return trace != ""
+}
+
+// CrashReport finds a stack trace that followed the last input, unless the program is only displaying it.
+func (p *Program) CrashReport(ctx context.Context) Fault {
+	trace, text := findTrace(p.NewText())
 	if text == "" || slices.Contains(p.displayed, text) {
-		return fault{}
+		return Fault{}
 	}
 	if p.namesFileWith(text) || p.redraws(ctx, trace.marker) {
 		p.displayed = append(p.displayed, text)
-		return fault{}
+		return Fault{}
 	}
-	return fault{kind: traced, description: "printed " + trace.kind, marker: trace.marker}
+	return Fault{Kind: Traced, Description: "printed " + trace.kind, marker: trace.marker}
 }
 
 // namesFileWith says whether a file in the command holds a text, apart from blanks.
-func (p *program) namesFileWith(text string) bool {
+func (p *Program) namesFileWith(text string) bool {
 	const mostRead = 64 << 20
 	squeezed := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	words, _ := shell.Split(strings.NewReplacer("|", " ", ";", " ", "<", " ", ">", " ", "&", " ").Replace(p.session.Spec.Command))
+	words, _ := shell.Split(strings.NewReplacer("|", " ", ";", " ", "<", " ", ">", " ", "&", " ").Replace(p.Spec.Command))
 	return slices.ContainsFunc(words, func(word string) bool {
-		content, _ := files.ReadText(session.Resolve(p.session.Spec.Dir, word), mostRead)
+		content, _ := files.ReadText(session.Resolve(p.Spec.Dir, word), mostRead)
 		return strings.Contains(squeezed(content), squeezed(text))
 	})
 }
 
 // redraws says whether a text is part of a full-screen program's picture, which it draws again after a resize.
 // What a runtime has printed over that picture is not.
-func (p *program) redraws(ctx context.Context, marker string) bool {
-	before := p.session.Screen()
-	if _, exited := p.session.Exit(); exited || !before.Modes.AltScreen {
+func (p *Program) redraws(ctx context.Context, marker string) bool {
+	if _, exited := p.Exit(); exited || !p.Screen().Modes.AltScreen {
 		return false
 	}
 	drawn := false
-	for _, size := range [...]action{{kind: resizeTo, x: before.Width + 1, y: before.Height + 1}, {kind: resizeTo, x: before.Width, y: before.Height}} {
-		_, _ = p.call(ctx, size.step())
-		drawn = drawn || strings.Contains(p.newText(), strings.TrimSpace(marker))
-	}
+	p.jiggle(ctx, func() { drawn = drawn || strings.Contains(p.NewText(), strings.TrimSpace(marker)) })
 	return drawn
 }
