@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -24,6 +25,9 @@ type Image struct {
 	// Source is the part of the bitmap that is stretched over Target, which counts the screen's pixels.
 	Source, Target image.Rectangle
 }
+
+// IsBlank reports whether the screen has neither text nor a picture.
+func (s *Snapshot) IsBlank() bool { return len(s.Images) == 0 && strings.TrimSpace(s.Text()) == "" }
 
 // Protocol is how a picture was sent.
 type Protocol string
@@ -60,11 +64,11 @@ func newBitmap(pixels *image.NRGBA) *Bitmap {
 func (b *Bitmap) Size() int { return len(b.Pix) }
 
 // Box is the smallest rectangle of cells around the picture.
-func (i *Image) Box() image.Rectangle { return image.Rect(i.Col, i.Row, i.Col+i.Width, i.Row+i.Height) }
+func (i Image) Box() image.Rectangle { return image.Rect(i.Col, i.Row, i.Col+i.Width, i.Row+i.Height) }
 
 // Hash stands for what the picture shows in its box. It does not depend on where the box is, or on how the pixels were
 // sent. Snapshot files hold it, so the way that it is made must not change.
-func (i *Image) Hash() string {
+func (i Image) Hash() string {
 	hash := sha256.New()
 	add := func(r image.Rectangle) { fmt.Fprintln(hash, r.Min.X, r.Min.Y, r.Max.X, r.Max.Y) }
 	fmt.Fprintf(hash, "%x %d\n", i.Bitmap.sum(), i.Layer)
@@ -83,6 +87,27 @@ func (i Image) Equal(other Image) bool {
 		slices.Equal(i.Parts, other.Parts)
 	return sameLayout && (i.Bitmap == other.Bitmap ||
 		i.Bitmap.Rect == other.Bitmap.Rect && i.Bitmap.sum() == other.Bitmap.sum())
+}
+
+// MovedBy returns the picture so many columns to the right and rows down.
+func (i Image) MovedBy(cells image.Point) Image {
+	i.Row, i.Col, i.Parts = i.Row+cells.Y, i.Col+cells.X, slices.Clone(i.Parts)
+	i.Target = i.Target.Add(image.Pt(cells.X*CellWidth, cells.Y*CellHeight))
+	for n, part := range i.Parts {
+		i.Parts[n] = part.Add(cells)
+	}
+	return i
+}
+
+// Within returns the picture as a screen that is only that area would show it. It may have no parts.
+func (i Image) Within(area image.Rectangle) Image {
+	within := Image{Protocol: i.Protocol, Layer: i.Layer, Bitmap: i.Bitmap, Source: i.Source, Target: i.Target}
+	for _, part := range i.Parts {
+		if part.Overlaps(area) {
+			within.addPart(part.Intersect(area))
+		}
+	}
+	return within.MovedBy(image.Point{}.Sub(area.Min))
 }
 
 // addPart makes the picture show in some more cells, which come row by row.

@@ -180,26 +180,28 @@ func (t *terminal) prototype(ref imageRef) *placement {
 	return &placement{image: stored, z: imageCellZ, source: stored.Rect, target: stored.Rect, cells: cells}
 }
 
-// blankImageCells replaces the lines that have such cells. The cells keep only their background.
+// blankImageCells replaces the lines that have such cells.
 func (t *terminal) blankImageCells(lines []Line) {
-	if !t.images.inCells {
-		return
-	}
-	var links linkTable
-	blanker := packer{links: &links}
-	for i, line := range lines {
-		if !t.mayHoldImageCells(line) {
-			continue
+	for i := 0; t.images.inCells && i < len(lines); i++ {
+		if t.mayHoldImageCells(lines[i]) {
+			lines[i] = lines[i].WithoutImageCells()
 		}
-		r := newRow(int(line.width), line.id)
-		r.wrapped = line.wrapped
-		for cell := range line.Cells() {
-			if char, _ := utf8.DecodeRuneInString(cell.Text); char == Placeholder || char == sixelCell {
-				r.paint(cell.Col, cell.Col+cell.Width, &pen{bg: cell.Style.BG})
-			} else {
-				r.putCell(cell.Col, cell.Text, cell.Width, new(penOf(&cell.Style, links.intern(cell.Style.Link))))
-			}
-		}
-		lines[i] = blanker.line(r)
 	}
+}
+
+// WithoutImageCells returns the line with a blank for each Placeholder, which keeps only its background.
+func (l Line) WithoutImageCells() Line {
+	if l.width == 0 {
+		return l
+	}
+	r, blanker := newRow(int(l.width), l.id), packer{links: &linkTable{}}
+	r.wrapped = l.wrapped
+	for cell := range l.Cells() {
+		if char, _ := utf8.DecodeRuneInString(cell.Text); char == Placeholder || char == sixelCell {
+			r.paint(cell.Col, cell.Col+cell.Width, &pen{bg: cell.Style.BG})
+		} else {
+			r.putCell(cell.Col, cell.Text, cell.Width, new(penOf(&cell.Style, blanker.links.intern(cell.Style.Link))))
+		}
+	}
+	return blanker.line(r)
 }

@@ -22,7 +22,7 @@ type AuditEntry struct {
 
 // Audit writes a self-contained page of an audit's findings.
 func Audit(subject, summary string, entries []AuditEntry) []byte {
-	p := page{shapes: shapeSet{}}
+	p := page{defs: newDefinitions()}
 	p.begin("Audit of "+subject, reportStyle, "")
 	p.printf("<header>\n<h1>Audit of %s</h1>\n<p>%s</p>\n</header>\n<main>\n", subject, summary)
 	for _, entry := range entries {

@@ -39,12 +39,20 @@ func (c *canvas) paintRow(snap *screen.Snapshot, row int) image.Rectangle {
 	corner := func(col int) image.Point { return image.Pt(c.margin()+col*c.width, top) }
 	band := image.Rect(0, top, width, top+c.height)
 	c.fill(band, bg)
+	pictures := newImagePainter(snap)
+	paintImages := func(layer screen.Layer) {
+		if len(pictures.images) > 0 {
+			pictures.paintLayer(c.image.SubImage(band).(*image.RGBA), layer, c.metrics, image.Pt(c.margin(), c.margin()))
+		}
+	}
+	paintImages(screen.UnderBackgrounds)
 	c.cells, c.overlays = slices.AppendSeq(c.cells[:0], drawnCells(snap, row)), c.overlays[:0]
 	for i := range c.cells {
 		if cell := &c.cells[i]; cell.bg != bg {
 			c.fill(image.Rect(0, 0, cell.width*c.width, c.height).Add(corner(cell.col)), cell.bg)
 		}
 	}
+	paintImages(screen.UnderText)
 	for i := range c.cells {
 		cell := &c.cells[i]
 		if cell.text != " " {
@@ -55,6 +63,7 @@ func (c *canvas) paintRow(snap *screen.Snapshot, row int) image.Rectangle {
 	for _, o := range c.overlays {
 		c.stamp(c.glyphs.forShape(o.shape), corner(o.col), o.color)
 	}
+	paintImages(screen.OverText)
 	return band
 }
 

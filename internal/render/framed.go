@@ -9,10 +9,14 @@ import (
 
 // Framed gives the screen's text with its size, cursor and row numbers, and no final newline.
 func Framed(snapshot *screen.Snapshot) string {
+	snapshot, placeholders := withoutPlaceholders(snapshot)
 	var frame strings.Builder
 	fmt.Fprintf(&frame, "    ┌─ screen %dx%d, cursor at row %d, col %d\n", snapshot.Width, snapshot.Height, snapshot.Cursor.Row, snapshot.Cursor.Col)
 	for row, text := range strings.Split(snapshot.Text(), "\n") {
 		fmt.Fprintf(&frame, "%3d │%s\n", row, text)
+	}
+	for _, note := range append(imageNotes(viewImages(snapshot), nil, true), placeholderNotes(placeholders)...) {
+		frame.WriteString("    ├─ " + note + "\n")
 	}
 	frame.WriteString("    └─")
 	return frame.String()

@@ -88,7 +88,8 @@ func (a *animation) repaint(snap *screen.Snapshot) (changed image.Rectangle) {
 	}
 	hasCursor := func(s *screen.Snapshot, row int) bool { return s.Cursor.Visible && s.Cursor.Row == row }
 	for row, line := range snap.Rows {
-		if line != old.Rows[row] || old.Cursor != snap.Cursor && (hasCursor(old, row) || hasCursor(snap, row)) {
+		cursorChanged := old.Cursor != snap.Cursor && (hasCursor(old, row) || hasCursor(snap, row))
+		if line != old.Rows[row] || cursorChanged || imagesDifferIn(row, old, snap) {
 			changed = changed.Union(a.paintRow(snap, row))
 		}
 	}

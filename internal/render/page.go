@@ -16,8 +16,8 @@ var pageStyle string
 
 // page builds HTML without html/template, whose tables every start of the binary would pay for.
 type page struct {
-	html   []byte
-	shapes shapeSet
+	html []byte
+	defs *definitions
 }
 
 func (p *page) markup(html string) { p.html = append(p.html, html...) }
@@ -45,7 +45,7 @@ func (p *page) begin(title, style, policy string) {
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; %s">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; %s">
 <title>%s</title>
 `, policy, title)
 	p.markup("<style>\n" + pageStyle + style + "</style>\n</head>\n<body>\n")
@@ -53,14 +53,14 @@ func (p *page) begin(title, style, policy string) {
 
 func (p *page) end(script string) {
 	p.markup(`<svg id="shapes" aria-hidden="true">`)
-	p.html = p.shapes.appendDefinitions(p.html)
+	p.html = p.defs.appendTo(p.html)
 	p.markup("</svg>\n<script>" + script + "</script>\n</body>\n</html>\n")
 }
 
 // writeScreen draws a screen. If some cells are marked, the others fade.
 func (p *page) writeScreen(caption string, snap *screen.Snapshot, marked []record.Cells) {
 	p.printf("<figure><figcaption>%s</figcaption>", caption)
-	p.html = appendSVGContent(p.html, snap, p.shapes)
+	p.html = appendSVGContent(p.html, snap, p.defs)
 	if len(marked) > 0 {
 		m := cellOfWidth(fullCellWidth)
 		var outline []byte

@@ -78,7 +78,7 @@ func Report(tests []ReportedTest, started time.Time, elapsed time.Duration) []by
 	for i := range tests {
 		counts[tests[i].verdict()]++
 	}
-	p := page{shapes: shapeSet{}}
+	p := page{defs: newDefinitions()}
 	// A trace in a frame is under this page's policy as well as its own.
 	p.begin(fmt.Sprintf("%d failed, %d passed", counts[0], counts[2]), reportStyle, "script-src "+scriptSource(reportScript)+" "+scriptSource(traceScript))
 	p.markup("<header>\n<h1>Terminal tests</h1>\n<p>")

@@ -17,23 +17,31 @@ const svgFonts = `'DejaVu Sans Mono',Menlo,'Liberation Mono',Consolas,monospace`
 
 // SVG draws the screen with its text as text, in the viewer's fonts.
 func SVG(snap *screen.Snapshot) []byte {
-	shapes := shapeSet{}
-	out := appendSVGContent(nil, snap, shapes)
-	return append(shapes.appendDefinitions(out), "</svg>\n"...)
+	defs := newDefinitions()
+	out := appendSVGContent(nil, snap, defs)
+	return append(defs.appendTo(out), "</svg>\n"...)
 }
 
-// shapeSet is the shapes that some screens refer to.
-type shapeSet map[rune]struct{}
+// definitions is the shapes and pictures that some screens refer to.
+type definitions struct {
+	shapes      map[rune]bool
+	imageHashes map[string]bool
+	images      []byte // an element for each
+}
 
-func (set shapeSet) appendUse(dst []byte, o overlay, m metrics) []byte {
-	set[o.shape] = struct{}{}
+func newDefinitions() *definitions {
+	return &definitions{shapes: map[rune]bool{}, imageHashes: map[string]bool{}}
+}
+
+func (d *definitions) appendUse(dst []byte, o overlay, m metrics) []byte {
+	d.shapes[o.shape] = true
 	return fmt.Appendf(dst, `<use href="#s%x" x="%d" fill="%s"/>`, o.shape, o.col*m.width, screen.RGBColor(o.color))
 }
 
-func (set shapeSet) appendDefinitions(dst []byte) []byte {
+func (d *definitions) appendTo(dst []byte) []byte {
 	round := func(v float32) float64 { return math.Round(float64(v)*100) / 100 }
 	dst = append(dst, "<defs>"...)
-	for _, char := range slices.Sorted(maps.Keys(set)) {
+	for _, char := range slices.Sorted(maps.Keys(d.shapes)) {
 		s := newShape(char, cellOfWidth(fullCellWidth))
 		dst = fmt.Appendf(dst, `<path id="s%x" fill-opacity="%g"`, char, s.opacity)
 		if !s.curved {
@@ -49,37 +57,57 @@ func (set shapeSet) appendDefinitions(dst []byte) []byte {
 		}
 		dst = append(dst, `"/>`...)
 	}
-	return append(dst, "</defs>"...)
+	return append(append(dst, d.images...), "</defs>"...)
 }
 
-// appendSVGContent appends an svg element without its end tag, and adds the shapes that it refers to.
-func appendSVGContent(dst []byte, snap *screen.Snapshot, shapes shapeSet) []byte {
+// appendSVGContent appends an svg element without its end tag, and adds what it refers to.
+func appendSVGContent(dst []byte, snap *screen.Snapshot, defs *definitions) []byte {
 	m := cellOfWidth(fullCellWidth)
 	width, height := m.pictureSize(snap.Width, snap.Height)
 	_, bg := defaultColors(snap)
 	dst = fmt.Appendf(dst, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
 		`font-family="%s" font-size="%.1f" style="font-variant-ligatures:none">`+"\n"+
 		`<rect width="%[1]d" height="%[2]d" fill="%[5]s"/>`+"\n", width, height, svgFonts, m.fontSize(), screen.RGBColor(bg))
+	backgrounds := func(dst []byte, cells []drawnCell) []byte { return appendSVGBackgrounds(dst, cells, bg, m) }
+	ink := func(dst []byte, cells []drawnCell) []byte { return appendSVGInk(dst, cells, defs, m) }
+	if len(snap.Images) == 0 {
+		return appendSVGRows(dst, snap, m, backgrounds, ink)
+	}
+	pictures := newImagePainter(snap)
+	dst = appendSVGRows(pictures.appendSVGLayer(dst, screen.UnderBackgrounds, defs), snap, m, backgrounds)
+	dst = appendSVGRows(pictures.appendSVGLayer(dst, screen.UnderText, defs), snap, m, ink)
+	return pictures.appendSVGLayer(dst, screen.OverText, defs)
+}
+
+// appendSVGRows appends a group for each row that shows anything, with what the parts append for its cells.
+func appendSVGRows(dst []byte, snap *screen.Snapshot, m metrics, parts ...func([]byte, []drawnCell) []byte) []byte {
 	var cells []drawnCell
 	for row := range snap.Rows {
 		if cells = slices.AppendSeq(cells[:0], drawnCells(snap, row)); len(cells) == 0 {
 			continue
 		}
 		dst = fmt.Appendf(dst, `<g transform="translate(%d %d)">`, m.margin(), m.margin()+row*m.height)
-		dst = appendSVGBackgrounds(dst, cells, bg, m)
-		var overlays []overlay
-		for i := range cells {
-			if char, ok := shapeOf(cells[i].text); ok {
-				overlays = append(overlays, overlay{char, cells[i].col, cells[i].fg})
-			}
-			overlays = cells[i].appendOverlays(overlays)
+		for _, appendPart := range parts {
+			dst = appendPart(dst, cells)
 		}
-		for _, o := range overlays {
-			dst = shapes.appendUse(dst, o, m)
-		}
-		dst = append(appendSVGText(dst, cells, m), "</g>\n"...)
+		dst = append(dst, "</g>\n"...)
 	}
 	return dst
+}
+
+// appendSVGInk appends a row's shapes and text.
+func appendSVGInk(dst []byte, cells []drawnCell, defs *definitions, m metrics) []byte {
+	var overlays []overlay
+	for i := range cells {
+		if char, ok := shapeOf(cells[i].text); ok {
+			overlays = append(overlays, overlay{char, cells[i].col, cells[i].fg})
+		}
+		overlays = cells[i].appendOverlays(overlays)
+	}
+	for _, o := range overlays {
+		dst = defs.appendUse(dst, o, m)
+	}
+	return appendSVGText(dst, cells, m)
 }
 
 // cutRun splits off the cells at the start that are alike.

@@ -40,11 +40,11 @@ func Trace(title string, recs ...*record.Recording) (html []byte, truncated bool
 	if len(recs) == 0 {
 		return nil, false, errors.New("no session was started, so there is nothing to trace")
 	}
-	steps, shapes := mergeCalls(recs), shapeSet{}
-	truncated = !drawScreens(steps, shapes, maxTraceScreenBytes) ||
+	steps, defs := mergeCalls(recs), newDefinitions()
+	truncated = !drawScreens(steps, defs, maxTraceScreenBytes) ||
 		slices.ContainsFunc(recs, func(rec *record.Recording) bool { return rec.DetailsDropped })
 
-	p := page{shapes: shapes}
+	p := page{defs: defs}
 	p.begin(title, traceStyle, "script-src "+scriptSource(traceScript))
 	p.writeHeader(title, recs, steps)
 	sessions := len(slices.DeleteFunc(slices.Clone(recs), func(rec *record.Recording) bool { return rec.SessionID == "" }))
@@ -77,7 +77,7 @@ func mergeCalls(recs []*record.Recording) []step {
 }
 
 // drawScreens draws each distinct screen once: first those of failed steps, and among equals the newest first.
-func drawScreens(steps []step, shapes shapeSet, budget int) (all bool) {
+func drawScreens(steps []step, defs *definitions, budget int) (all bool) {
 	all = true
 	drawnBy := map[*screen.Snapshot]int{}
 	for _, failed := range [...]bool{true, false} {
@@ -86,8 +86,8 @@ func drawScreens(steps []step, shapes shapeSet, budget int) (all bool) {
 			if s.Failed != failed || s.Screen == nil {
 				continue
 			}
-			if s.sameAs = drawnBy[s.Screen]; s.sameAs == 0 && budget > 0 {
-				s.svg = append(appendSVGContent(nil, s.Screen, shapes), "</svg>"...)
+			if s.sameAs = drawnBy[s.Screen]; s.sameAs == 0 && budget > len(defs.images) {
+				s.svg = append(appendSVGContent(nil, s.Screen, defs), "</svg>"...)
 				drawnBy[s.Screen] = i + 1
 				budget -= len(s.svg)
 			} else if s.sameAs == 0 {

@@ -91,7 +91,7 @@ func TestTraceSaysWhatIsMissing(t *testing.T) {
 
 func TestTraceOutOfRoomKeepsTheLastFailure(t *testing.T) {
 	steps := mergeCalls(twoSessions(t))
-	if drawScreens(steps, shapeSet{}, 1) {
+	if drawScreens(steps, newDefinitions(), 1) {
 		t.Error("it claims to have drawn all")
 	}
 	for i, s := range steps {

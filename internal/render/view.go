@@ -12,8 +12,11 @@ import (
 
 // Viewed is a screen as a reader knows it from the views so far. It is immutable.
 type Viewed struct {
-	width int
-	rows  []viewRow
+	width  int
+	rows   []viewRow
+	images []viewedImage
+	// placeholders has the rows in which some were left blank.
+	placeholders []int
 }
 
 // ViewOptions says what a view is to hold.
@@ -30,13 +33,15 @@ type ViewOptions struct {
 
 // View gives a screen as text for a model: numbered rows, with highlights between guillemets, and notes on styles.
 func View(snapshot *screen.Snapshot, options ViewOptions) (string, *Viewed) {
-	now := &Viewed{width: snapshot.Width, rows: make([]viewRow, snapshot.Height)}
+	effect := effectOfInput(options.BeforeInput, snapshot)
+	now := &Viewed{width: snapshot.Width, rows: make([]viewRow, snapshot.Height), images: viewImages(snapshot)}
+	snapshot, now.placeholders = withoutPlaceholders(snapshot)
 	stretches := 0
 	for y, highlights := range match.Highlights(snapshot) {
 		now.rows[y] = readRow(snapshot.Rows[y], y, highlights, stretches)
 		stretches = len(now.rows[y].stretches)
 	}
-	chosen, effect := now.choose(options.Since), effectOfInput(options.BeforeInput, snapshot)
+	chosen := now.choose(options.Since)
 	runs, leftOut := now.fit(chosen.rows, options, snapshot.Cursor, effect.changed)
 
 	var text strings.Builder
@@ -50,7 +55,10 @@ func View(snapshot *screen.Snapshot, options ViewOptions) (string, *Viewed) {
 			ownMarks = run.appendRows(ownMarks)
 		}
 	}
-	notes := chosen.notes
+	notes := append(chosen.notes, imageNotes(now.images, options.Since, chosen.whole)...)
+	if chosen.whole || !slices.Equal(now.placeholders, options.Since.placeholders) {
+		notes = append(notes, placeholderNotes(now.placeholders)...)
+	}
 	if ownMarks != nil {
 		notes = append(notes, "The program's own text has guillemets in "+DescribeRows(ownMarks)+".")
 	}
@@ -133,9 +141,10 @@ func (v *Viewed) changedSince(since *Viewed) (changed []int) {
 	return changed
 }
 
-// LookAlike says whether two screens have the same text and styles.
+// LookAlike says whether two screens have the same text, styles and pictures.
 func LookAlike(one, other *screen.Snapshot) bool {
-	return slices.EqualFunc(one.Rows, other.Rows, linesLookAlike)
+	return slices.EqualFunc(one.Rows, other.Rows, linesLookAlike) &&
+		slices.EqualFunc(one.Images, other.Images, screen.Image.Equal)
 }
 
 func linesLookAlike(one, other screen.Line) bool {

@@ -78,7 +78,8 @@ func effectOfInput(before, now *screen.Snapshot) inputEffect {
 	for y, line := range now.Rows {
 		from := y + effect.scrolledOff
 		movedUp := from > y && from < len(before.Rows) && linesLookAlike(line, before.Rows[from])
-		if !movedUp && !linesLookAlike(line, before.Rows[y]) {
+		otherPicture := effect.scrolledOff == 0 && imagesDifferIn(y, before, now)
+		if otherPicture || !movedUp && !linesLookAlike(line, before.Rows[y]) {
 			effect.changed = append(effect.changed, y)
 		}
 	}

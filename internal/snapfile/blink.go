@@ -3,7 +3,7 @@ package snapfile
 // IsBlinkOf says whether two pictures could be the two phases of a cursor that the program draws itself: they differ in
 // one character's style, or in one character that is a blank in the other.
 func (p *Picture) IsBlinkOf(other *Picture) bool {
-	rows := differingRows(other, p)
+	rows := rowsWithAnyDifference(other, p)
 	if p.area != other.area || len(rows) != 1 {
 		return false
 	}

@@ -2,6 +2,7 @@ package snapfile
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -24,6 +25,7 @@ func compare(want, got *Picture, masks []*match.Pattern) string {
 		want.mask(masks)
 		want.hide(got.hidden)
 	}
+	want.hideImages(got.hidden)
 	var diff strings.Builder
 	if want.width != got.width || want.height != got.height {
 		fmt.Fprintf(&diff, "size\n- %dx%d\n+ %dx%d\n", want.width, want.height, got.width, got.height)
@@ -39,7 +41,7 @@ func compare(want, got *Picture, masks []*match.Pattern) string {
 		}
 		writeRowDiff(&diff, y, want.row(y), got.row(y), want.styled && got.styled)
 	}
-	if diff.Len() == 0 {
+	if writeImageDiff(&diff, want, got); diff.Len() == 0 {
 		return ""
 	}
 	legend := "- snapshot, + screen"
@@ -54,7 +56,7 @@ func compare(want, got *Picture, masks []*match.Pattern) string {
 func (p *Picture) RowsChangedSince(earlier *Picture) []int {
 	var rows []int
 	if p.area == earlier.area {
-		rows = differingRows(earlier, p)
+		rows = rowsWithAnyDifference(earlier, p)
 	} else {
 		for y := range p.height {
 			rows = append(rows, y)
@@ -88,6 +90,13 @@ func differingRows(want, got *Picture) []int {
 		}
 	}
 	return rows
+}
+
+// rowsWithAnyDifference adds the rows of the pictures that differ.
+func rowsWithAnyDifference(want, got *Picture) []int {
+	rows := slices.AppendSeq(differingRows(want, got), maps.Keys(cellsOfDifferingImages(want, got)))
+	slices.Sort(rows)
+	return slices.Compact(rows)
 }
 
 // looksAlike compares the styles of rows with the same text. A cell that is masked in either has no say, because masked

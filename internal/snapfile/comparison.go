@@ -1,6 +1,9 @@
 package snapfile
 
 import (
+	"image"
+	"slices"
+
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
@@ -13,12 +16,14 @@ func (o Outcome) Comparison(palette *screen.Palette) *record.Comparison {
 		return nil
 	}
 	styled, width := o.want.styled && o.got.styled, max(o.want.width, o.got.width)
-	c := &record.Comparison{Expected: o.want.draw(styled, palette), Actual: o.got.draw(styled, palette)}
-	for _, y := range differingRows(o.want, o.got) {
+	c := &record.Comparison{Expected: o.want.draw(o.got, styled, palette), Actual: o.got.draw(o.got, styled, palette)}
+	imageCells := cellsOfDifferingImages(o.want, o.got)
+	for _, y := range rowsWithAnyDifference(o.want, o.got) {
 		want, got := o.want.row(y).columns(width, styled), o.got.row(y).columns(width, styled)
 		for x := range width {
 			a, b := want[x], got[x]
-			if a.text == b.text && (a.look == b.look || a.masked || b.masked) {
+			inImage := imageCells[y] != nil && imageCells[y][x]
+			if !inImage && a.text == b.text && (a.look == b.look || a.masked || b.masked) {
 				continue
 			}
 			if last := len(c.Differing) - 1; last >= 0 && c.Differing[last].Row == y && c.Differing[last].Col+c.Differing[last].Width == x {
@@ -58,17 +63,28 @@ func (r row) columns(width int, styled bool) []column {
 	return columns
 }
 
-func (p *Picture) draw(styled bool, palette *screen.Palette) *screen.Snapshot {
+// draw takes the pixels of pictures from the live screen. One that is known only by its hash becomes a shaded box.
+func (p *Picture) draw(live *Picture, styled bool, palette *screen.Palette) *screen.Snapshot {
+	var images []screen.Image
+	var unknown []image.Rectangle
+	if styled {
+		images, unknown = p.drawnImages(live)
+	}
 	rows := make([][]screen.Cell, p.height)
 	for y, r := range p.rows {
 		for x, c := range r.columns(p.width, styled) {
 			if c.masked {
 				c.text, c.style = "░", screen.Style{Attrs: screen.Dim}
 			}
+			if c.text == " " && slices.ContainsFunc(unknown, image.Pt(x, y).In) {
+				c.text = "▒"
+			}
 			if !c.secondHalf && (c.text != " " || c.style != screen.Style{}) {
 				rows[y] = append(rows[y], screen.Cell{Col: x, Text: c.text, Style: c.style})
 			}
 		}
 	}
-	return render.Compose(p.width, rows, palette)
+	drawn := render.Compose(p.width, rows, palette)
+	drawn.Images = images
+	return drawn
 }

@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	magic   = "mcp-tui-test snapshot"
-	version = 1
+	magic = "mcp-tui-test snapshot"
+	// A file has the lowest version that can hold it, so that earlier releases read as many as they can.
+	firstVersion, versionWithImages = 1, 2
+	newestVersion                   = versionWithImages
 
 	// A style's line ends in a comment with about this many cells of its text.
 	commentCells = 40
@@ -33,6 +35,10 @@ func colorFields(style *screen.Style) [3]colorField {
 
 // format gives the file. It stops early once that is too large, as a long link on many spans can make it.
 func (p *Picture) format() []byte {
+	version := firstVersion
+	if len(p.images) > 0 {
+		version = versionWithImages
+	}
 	out := fmt.Appendf(nil, "%s %d\nsize %dx%d\n\nscreen\n", magic, version, p.width, p.height)
 	shown := len(p.rows)
 	for shown > 0 && p.rows[shown-1].wholeText() == "" {
@@ -55,7 +61,7 @@ func (p *Picture) format() []byte {
 			}
 		}
 	}
-	return append(out, "\nend\n"...)
+	return append(p.appendImages(out), "\nend\n"...)
 }
 
 func (r row) describe(s span) string {

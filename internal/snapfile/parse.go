@@ -57,10 +57,10 @@ func parse(text string) (*Picture, error) {
 	number, ok := strings.CutPrefix(lines.line, magic+" ")
 	written, err := strconv.Atoi(number)
 	if !ok || err != nil || written < 1 {
-		return nil, fmt.Errorf("is not a snapshot: it does not start with \"%s %d\"; choose another path, or delete the file and run with update", magic, version)
+		return nil, fmt.Errorf("is not a snapshot: it does not start with \"%s %d\"; choose another path, or delete the file and run with update", magic, firstVersion)
 	}
-	if written > version {
-		return nil, fmt.Errorf("is a snapshot of format version %d, and this release reads up to %d; upgrade mcp-tui-test", written, version)
+	if written > newestVersion {
+		return nil, fmt.Errorf("is a snapshot of format version %d, and this release reads up to %d; upgrade mcp-tui-test", written, newestVersion)
 	}
 	lines.advance()
 	p, err := parseBody(lines)
@@ -97,6 +97,12 @@ func parseBody(lines *lineReader) (*Picture, error) {
 	p.styled = lines.take("styles")
 	for p.styled && strings.HasPrefix(lines.line, "row ") {
 		if err := p.parseSpan(lines.line); err != nil {
+			return nil, err
+		}
+		lines.advance()
+	}
+	for hasImages := p.styled && lines.take("pictures"); hasImages && strings.HasPrefix(lines.line, "rows "); {
+		if err := p.parseImage(lines.line); err != nil {
 			return nil, err
 		}
 		lines.advance()

@@ -15,7 +15,8 @@ import (
 type Picture struct {
 	width, height int
 	styled        bool
-	rows          []row // height of them
+	rows          []row         // height of them
+	images        []placedImage // only if styled
 	// These are known only of a live screen. hidden counts from the corner of area.
 	area   match.Rect
 	hidden []match.Rect
@@ -70,6 +71,7 @@ func Capture(snap *screen.Snapshot, scope match.Scope, styled bool) (*Picture, e
 	p.mask(scope.Masks)
 	p.hide(p.hidden)
 	if styled {
+		p.captureImages(snap)
 		for y, line := range lines {
 			p.rows[y].findSpans(match.CellsFrom(line, area.Left, area.Right))
 		}

@@ -79,7 +79,7 @@ func Check(path string, snap *screen.Snapshot, options Options) (Outcome, error)
 }
 
 func (p *Picture) isBlank() bool {
-	return !slices.ContainsFunc(p.rows, func(r row) bool { return r.wholeText() != "" })
+	return len(p.images) == 0 && !slices.ContainsFunc(p.rows, func(r row) bool { return r.wholeText() != "" })
 }
 
 func write(path string, data []byte) error {
