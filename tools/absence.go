@@ -87,7 +87,7 @@ func (a absence) awaitAnswer(c *call, left time.Duration, deadline time.Time, ti
 // isProof says whether it means anything that something is absent from a screen.
 func (a absence) isProof(c *call, snapshot *screen.Snapshot) bool {
 	// Whoever has waited for the exit knows why the screen may be blank.
-	if a.acceptsBlank || strings.TrimSpace(snapshot.Text()) != "" || c.session.EndAwaited() {
+	if a.acceptsBlank || !snapshot.IsBlank() || c.session.EndAwaited() {
 		return true
 	}
 	if !a.readsHistory {
