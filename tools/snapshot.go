@@ -26,9 +26,13 @@ type assertSnapshotIn struct {
 	Styles bool   `json:"styles" doc:"Compare colours and attributes too."`
 	scoping
 	retrying
+
+	// name is the path as it was given.
+	name string
 }
 
 func (in *assertSnapshotIn) check() error {
+	in.name = in.Path
 	return cmp.Or(in.compileScope(match.Options{}), checkPath(in.Path))
 }
 
@@ -76,9 +80,9 @@ func (in *assertSnapshotIn) run(c *call, v *verdict) (outcome snapfile.Outcome, 
 	}
 	outcome, err = in.compare(c)
 	if diff := strings.TrimRight(outcome.Diff, "\n"); forRun {
-		v.miss = clash(in.Path, describeStep(settings.Name, earlier), diff).Error()
+		v.miss = clash(in.name, describeStep(settings.Name, earlier), diff).Error()
 	} else {
-		v.miss = fmt.Sprintf("the screen does not match the snapshot %s; %s accepts it\n%s", in.Path, settings.UpdateWith, diff)
+		v.miss = fmt.Sprintf("the screen does not match the snapshot %s; %s accepts it\n%s", in.name, settings.UpdateWith, diff)
 	}
 	return outcome, err
 }
@@ -148,7 +152,7 @@ func (in *assertSnapshotIn) updateInTest(c *call, forRun bool) (snapfile.Outcome
 	}
 	outcome, err := in.checkFile(snapfile.Options{Scope: in.scope, Update: true, Draft: held.draft}, screens...)
 	if err == nil {
-		held.updates = append(held.updates, update{path: in.Path, source: c.step.Source, shared: forRun, compare: func() (snapfile.Outcome, error) {
+		held.updates = append(held.updates, update{path: in.Path, name: in.name, source: c.step.Source, shared: forRun, compare: func() (snapfile.Outcome, error) {
 			return in.checkFile(snapfile.Options{Scope: in.scope}, screens...)
 		}})
 	}

@@ -181,15 +181,18 @@ func (t *Test) Judge(ctx context.Context, s *session.Session) error {
 	return problemOf(s)
 }
 
-// End closes a program's session if that is open, and gives its problem.
-func (t *Test) End(ctx context.Context, s *session.Session) error {
-	if s.IsRemoved() {
-		return problemOf(s)
+// CloseAll closes the open sessions, the newest first. Their programs are all dismissed at once, so that none is blamed
+// for failing when another has gone. The error is for processes that could not be ended.
+func (t *Test) CloseAll(ctx context.Context) (err error) {
+	open := slices.DeleteFunc(t.Programs(), (*session.Session).IsRemoved)
+	for _, s := range open {
+		s.Dismiss(ctx, 0)
 	}
-	s.AwaitVerdict(ctx)
-	s.Dismiss(ctx, closeGrace)
-	leftovers := t.Sessions.Close(s)
-	return errors.Join(problemOf(s), leftovers)
+	for _, s := range slices.Backward(open) {
+		s.Dismiss(ctx, closeGrace)
+		err = errors.Join(err, t.Sessions.Close(s))
+	}
+	return err
 }
 
 func problemOf(s *session.Session) error {

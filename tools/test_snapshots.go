@@ -23,7 +23,8 @@ type heldSnapshots struct {
 
 // update is a step that has found a file right, or has drafted it.
 type update struct {
-	path, source string
+	// name is the path as the step gave it.
+	path, name, source string
 	// shared says that the run asked for it, so that other tests' screens must agree. A step can also ask by itself.
 	shared bool
 	// compare compares the step's screen with the file as it is now.
@@ -47,14 +48,14 @@ func (h *heldSnapshots) updater(path string) (source string, found bool) {
 	return h.updates[i].source, true
 }
 
-// ClashError is a step whose screen is not the one that another has written to the same file.
-type ClashError struct {
+// SnapshotError is why the snapshot of a step could not be written.
+type SnapshotError struct {
 	// Source is the step's.
 	Source string
 	error
 }
 
-func (e *ClashError) Unwrap() error { return e.error }
+func (e *SnapshotError) Unwrap() error { return e.error }
 
 func clash(path, owner, diff string) error {
 	return fault.Assertion.Errorf("this update took %s from another screen, in %s; give each screen a path of its own, or mask what varies\n%s",
@@ -62,7 +63,7 @@ func clash(path, owner, diff string) error {
 }
 
 // Pass writes the snapshots of a test that has passed, and gives their paths. It writes none if one of them would
-// replace what another test of the run has written; the error is then a *ClashError.
+// replace what another test of the run has written.
 func (t *Test) Pass() (written []string, err error) {
 	settings, draft, updates := t.takeSnapshots()
 	if len(updates) == 0 {
@@ -72,7 +73,7 @@ func (t *Test) Pass() (written []string, err error) {
 		for _, u := range updates {
 			if owner := ownerOf(earlier, u.path, settings.ID); u.shared && owner != "" {
 				if outcome, err := u.compare(); err != nil || !outcome.Passed {
-					return nil, cmp.Or[error](err, &ClashError{u.source, clash(u.path, owner, outcome.Diff)})
+					return nil, &SnapshotError{u.source, cmp.Or(err, clash(u.name, owner, outcome.Diff))}
 				}
 				delete(draft, u.path)
 			}
@@ -80,7 +81,7 @@ func (t *Test) Pass() (written []string, err error) {
 		for _, u := range updates {
 			entry := snapfile.Entry{Path: snapfile.Identity(u.path)}
 			if entry.Written, err = draft.Save(u.path); err != nil {
-				return added, fault.IOError.Errorf("%w", err)
+				return added, &SnapshotError{u.source, fault.IOError.Errorf("%w", err)}
 			}
 			if entry.Written {
 				written = append(written, u.path)

@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
 const maxRepeat = 1_000_000
@@ -55,7 +56,7 @@ func testCommand() *cobra.Command {
 	set.StringVar(&f.html, "html", "", "write a report with every test's trace to this `file`")
 	f.addFlag(set)
 	set.BoolVar(&f.json, "json", false, "print one JSON report instead of lines")
-	set.StringVar(&f.TraceFolder, "traces", "tui-traces", "the `folder` for failures' HTML traces; empty for none")
+	set.StringVar(&f.TraceFolder, "traces", tools.DefaultTraces, "the `folder` for failures' HTML traces; empty for none")
 	return command
 }
 
@@ -90,9 +91,11 @@ func (f *testFlags) execute(command *cobra.Command, paths []string) error {
 	f.Progress, f.KeepTraces = console.progress, f.html != ""
 	tallies, runErr := f.Run(ctx, cases)
 	elapsed := time.Since(started)
-	console.finish(tallies, elapsed)
+	unused, unusedErr := f.UnusedSnapshots(tallies, f.wholeFolders(paths, tallies))
+	runErr = cmp.Or(runErr, unusedErr)
+	console.finish(tallies, unused, elapsed)
 	if err = console.out.err; f.json {
-		err = scenario.WriteJSON(command.OutOrStdout(), tallies, elapsed)
+		err = scenario.WriteJSON(command.OutOrStdout(), tallies, unused, elapsed)
 	}
 	resume()
 	annotations.Results(tallies)
@@ -113,6 +116,15 @@ func (f *testFlags) execute(command *cobra.Command, paths []string) error {
 		return exitTrouble
 	}
 	return err
+}
+
+// wholeFolders gives the folders of which every scenario has run to its end.
+func (f *testFlags) wholeFolders(paths []string, tallies []*scenario.Tally) []string {
+	filtered := f.run != "" || len(f.tags)+len(f.skipTags) > 0 || f.shard != "1/1"
+	if filtered || scenario.CountVerdicts(tallies)[scenario.Passed] < len(tallies) {
+		return nil
+	}
+	return paths
 }
 
 // choose reads and checks everything before anything is launched.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/snapfile"
 )
 
 // console reports to a person: a line for each case and, on a terminal, a last line of progress.
@@ -63,14 +64,14 @@ func (c *console) describe(t *scenario.Tally, status string) {
 	c.out.PrintLabelled(label, colour, text, status)
 }
 
-func (c *console) finish(tallies []*scenario.Tally, elapsed time.Duration) {
+func (c *console) finish(tallies []*scenario.Tally, unused []string, elapsed time.Duration) {
 	for _, t := range tallies {
 		if t.Failures > 0 && t.Runs < t.Planned {
 			c.describe(t, "")
 		}
 	}
 	counts := scenario.CountVerdicts(tallies)
-	text := fmt.Sprintf("%d passed, %d failed", counts[scenario.Passed], counts[scenario.Failed])
+	text := snapfile.Summary{Unused: unused}.String() + fmt.Sprintf("%d passed, %d failed", counts[scenario.Passed], counts[scenario.Failed])
 	if counts[scenario.Skipped] > 0 {
 		text += fmt.Sprintf(", %d not finished", counts[scenario.Skipped])
 	}

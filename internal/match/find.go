@@ -52,16 +52,12 @@ func (p *Pattern) Find(text []byte, from int, accept func(start, end int) bool) 
 	return indexes
 }
 
-// Cover gives every match, for a mask. Those in the text as it was written count too, as they did for the snapshots of
-// earlier releases, where \S went on over a no-break space.
+// Cover calls cover with each match.
 func (p *Pattern) Cover(text []byte, cover func(start, end int)) {
-	each := func(start, end int) (enough bool) {
+	p.Find(text, 0, func(start, end int) bool {
 		cover(start, end)
 		return false
-	}
-	if p.Find(text, 0, each); fold(text, 0).edits != nil {
-		p.find(text, 0, each)
-	}
+	})
 }
 
 func (p *Pattern) find(text []byte, from int, accept func(start, end int) bool) []int {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // argumentsOf gives a step's arguments for one run.
@@ -31,13 +31,9 @@ func (c Case) argumentsOf(s *step, vars *variables) (rawjson.Object, error) {
 		fields = append(fields, rawjson.Member{Name: argument.name, Value: encoded})
 	}
 	switch {
-	case s.tool.Name == launchTool && !fields.Has("dimensions") && c.size != size{}:
+	case s.tool.Name == calls.LaunchTUITool && !fields.Has("dimensions") && c.size != size{}:
 		fields = fields.With(rawjson.NewMember("dimensions", c.size.String()))
-	case s.tool.Name == "send_mouse" && c.version > 1 && fields.Has("text") && !fields.Has("find") && (fields.Has("timeout") || !s.wantsFailure()):
-		// A locator waits for its text.
-		locator := rawjson.Object{rawjson.NewMember("pattern", fields.Text("text")), rawjson.NewMember("literal", true)}
-		fields = fields.Without("text").With(rawjson.NewMember("find", locator))
-	case s.tool.Name == snapshotTool && fields.Has("path"):
+	case s.tool.Name == calls.AssertSnapshotTool && fields.Has("path"):
 		fields = fields.With(rawjson.NewMember("path", c.snapshotPath(fields.Text("path"), s.arguments.member("path").references())))
 	}
 	return fields, err
@@ -141,19 +137,13 @@ func (c Case) checkStep(s *step, vars *variables) error {
 		return err
 	}
 	if err := s.check(fields); err != nil {
-		return s.blame(fields, err).mistake("%s: %v", s.tool.Name, err)
-	}
-	// A want may take what a pattern such as (.*) matched.
-	if name, why := scenariofile.Hollow(s.tool.Name, fields); name != "" && c.version > 1 && !s.wants("match", "groups") {
-		if name == "find" && s.arguments.member(name) == nil {
-			// argumentsOf made a locator of it.
-			name = "text"
+		at, values := s.blame(fields, err), ""
+		if blamed := slices.IndexFunc(s.arguments.items, func(v value) bool { return v.place() == at }); blamed >= 0 {
+			if references := s.arguments.items[blamed].references(); len(references) > 0 {
+				values = fmt.Sprintf("with the value of %s, ", references[0])
+			}
 		}
-		argument := s.arguments.member(name)
-		if references := argument.references(); len(references) > 0 {
-			name += fmt.Sprintf(", with the value of %s,", references[0])
-		}
-		return argument.place().mistake("%s: %s %s", s.tool.Name, name, why)
+		return at.mistake("%s: %s%v", s.tool.Name, values, err)
 	}
 	for _, argument := range s.arguments.items {
 		if s.declared(argument.name).Syntax == tools.Command {

@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // readDefaults reads the keys that say how the file's programs are started.
@@ -21,7 +22,7 @@ func (r *reader) readDefaults(given map[string]*yaml.Node) error {
 	err := errors.Join(
 		read(&isolate, tools.Field{Name: "isolate", Type: tools.Boolean}),
 		read(&r.env, tools.Field{Name: "env", Type: tools.Object}),
-		read(&r.launch, tools.Field{Name: "launch", Type: tools.Object, Fields: tools.Full().Tool(launchTool).Arguments}),
+		read(&r.launch, tools.Field{Name: "launch", Type: tools.Object, Fields: tools.Full().Tool(calls.LaunchTUITool).Arguments}),
 	)
 	if r.isolate = isolate.json == "true"; isolate.kind == varying {
 		return isolate.place().mistake("isolate is for the whole file, and takes no reference")
@@ -31,11 +32,11 @@ func (r *reader) readDefaults(given map[string]*yaml.Node) error {
 
 // applyDefaults adds to a launch or a command what the file gives them all, and turns a null in env into unset_env.
 func (r *reader) applyDefaults(s *step) error {
-	if r.version == 1 || s.tool.Name != launchTool && s.tool.Name != runStep {
+	if s.tool.Name != calls.LaunchTUITool && s.tool.Name != runStep {
 		return nil
 	}
 	layers, added := []value{s.arguments, {items: []value{r.env}}}, r.env.size()
-	if s.tool.Name == launchTool {
+	if s.tool.Name == calls.LaunchTUITool {
 		layers, added = slices.Insert(layers, 1, r.launch), added+r.launch.size()
 	}
 	if err := r.charge(s.at.position, added, "the env and launch of each step"); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // Load reads files, and the scenarios in folders, each once. Its error has all that is wrong in any of them.
@@ -94,7 +95,7 @@ func resemblesScenario(text string) bool {
 	hasKey := func(name string) bool { return strings.Contains("\n"+text, "\n"+name+":") }
 	if isList(text) {
 		return false
-	} else if strings.Contains(text, launchTool) || hasKey("steps") {
+	} else if strings.Contains(text, calls.LaunchTUITool) || hasKey("steps") {
 		return true
 	}
 	var file map[string]yaml.Node

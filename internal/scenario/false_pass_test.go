@@ -6,7 +6,7 @@ import (
 )
 
 func TestACheckThatCannotFailIsRefused(t *testing.T) {
-	const empty, anything = "empty text", "matches any screen"
+	const empty, anything = "is empty", "matches any screen"
 	for step, mention := range map[string]string{
 		"assert_contains: {text: ''}":                                 empty,
 		"assert_at_position: {text: '', row: 0, col: 0}":              empty,
@@ -23,7 +23,9 @@ func TestACheckThatCannotFailIsRefused(t *testing.T) {
 		"{get_status: {}, want: {signal: }}":                          "has no value",
 		"wait_for: {text: '| Name |', absent: 'true', literal: true}": "",
 		"wait_for: {title: '^$'}":                                     "",
-		"{expect_text: {pattern: (.*)}, want: {groups: [a]}}":         "",
+		"{expect_text: {pattern: (.*)}, want: {groups: [a]}}":         anything,
+		"wait_for: {text: '^.*$'}":                                    anything,
+		"assert_snapshot: {path: a, mask: ['\\S+']}":                  "covers all text",
 		"{find_text: {pattern: a}, want: {matches: [{}, {}]}}":        "",
 	} {
 		check := func(text string) error {
@@ -36,9 +38,6 @@ func TestACheckThatCannotFailIsRefused(t *testing.T) {
 		err := check(steps2("launch_tui: {command: cat}", step))
 		if (err == nil) != (mention == "") || err != nil && (!strings.HasPrefix(err.Error(), "s.yaml:4:") || !strings.Contains(err.Error(), mention)) {
 			t.Errorf("%s: wanted %q, got %v", step, mention, err)
-		}
-		if err := check(head + "  - " + step); err != nil {
-			t.Errorf("%s: version 1 refused it: %v", step, err)
 		}
 	}
 }
@@ -55,16 +54,20 @@ func mustJudge(t *testing.T, mention string, steps ...string) {
 func TestAnAbsenceNeedsAProgramThatShowsSomething(t *testing.T) {
 	const (
 		blank = "launch_tui: {command: cat, timeout: 0.01}"
-		quits = "launch_tui: {command: echo Bye, timeout: 60}"
+		quits = "launch_tui: {command: 'echo Menu; read a; echo Bye', timeout: 60}"
+		enter = "send_keys: {press: enter}"
+		ended = "{expect_text: {pattern: never, timeout: 60}, want: {outcome: eof}}"
 		shown = "launch_tui: {command: 'echo Menu; read a; read b', timeout: 60}"
 	)
 	for _, absence := range []string{
 		"assert_contains: {text: Error, absent: true}", "wait_for: {absent: Error}", "wait_for: {find: {pattern: Error}, count: 0}",
-		"{find_text: {pattern: Error}, want: {matches: []}}",
+		"{find_text: {pattern: Error}, want: {matches: []}}", "{assert_contains: {text: Error}, want: {passed: false}}",
 	} {
 		mustJudge(t, "is blank", blank, absence)
-		mustJudge(t, "has exited", quits, "{expect_text: {pattern: never, timeout: 60}, want: {outcome: eof}}", absence)
-		mustJudge(t, "", quits, absence, "wait_for: {exit: true, timeout: 60}")
+		mustJudge(t, "may be why something was absent", quits, enter, ended, absence)
+		mustJudge(t, "", quits, enter, ended, absence, "wait_for: {exit: true}")
+		mustJudge(t, "", quits, enter, ended, "assert_contains: {text: Bye}", absence)
+		mustJudge(t, "", "launch_tui: {command: 'true'}", "wait_for: {exit: true}", absence)
 		mustJudge(t, "", shown, absence, "send_keys: {press: enter*2}")
 	}
 	mustJudge(t, "", blank, `wait_for: {absent: '\S'}`, "assert_contains: {text: Error, absent: true, timeout: 0}")

@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 const (
@@ -21,10 +22,8 @@ const (
 	maxMistakes = 20
 )
 
-// keysOfVersion has the keys of a file, for each version.
-var keysOfVersion = [...][]string{
-	1: {"version", "name", "sizes", "steps"},
-	2: {"version", "name", "tags", "isolate", "matrix", "sizes", "env", "launch", "setup", "steps", "tests", "teardown"},
+var fileKeys = []string{
+	"version", "name", "tags", "isolate", "matrix", "sizes", "env", "launch", "setup", "steps", "tests", "teardown",
 }
 
 // Parse reads the text of the file at path, and the files that it includes. Its error holds a *Mistake for each step
@@ -77,13 +76,12 @@ func (r *reader) readKeys(root *yaml.Node) (map[string]*yaml.Node, error) {
 		return nil, err
 	}
 	// A later version may have other keys, so it is judged first.
-	r.version = scenariofile.Version
 	if i := slices.IndexFunc(entries, func(e entry) bool { return e.name == "version" }); i >= 0 {
-		if err := r.readVersion(entries[i].node); err != nil {
+		if err := r.readVersion(root, entries[i].node); err != nil {
 			return nil, err
 		}
 	}
-	given, err := r.byName(entries, keysOfVersion[r.version])
+	given, err := r.byName(entries, fileKeys)
 	switch {
 	case err != nil:
 		return nil, err
@@ -104,26 +102,22 @@ func (r *reader) byName(entries []entry, known []string) (map[string]*yaml.Node,
 		switch {
 		case slices.Contains(known, e.name):
 			given[e.name] = e.node
-		case r.version == 1 && slices.Contains(keysOfVersion[2], e.name):
-			return nil, r.needsVersion2(e)
-		case !r.ignores(e):
+		case !isIgnored(e):
 			return nil, r.unknown(e, "key", known)
 		}
 	}
 	return given, nil
 }
 
-// ignores says whether a key is the author's own, such as a home for anchors.
-func (r *reader) ignores(e entry) bool { return r.version > 1 && strings.HasPrefix(e.name, "x-") }
+// isIgnored says whether a key is the author's own, such as a home for anchors.
+func isIgnored(e entry) bool { return strings.HasPrefix(e.name, "x-") }
 
-func (r *reader) needsVersion2(e entry) error {
-	return r.mistake(e.at, "%s needs version: 2", e.name)
-}
-
-func (r *reader) readVersion(node *yaml.Node) error {
+func (r *reader) readVersion(root, node *yaml.Node) error {
 	switch version, _ := strconv.ParseFloat(node.Value, 64); {
-	case version == 1 || version == 2:
-		r.version = int(version)
+	case version == 1:
+		fromVersion1(root)
+		return nil
+	case version == scenariofile.Version:
 		return nil
 	case version > scenariofile.Version:
 		return r.mistake(positionOf(node), "version %s needs a newer release of mcp-tui-test; this one reads up to version %d", fault.Brief(node.Value), scenariofile.Version)
@@ -262,10 +256,10 @@ func (r *reader) checkTests(sizes *yaml.Node) {
 		for _, s := range r.stepsOf(&r.tests[i]) {
 			r.note(checkSession(s, launches))
 			r.note(checkMatrix(s, &r.tests[i]))
-			if s.tool.Name == launchTool {
+			if s.tool.Name == calls.LaunchTUITool {
 				launches = append(launches, s)
 			}
-			usesSize = usesSize || s.tool.Name == launchTool && s.arguments.member("dimensions") == nil || slices.ContainsFunc(s.references(), isSize)
+			usesSize = usesSize || s.tool.Name == calls.LaunchTUITool && s.arguments.member("dimensions") == nil || slices.ContainsFunc(s.references(), isSize)
 		}
 	}
 	if len(r.mistakes) == 0 {

@@ -20,8 +20,6 @@ const (
 	fileStep  = "assert_file"
 
 	maxTimeoutSeconds = 600
-	// Neither a file nor a command says when it has changed, so they are tried again after pauses that double.
-	firstRetry, slowestRetry = 5 * time.Millisecond, 200 * time.Millisecond
 )
 
 // ownStep is a step of the runner's, which no MCP client is offered. Its Tool only describes it, and cannot be called.
@@ -53,6 +51,7 @@ func ownResults(fields ...tools.Field) []tools.Field {
 func ownResult(fields rawjson.Object, err error) tools.Result {
 	result := tools.Result{Held: err == nil && string(fields.Get("passed")) != "false"}
 	status := rawjson.Object{rawjson.NewMember("success", err == nil)}
+	result.Failure = fields.Text("diff")
 	if err != nil {
 		result.Error = err.Error()
 		status = append(status, rawjson.NewMember("error", result.Error))
@@ -89,45 +88,21 @@ func checkTimeout(arguments rawjson.Object) error {
 // retry asks until something holds. While a program runs it waits as that session does, so that a virtual clock moves.
 // Without one, only a command in the background could change the answer, so it waits only if it is told to.
 func (r *run) retry(ctx context.Context, arguments rawjson.Object, insist bool, holds func() bool) {
+	tryFor := func(program *session.Session, usual time.Duration) (err error) {
+		timeout, _ := timeoutOf(arguments, usual)
+		for retry := tools.NewRetry(program, timeout); err == nil && !holds(); {
+			err = retry.Pause(ctx)
+		}
+		return err
+	}
 	for _, p := range slices.Backward(r.programs) {
-		if p.closed || p.HasEnded() {
-			continue
-		}
-		timeout, _ := timeoutOf(arguments, p.Spec.Timeout)
-		if outcome := p.poll(ctx, timeout, holds); outcome == session.Found {
+		if !p.IsRemoved() && !p.HasEnded() && fault.CodeOf(tryFor(p.Session, p.Spec.Timeout)) != fault.Exited {
 			return
-		} else if outcome == session.TimedOut {
-			insist = false
-			break
 		}
 	}
-	var timeout time.Duration
 	if insist {
-		timeout, _ = timeoutOf(arguments, session.DefaultTimeout)
+		_ = tryFor(nil, session.DefaultTimeout)
+	} else if ctx.Err() == nil {
+		holds()
 	}
-	end := time.Now().Add(timeout)
-	for pause := firstRetry; ctx.Err() == nil && !holds() && time.Now().Before(end); pause = min(2*pause, slowestRetry) {
-		select {
-		case <-time.After(min(pause, time.Until(end))):
-		case <-ctx.Done():
-		}
-	}
-}
-
-// poll asks while the program runs. A pause is over by its clock or the real one, since a virtual clock stops at the timeout.
-func (p *program) poll(ctx context.Context, timeout time.Duration, holds func() bool) session.Outcome {
-	var due time.Duration
-	var reallyDue time.Time
-	pause := firstRetry
-	_, outcome, _ := p.Await(ctx, session.Wait{Timeout: timeout, Holds: func(seen session.Observation) (bool, time.Duration) {
-		switch {
-		case seen.Ended:
-			return false, 0
-		case seen.At < due && time.Now().Before(reallyDue):
-			return false, due - seen.At
-		}
-		due, reallyDue, pause = seen.At+pause, time.Now().Add(pause), min(2*pause, slowestRetry)
-		return holds(), due - seen.At
-	}})
-	return outcome
 }

@@ -57,7 +57,7 @@ func (r *run) runCommand(ctx context.Context, s *step, arguments rawjson.Object)
 	err = ctx.Err()
 	r.retry(ctx, arguments, true, func() bool {
 		result, err = r.execute(ctx, arguments, max(timeout, commandTimeout))
-		return err != nil || commandLapse(s, result) == "" && s.judge(ownResult(result, nil), r.vars) == ""
+		return err != nil || s.objection(ownResult(result, nil), r.vars) == ""
 	})
 	return result, err
 }
@@ -133,8 +133,8 @@ func endingFields(exit pty.Exit) rawjson.Object {
 	return rawjson.Object{rawjson.NewMember("exit_code", exit.Code)}
 }
 
-// commandLapse describes an ending that is not a success, unless the step's want speaks of it.
-func commandLapse(s *step, result rawjson.Object) string {
+// commandFailure describes an ending that is not a success, unless the step's want speaks of it.
+func commandFailure(s *step, result rawjson.Object) string {
 	switch code := rawjson.Get[int](result, "exit_code"); {
 	case result.Has("signal") && !s.wants("signal"):
 		return "the command was ended by " + result.Text("signal")

@@ -118,7 +118,7 @@ func (r *run) assertFile(ctx context.Context, s *step, arguments rawjson.Object)
 	err := ctx.Err()
 	r.retry(ctx, arguments, arguments.Has("timeout"), func() bool {
 		difference, err = compareFile(r.locate(arguments.Text("path")), arguments)
-		return err != nil || difference == "" || s.wantsFailure()
+		return err != nil || difference == "" || s.intent() != tools.ToHold
 	})
 	result := rawjson.Object{rawjson.NewMember("passed", err == nil && difference == "")}
 	if difference != "" {

@@ -39,12 +39,12 @@ var (
 // readValue goes by the field's type and not by YAML's, so that 1.10 and no are text where text is expected.
 func (r *reader) readValue(node *yaml.Node, field tools.Field, as use) (v value, err error) {
 	v = value{at: positionOf(node), name: field.Name, syntax: field.Syntax}
-	switch strict := r.version > 1; {
-	case strict && as.wanted && isEmpty(node) && field.Type != tools.Object && field.Type != tools.Array:
+	switch {
+	case as.wanted && isEmpty(node) && field.Type != tools.Object && field.Type != tools.Array:
 		err = r.mistake(v.at, "%s has no value; write null if it should have none", field.Name)
-	case strict && as.wanted && node.Kind == yaml.MappingNode && len(node.Content) == 0 && !as.listed:
+	case as.wanted && node.Kind == yaml.MappingNode && len(node.Content) == 0 && !as.listed:
 		err = r.mistake(v.at, "%s names no field, so it checks nothing; give one, or [] for a list without items", field.Name)
-	case strict && field.Name == "absent" && field.Syntax == tools.Pattern && node.Style == 0 && booleanJSON(node.Value) != "":
+	case field.Name == "absent" && field.Syntax == tools.Pattern && node.Style == 0 && booleanJSON(node.Value) != "":
 		err = r.mistake(v.at, "here absent takes the pattern itself, as in {absent: Loading}; for the text %s, put it in quotes", node.Value)
 	case as.wanted && isNull(node) && field.Type != tools.Object && field.Type != tools.Array:
 		v.json = "null"

@@ -19,6 +19,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/schemas"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // head takes three lines.
@@ -241,7 +242,7 @@ func FuzzWrittenTextReadsBack(f *testing.F) {
 		}
 		// Version 2 refuses to look for empty text.
 		file := scenariofile.File{Version: 1, Name: "n", Comment: text, Steps: []scenariofile.Step{
-			{Tool: launchTool, Arguments: rawjson.Object{rawjson.NewMember("command", "cat")}},
+			{Tool: calls.LaunchTUITool, Arguments: rawjson.Object{rawjson.NewMember("command", "cat")}},
 			{Tool: "assert_contains", Arguments: rawjson.Object{rawjson.NewMember("text", scenariofile.Literal(text))}},
 		}}
 		scenario, err := Parse("s.yaml", string(file.Bytes()))

@@ -2,144 +2,120 @@ package scenario
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
-	"github.com/mcp-tui-test/mcp-tui-test/pty"
-	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
-// program is a session of a run, and what is known of how it ended.
+// program is a session of a run, with the step to blame for its problem.
 type program struct {
 	*session.Session
 	// lastStep is the index of the last step that it took part in while it ran.
 	lastStep int
-	// settledOn is its screen when a step last left it with nothing more to do.
-	settledOn *screen.Snapshot
-	// exit is set once it has ended by itself. An end that the runner brings about says nothing of the program.
-	exit *pty.Exit
-	// dismissed says that version 2 has asked it to end, and awaited that a step waited for its end.
-	closed, excused, dismissed, awaited bool
-	// absence is a step that found something absent, unless the program was still running at a later one.
-	absence *step
+	// ended says that it had exited after an earlier step, and judged that its problem has been told or is wanted.
+	ended, judged bool
 }
 
-// newest is the latest program whose session is open, among those with this ID if one is given.
-func (r *run) newest(id string) *program {
+// latest is the last program that was launched with an ID, or nil.
+func (r *run) latest(id string) *program {
 	for _, p := range slices.Backward(r.programs) {
-		if !p.closed && (id == "" || id == p.Spec.ID) {
+		if p.Spec.ID == id {
 			return p
 		}
 	}
 	return nil
 }
 
-func (p *program) noteExit() {
-	if exit, exited := p.Exit(); exited && !p.closed && !p.dismissed {
-		p.exit = &exit
+// follow notes what a step says of the programs, and gives the one that its failure would be about, or nil.
+func (r *run) follow(index int, s *step, result tools.Result) (concerned *session.Session) {
+	for _, launched := range r.judge.Programs()[len(r.programs):] {
+		r.programs = append(r.programs, &program{Session: launched})
 	}
-}
-
-// catchUp lets a program finish what it is doing. One that prints its last message and then crashes has not crashed
-// yet when a wait sees that message.
-func (p *program) catchUp(ctx context.Context) {
-	if !p.closed && !p.HasEnded() && p.Screen() != p.settledOn {
-		p.Settle(ctx)
-	}
-	p.noteExit()
-}
-
-// follow notes what a step's result says of the programs.
-func (r *run) follow(index int, s *step, result tools.Result) {
-	fields := rawjson.ObjectOf(result.JSON)
-	if s.tool.Name == launchTool && result.Held {
-		if replaced := r.newest(result.SessionID); replaced != nil {
-			replaced.closed = true
-		}
-		if launched, err := r.sessions.Peek(result.SessionID); err == nil {
-			r.programs = append(r.programs, &program{Session: launched})
-		}
-	}
-	if p := r.newest(result.SessionID); p != nil && result.SessionID != "" {
-		if p.exit == nil {
+	if p := r.latest(result.SessionID); p != nil && result.ErrorCode != string(fault.NoSession) {
+		if concerned = p.Session; !p.ended {
 			p.lastStep = index
 		}
-		if fields.Has("settled") {
-			p.settledOn = nil
-			if rawjson.Get[bool](fields, "settled") && fields.Text("outcome") == "" {
-				p.settledOn = p.Screen()
+		p.excuse(&s.want, result.JSON)
+	}
+	if s.tool.Name == calls.ListSessionsTool {
+		listed := calls.Decode[calls.ListSessionsResult](result.JSON).Sessions
+		for i, wanted := range s.want.partsOf("sessions") {
+			if i < len(listed) && r.latest(listed[i].SessionID) != nil {
+				r.latest(listed[i].SessionID).excuse(&wanted, rawjson.Encode(listed[i]))
 			}
 		}
-		p.excused = p.excused || speaksOfEnd(&s.want, fields)
-		p.awaited = p.awaited || s.arguments.isSet("exit") && result.Held || s.wants("alive") && !rawjson.Get[bool](fields, "alive")
-		if p.exit == nil && p.absence != s {
-			p.absence = nil
-		}
-		p.closed = s.tool.Name == closeTool
-	}
-	listed := rawjson.Get[[]struct {
-		SessionID string `json:"session_id"`
-	}](fields, "sessions")
-	for i, wanted := range s.want.partsOf("sessions") {
-		if items, _ := rawjson.AsArray(fields.Get("sessions")); i < len(listed) && r.newest(listed[i].SessionID) != nil && speaksOfEnd(&wanted, rawjson.ObjectOf(items[i])) {
-			r.newest(listed[i].SessionID).excused = true
-		}
 	}
 	for _, p := range r.programs {
-		// A command can act on any program.
-		if s.tool.Name == runStep && p.exit == nil {
-			p.settledOn, p.absence = nil, nil
+		// A command or a file can act on any program.
+		if _, p.ended = p.Exit(); s.own != nil {
+			p.NoteDisturbed()
 		}
-		p.noteExit()
-		select {
-		case <-p.Removed():
-			p.closed = true
-		default:
+	}
+	if s.own != nil {
+		return r.judge.Newest("")
+	}
+	return concerned
+}
+
+// excuse tells the core of an end that a want speaks of. Wanting no exit code while the program runs does not excuse a
+// crash later.
+func (p *program) excuse(want *value, result json.RawMessage) {
+	closed := calls.Decode[calls.CloseSessionResult](result)
+	switch {
+	case want.member("problem") != nil && closed.Problem != "":
+		p.judged = true
+	case want.member("exit_code") != nil && closed.ExitCode != nil, want.member("signal") != nil && closed.Signal != "":
+		p.ExpectEnd()
+	case want.member("alive") != nil && !calls.Decode[calls.GetStatusResult](result).Alive:
+		p.NoteEndAwaited()
+	}
+}
+
+// endPrograms judges each program before it closes any, since one may fail for want of another.
+func (r *run) endPrograms(ctx context.Context) {
+	for _, p := range r.programs {
+		if r.outcome.Failure == nil && ctx.Err() == nil {
+			r.blame(p, r.judge.Judge(ctx, p.Session))
+		}
+	}
+	// What survives is logged, and says nothing of the program.
+	_ = r.judge.CloseAll(ctx)
+	r.judgeClosed(ctx)
+}
+
+// judgeClosed asks for the problem of each program whose session has gone.
+func (r *run) judgeClosed(ctx context.Context) {
+	for _, p := range r.programs {
+		if p.IsRemoved() && r.outcome.Failure == nil {
+			r.blame(p, r.judge.Judge(ctx, p.Session))
+			p.judged = true
 		}
 	}
 }
 
-// speaksOfEnd says whether a want has the field that tells how the program ended. Wanting no exit code while it runs
-// does not excuse a crash later.
-func speaksOfEnd(want *value, result rawjson.Object) bool {
-	return slices.ContainsFunc([]string{"exit_code", "signal"}, func(name string) bool {
-		return want.member(name) != nil && result.Has(name) && string(result.Get(name)) != "null"
-	})
-}
-
-// judgeEndings finds the programs that crashed or failed, where no step expected that.
-func (r *run) judgeEndings(ctx context.Context) {
-	for _, p := range r.programs {
-		if p.catchUp(ctx); p.exit != nil && *p.exit != (pty.Exit{}) && !p.excused && ctx.Err() == nil {
-			<-p.Ended()
-			r.lapse(p.lastStep, tools.Result{}, p, fmt.Sprintf("the program %s; if it should, add a wait_for: {exit: true} with want: %s",
-				session.DescribeExit(*p.exit), scenariofile.Flow(endingFields(*p.exit).Raw())))
-		} else if p.exit != nil && p.absence != nil && !p.excused && !p.awaited {
-			r.fail(slices.Index(r.steps, p.absence), tools.Result{}, p,
-				"the program has exited, which may be why this is absent; if it should exit, add a wait_for: {exit: true}")
-		}
-		if r.outcome.Failure != nil {
-			return
-		}
+// blame fails the test for a program's problem, if it has one, and says how a scenario would expect that.
+func (r *run) blame(p *program, problem error) {
+	if problem == nil || p.judged {
+		return
 	}
-}
-
-// judgeDismissals finds a program that crashed on its way out. An exit code says nothing then, since many programs
-// answer SIGTERM with one.
-func (r *run) judgeDismissals() {
-	crashes := []string{"SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE", "SIGABRT", "SIGTRAP", "SIGSYS"}
-	for _, p := range r.programs {
-		if exit, _ := p.Exit(); r.outcome.Failure == nil && p.dismissed && !p.excused && slices.Contains(crashes, endingFields(exit).Text("signal")) {
-			r.fail(p.lastStep, tools.Result{}, p, fmt.Sprintf("when it was asked to end, the program %s; if it should, add a close_session with want: %s",
-				session.DescribeExit(exit), scenariofile.Flow(endingFields(exit).Raw())))
+	message := problem.Error()
+	if exit, _ := p.Exit(); p.EndedBadly() {
+		seenBy := "wait_for: {exit: true}"
+		if p.WasDismissed() {
+			seenBy = calls.CloseSessionTool
 		}
+		message += fmt.Sprintf("; if it should, add a %s with want: %s", seenBy, scenariofile.Flow(endingFields(exit).Raw()))
 	}
+	r.fail(p.lastStep, tools.Result{}, p.Session, message)
 }
 
 // suggestDir explains a command that names a file beside the scenario, which isolation has left behind.

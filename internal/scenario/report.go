@@ -22,6 +22,7 @@ type jsonReport struct {
 	Skipped   int        `json:"skipped"`
 	Seconds   float64    `json:"seconds"`
 	Scenarios []jsonCase `json:"scenarios"`
+	Unused    []string   `json:"unused_snapshots"`
 }
 
 type jsonCase struct {
@@ -53,11 +54,11 @@ type jsonFailure struct {
 func inSeconds(elapsed time.Duration) float64 { return float64(elapsed.Milliseconds()) / 1000 }
 
 // WriteJSON writes the report that docs/scenarios.md describes.
-func WriteJSON(out io.Writer, tallies []*Tally, elapsed time.Duration) error {
+func WriteJSON(out io.Writer, tallies []*Tally, unused []string, elapsed time.Duration) error {
 	counts := CountVerdicts(tallies)
 	report := jsonReport{
 		Version: reportVersion, Passed: counts[Passed], Failed: counts[Failed], Skipped: counts[Skipped],
-		Seconds: inSeconds(elapsed), Scenarios: []jsonCase{},
+		Seconds: inSeconds(elapsed), Scenarios: []jsonCase{}, Unused: append([]string{}, unused...),
 	}
 	for _, t := range tallies {
 		c := jsonCase{
@@ -78,8 +79,8 @@ func WriteJSON(out io.Writer, tallies []*Tally, elapsed time.Duration) error {
 			if f.Screen != nil {
 				c.Failure.Screen = new(f.Screen.Text())
 			}
-			if t.trace != "" {
-				c.Failure.Trace = &t.trace
+			if f.Trace != "" {
+				c.Failure.Trace = &f.Trace
 			}
 		}
 		report.Scenarios = append(report.Scenarios, c)
@@ -175,15 +176,7 @@ func HTMLReport(tallies []*Tally, elapsed time.Duration, trouble error) []byte {
 func (t *Tally) Explanation() string {
 	f := t.Failure
 	text := fmt.Sprintf("%s: %s%s\n    %s\n", f.place(), f.heading(), f.includes(), strings.ReplaceAll(f.Message, "\n", "\n    "))
-	if f.Screen != nil {
-		text += render.Framed(f.Screen) + strings.TrimRight(" "+f.Ending, " ") + "\n"
-	}
-	if t.traceErr != nil {
-		text += fmt.Sprintf("    no trace: %v\n", t.traceErr)
-	} else if t.trace != "" {
-		text += "    trace: " + t.trace + "\n"
-	}
-	return text
+	return text + f.Evidence.String()
 }
 
 // CountVerdicts counts the cases of each verdict.

@@ -14,21 +14,12 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
-const (
-	launchTool   = "launch_tui"
-	closeTool    = "close_session"
-	listTool     = "list_sessions"
-	findTool     = "find_text"
-	snapshotTool = "assert_snapshot"
-)
-
 // Scenario is a file that has been read. Running it changes nothing in it.
 type Scenario struct {
 	// Path is as the user gave it.
 	Path string
 	// dir is the file's folder.
 	dir             string
-	version         int
 	isolate         bool
 	sizes           []size
 	setup, teardown []step

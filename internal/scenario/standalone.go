@@ -34,7 +34,7 @@ func (c Case) Standalone() (scenariofile.File, error) {
 	asWritten := func(object json.RawMessage) rawjson.Object {
 		return rawjson.ObjectOf([]byte(strings.NewReplacer(restore...).Replace(scenariofile.Literal(string(object)))))
 	}
-	file := scenariofile.File{Version: c.version, Name: c.Title(), Isolate: c.isolate}
+	file := scenariofile.File{Version: scenariofile.Version, Name: c.Title(), Isolate: c.isolate}
 	for i, s := range steps {
 		arguments, err := c.argumentsOf(s, vars)
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 const (
@@ -52,7 +53,7 @@ func (r *reader) readItem(item *yaml.Node) ([]step, error) {
 			return nil, err
 		}
 	}
-	entries = slices.DeleteFunc(entries, r.ignores)
+	entries = slices.DeleteFunc(entries, isIgnored)
 	if i := slices.IndexFunc(entries, func(e entry) bool { return e.name == includeKey && e.node != nil }); i >= 0 {
 		return r.include(entries[i], entries)
 	}
@@ -64,9 +65,6 @@ func (r *reader) readItem(item *yaml.Node) ([]step, error) {
 }
 
 func (r *reader) include(e entry, beside []entry) ([]step, error) {
-	if r.version == 1 {
-		return nil, r.needsVersion2(e)
-	}
 	if _, err := r.byName(beside, []string{includeKey, "name"}); err != nil {
 		return nil, err
 	}
@@ -140,8 +138,6 @@ func (r *reader) readStep(at position, entries []entry) (s step, err error) {
 		switch tool, own := toolNamed(e.name); {
 		case e.name == "want":
 			want = e.node
-		case r.version == 1 && (own != nil || e.name == "name" && e.node != nil):
-			return s, r.needsVersion2(e)
 		case e.name == "name":
 			if s.name, err = r.readName(e.node, ""); err != nil {
 				return s, err
@@ -152,7 +148,7 @@ func (r *reader) readStep(at position, entries []entry) (s step, err error) {
 			s.tool, s.own, arguments = tool, own, e.node
 		case s.tool == nil:
 			e.node = nil
-			return s, r.unknown(e, "tool", r.toolNames())
+			return s, r.unknown(e, "tool", toolNames())
 		case slices.Contains(fieldNames(s.tool.Arguments), e.name):
 			return s, r.mistake(e.at, "%s is an argument of %s; indent it further", e.name, s.tool.Name)
 		default:
@@ -215,18 +211,15 @@ func toolNamed(name string) (*tools.Tool, *ownStep) {
 	return tools.Full().Tool(name), nil
 }
 
-func (r *reader) toolNames() (names []string) {
+func toolNames() (names []string) {
 	for _, tool := range tools.Full().Tools {
 		names = append(names, tool.Name)
 	}
-	if r.version > 1 {
-		names = append(names, runStep, writeStep, fileStep, includeKey)
-	}
-	return names
+	return append(names, runStep, writeStep, fileStep, includeKey)
 }
 
 func (s *step) actsOnSession() bool {
-	return s.own == nil && s.tool.Name != launchTool && s.tool.Name != listTool
+	return s.own == nil && s.tool.Name != calls.LaunchTUITool && s.tool.Name != calls.ListSessionsTool
 }
 
 // checkSession finds a step for a session that no earlier step launches.
@@ -246,7 +239,7 @@ func checkSession(s *step, launches []*step) error {
 		}
 	}
 	if id == nil {
-		return s.at.mistake("%s needs a program; start with a %s step", s.tool.Name, launchTool)
+		return s.at.mistake("%s needs a program; start with a %s step", s.tool.Name, calls.LaunchTUITool)
 	}
 	return id.place().unknown("session_id", id.template.source, known[:min(len(known), maxMistakes)], false)
 }

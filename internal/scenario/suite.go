@@ -1,19 +1,19 @@
 package scenario
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/snapfile"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
 // Past this many bytes of traces, the HTML report keeps only those of failures.
@@ -37,10 +37,8 @@ type Tally struct {
 	Elapsed                 time.Duration
 	Updated                 []string
 	Warnings                []*Mistake
-	// Failure is the first, and trace where its page was written.
-	Failure  *Failure
-	trace    string
-	traceErr error
+	// Failure is the first.
+	Failure *Failure
 	// packedTrace is for the HTML report: that of the first failure, or else of the first run.
 	packedTrace []byte
 }
@@ -73,7 +71,7 @@ type Suite struct {
 func (s *Suite) Run(ctx context.Context, cases []Case) ([]*Tally, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	s.claims = &claims{}
+	s.ledger = &snapfile.Ledger{}
 	tallies := make([]*Tally, len(cases))
 	for i, c := range cases {
 		tallies[i] = &Tally{Case: c, Planned: s.Repeat}
@@ -155,7 +153,7 @@ func (s *Suite) count(t *Tally, outcome *Outcome, elapsed time.Duration, page tr
 	if outcome.Failure != nil {
 		if t.Failures++; t.Failure == nil {
 			t.Failure = outcome.Failure
-			t.trace, t.traceErr = s.writeTrace(t, page)
+			t.Failure.Trace, t.Failure.TraceError = s.writeTrace(t, page)
 		}
 	}
 	s.Progress(t)
@@ -165,16 +163,28 @@ func (s *Suite) writeTrace(t *Tally, page tracePage) (string, error) {
 	if s.TraceFolder == "" || page.html == nil {
 		return "", page.err
 	}
-	// The checksum keeps apart tests whose names begin alike, and files of the same name in different folders.
-	identity := crc32.ChecksumIEEE([]byte(identityOf(t.Path) + t.Title()))
-	path := filepath.Join(s.TraceFolder, fmt.Sprintf("%s-%08x.html", cmp.Or(labelOf(t.Title()), "trace"), identity))
-	if err := writeFile(path, page.html); err != nil {
-		return "", err
-	}
-	return path, nil
+	return tools.WriteTrace(s.TraceFolder, t.Title(), identityOf(t.Path)+t.Title(), page.html)
 }
 
-func writeFile(path string, data []byte) error { return writeFileAs(path, data, 0o666) }
+// UnusedSnapshots follows Run. whole has the folders whose every scenario has run and passed.
+func (s *Suite) UnusedSnapshots(tallies []*Tally, whole []string) ([]string, error) {
+	// The last test that had a snapshot in one of these may be gone.
+	var near []string
+	for _, t := range tallies {
+		if slices.Contains(near, t.dir) {
+			continue
+		}
+		near = append(near, t.dir)
+		entries, _ := os.ReadDir(t.dir)
+		for _, entry := range entries {
+			if entry.IsDir() && strings.Contains(entry.Name(), "snap") {
+				near = append(near, filepath.Join(t.dir, entry.Name()))
+			}
+		}
+	}
+	summary, err := s.ledger.Summarize(whole, near)
+	return summary.Unused, err
+}
 
 func writeFileAs(path string, data []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

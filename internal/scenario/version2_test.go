@@ -27,7 +27,7 @@ func steps2(steps ...string) string {
 func inFolder(t *testing.T, contents map[string]string) {
 	t.Chdir(t.TempDir())
 	for name, content := range contents {
-		if err := writeFile(name, []byte(content)); err != nil {
+		if err := writeFileAs(name, []byte(content), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -218,7 +218,7 @@ func TestAssertionsAreTriedAgain(t *testing.T) {
 		t.Run(step, func(t *testing.T) {
 			t.Parallel()
 			c := mustParse(t, steps2(late, "wait_for: {text: early|late}", step))
-			if err := writeFile(c.dir+"/a.snap", []byte("mcp-tui-test snapshot 1\nsize 80x24\n\nscreen\n|late|\n\nend\n")); err != nil {
+			if err := writeFileAs(c.dir+"/a.snap", []byte("mcp-tui-test snapshot 1\nsize 80x24\n\nscreen\n|late|\n\nend\n"), 0o666); err != nil {
 				t.Fatal(err)
 			}
 			mustPass(t, c, Options{})
@@ -297,7 +297,7 @@ func TestAnInterruptedTeardownKeepsTheFailureBeforeIt(t *testing.T) {
 	go func() {
 		(&run{}).retry(ctx, rawjson.Object{rawjson.NewMember("timeout", 60)}, true, func() bool { return exists(c.dir + "/begun") })
 		cancel()
-		_ = writeFile(c.dir+"/go", nil)
+		_ = writeFileAs(c.dir+"/go", nil, 0o666)
 	}()
 	if outcome, err := c.Run(ctx, Options{Environment: os.Environ()}); err != nil || outcome.Failure == nil {
 		t.Error(err, outcome.Failure)

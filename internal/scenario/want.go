@@ -10,42 +10,42 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
-// judge says what is wrong with a step's result, if anything.
-func (s *step) judge(result tools.Result, vars *variables) string {
-	if result.Held && len(s.want.items) == 0 {
-		return ""
-	}
-	// Wanting an exit code must not excuse a wait that timed out, so a failure passes only if want speaks of it.
+// objection says why a step's result fails the test, or is "".
+func (s *step) objection(result tools.Result, vars *variables) string {
 	var problems []string
 	switch {
+	// Wanting an exit code must not excuse a wait that timed out, so a failure passes only if want speaks of it.
 	case result.Error != "" && !s.wants("success", "error", "error_code", "outcome"):
 		return result.Error
 	case result.Error == "" && !result.Held && !s.wants("passed", "found", "diff"):
-		return s.describeAssertion(rawjson.ObjectOf(result.JSON))
+		return result.Failure
 	case len(s.want.items) > 0:
 		problems = s.want.differences("", result.JSON, vars)
 	}
-	if len(problems) > 0 && result.Error != "" {
+	switch {
+	case len(problems) > 0 && result.Error != "":
 		problems = append(problems, "the call failed: "+result.Error)
+	case len(problems) == 0 && result.Error == "":
+		return s.unstatedFailure(result)
 	}
 	return strings.Join(problems, "\n")
 }
 
-func (s *step) describeAssertion(result rawjson.Object) string {
-	expected := rawjson.Get[string](result, "expected")
-	switch {
-	case s.own != nil:
-		return result.Text("diff")
-	case result.Has("diff"):
-		return "the screen does not match the snapshot; --update accepts it\n" + strings.TrimRight(rawjson.Get[string](result, "diff"), "\n")
-	case s.arguments.isSet("absent"):
-		return fmt.Sprintf("expected %q to be absent, but it is there", expected)
-	case s.arguments.member("row") != nil:
-		return fmt.Sprintf("expected %q at that position, but found %q", expected, rawjson.Get[string](result, "found"))
+// unstatedFailure describes a result that is a success for its tool, but that no test can have meant without saying so.
+func (s *step) unstatedFailure(result tools.Result) string {
+	if s.tool.Name == runStep {
+		return commandFailure(s, rawjson.ObjectOf(result.JSON))
 	}
-	return fmt.Sprintf("expected %q, but it is not there", expected)
+	if s.tool.Name != calls.FindTextTool || s.wants("matches") {
+		return ""
+	}
+	if found := calls.Decode[calls.FindTextResult](result.JSON); len(found.Matches) == 0 {
+		return strings.TrimSpace("find_text found nothing; if that is right, add want: {matches: []}\n" + found.Nearest)
+	}
+	return ""
 }
 
 // differences compares a wanted value with a result's. An object needs only the members that are wanted.
@@ -98,23 +98,19 @@ func show(value json.RawMessage) string {
 	return plain.Clip(scenariofile.Flow(value), maxShownBytes)
 }
 
-// wantsFailure says that an assertion is meant not to hold, so that trying it again would be pointless.
-func (s *step) wantsFailure() bool {
-	wantsOther := func(field, onPass string) bool { return s.wants(field) && s.want.member(field).json != onPass }
-	if s.wants("passed") {
-		return wantsOther("passed", "true")
+// intent reads from the step's want what the test expects of it.
+func (s *step) intent() tools.Intent {
+	wantsThis := func(field, json string) bool { return s.wants(field) && s.want.member(field).json == json }
+	wantsOther := func(field, onPass string) bool { return s.wants(field) && !wantsThis(field, onPass) }
+	switch {
+	case wantsThis("passed", "true"):
+		return tools.ToHold
+	case wantsThis("passed", "false"), wantsThis("found", "null") && !s.arguments.isSet("absent"),
+		s.wants("matches") && len(s.want.partsOf("matches")) == 0:
+		return tools.ToMiss
+	case s.wants("passed", "found"), wantsOther("success", "true"), wantsOther("diff", "null"), wantsOther("error", "null"),
+		wantsOther("error_code", "null"):
+		return tools.ToInspect
 	}
-	return s.wants("found") || wantsOther("success", "true") || wantsOther("diff", "null") || wantsOther("error", "null") || wantsOther("error_code", "null")
-}
-
-// lapse describes a result that is a success for its tool, but that no test can have meant without saying so.
-func (s *step) lapse(result tools.Result) string {
-	switch fields := rawjson.ObjectOf(result.JSON); {
-	case result.Error != "":
-	case s.tool.Name == runStep:
-		return commandLapse(s, fields)
-	case s.tool.Name == findTool && string(fields.Get("matches")) == "[]" && !s.wants("matches"):
-		return strings.TrimSpace("find_text found nothing; if that is right, add want: {matches: []}\n" + fields.Text("nearest"))
-	}
-	return ""
+	return tools.ToHold
 }

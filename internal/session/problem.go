@@ -143,12 +143,15 @@ func (s *Session) Dismiss(ctx context.Context, grace time.Duration) {
 // IsRemoved says whether Removed is closed.
 func (s *Session) IsRemoved() bool { return isClosed(s.Removed()) }
 
+// WasDismissed says that the program was still running at Dismiss.
+func (s *Session) WasDismissed() bool { return s.dealingsNow().dismissed }
+
 // EndedBadly says that the program's end is a problem.
 func (s *Session) EndedBadly() bool { return !s.dealingsNow().frozen && s.problemWithEnd() != "" }
 
 // OwnExit is Exit, without an end that only came of being dismissed.
 func (s *Session) OwnExit() (pty.Exit, bool) {
-	if s.dealingsNow().dismissed && !s.EndedBadly() {
+	if s.WasDismissed() && !s.EndedBadly() {
 		return pty.Exit{}, false
 	}
 	return s.Exit()

@@ -39,6 +39,7 @@ type Entry struct {
 
 // Identity is the same for all paths to one file, also if that does not exist yet.
 func Identity(path string) string {
+	path, _ = filepath.Abs(path)
 	if real, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
 		return real
 	}
@@ -160,14 +161,14 @@ func isSnapshot(path string, extensions map[string]bool) bool {
 // String words the summary for the end of a run, with paths from the working folder. It is "" if there is nothing to say.
 func (s Summary) String() string {
 	var text strings.Builder
-	here, _ := os.Getwd()
+	here := Identity(".")
 	list := func(heading string, paths []string) {
 		if len(paths) > 0 {
 			text.WriteString(heading + "\n")
 		}
 		for _, path := range paths {
-			if isWithin(path, Identity(here)) {
-				path, _ = filepath.Rel(Identity(here), path)
+			if isWithin(path, here) {
+				path, _ = filepath.Rel(here, path)
 			}
 			text.WriteString("  " + plain.Line(path) + "\n")
 		}

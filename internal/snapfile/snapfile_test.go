@@ -121,8 +121,7 @@ func TestWhatCountsAsTheSameScreen(t *testing.T) {
 		"masked colour grows":         {"n \x1b[31m1", "n \x1b[32m123", styledWith(`\d+`), true},
 		"masked text shrinks in bar":  {"\x1b[7m100% up", "\x1b[7m  9% up", styledWith(`\d+`), true},
 		"wide cells are two blanks":   {"<日本> ok", "<abcd> ok", styledWith(`<.*>`), true},
-		"mask over a no-break space":  {"1\u202fAM", "2\u202fPM", styledWith(`^\d\S+`), true},
-		"space masks a no-break one":  {"1\u202fAM", "2\u202fPM", styledWith(`\d .M`), true},
+		"space masks a no-break one":  {"at 1\u202fAM", "at 2\u202fPM", styledWith(`\d .M`), true},
 		"part of a cell masks it":     {"q\u0301x", "qx", styledWith(`q`), true},
 		"mask across a soft wrap":     {"1234567 id=abc.", "1234567 id=xyz.", styledWith(`id=\w+`), true},
 		"masks see unmasked text":     {"a1 b", "a2 c", styledWith(`\d`, `\d \w$`), true},
@@ -201,7 +200,7 @@ func TestUnreadableFilesAreNamedAndLeftWhole(t *testing.T) {
 	for want, content := range map[string]string{
 		"is not a snapshot":             "package main\n",
 		"not UTF-8":                     "\x89PNG\r\n",
-		"format version 2":              edit("snapshot 1", "snapshot 2"),
+		"format version 3":              edit("snapshot 1", "snapshot 3"),
 		"the file stops":                sample[:strings.Index(sample, "row 2")],
 		"line 7: it has a merge":        edit("|> apple", "<<<<<<< HEAD\n|> apple"),
 		`line 8: the row does not end`:  edit("docs                  |", "docs"),
