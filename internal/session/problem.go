@@ -167,7 +167,7 @@ func (s *Session) ScreenForVerdict() *screen.Snapshot {
 
 // Problem is why a test of the program should fail, whatever its checks found. It is "" if there is no such reason.
 func (s *Session) Problem() string {
-	problems := []string{s.problemWithEnd()}
+	problems := append([]string{s.problemWithEnd()}, s.problemsBeside()...)
 	return strings.Join(slices.DeleteFunc(problems, func(problem string) bool { return problem == "" }), "; ")
 }
 
