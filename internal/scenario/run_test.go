@@ -50,19 +50,19 @@ func TestWantDecidesAStep(t *testing.T) {
 		"assert_at_position: {text: a, row: 0, col: 0}":                    `found " "`,
 		"{assert_contains: {text: a}, want: {passed: false}}":              "",
 		"{assert_contains: {text: a}, want: {expected: a}}":                `expected "a"`,
-		"{assert_contains: {text: ''}, want: {passed: false}}":             "wanted passed to be false, but it is true",
+		"{assert_contains: {text: x}, want: {passed: false}}":              "wanted passed to be false, but it is true",
 		"{wait_for: {exit: true, timeout: 0}, want: {signal: null}}":       "still running",
 		"{wait_for: {exit: true, timeout: 0}, want: {outcome: Timeout}}":   "",
 		"{wait_for: {exit: true, timeout: 0}, want: {error_code: exited}}": "but it is timeout",
 		"{get_line: {row: 99}, want: {success: false}}":                    "",
-		"{get_line: {row: 0}, want: {text: null}}":                         "but it is ''",
+		"{get_line: {row: 0}, want: {text: null}}":                         "but it is ' x'",
 		"{get_status: {}, want: {signal: 'null'}}":                         "but it is null",
 		"{get_status: {}, want: {width: [79, 81]}}":                        "one of [79, 81], but it is 80",
 		"{get_status: {}, want: {state: {a: b}}}":                          "state.a",
 		"{find_text: {pattern: a}, want: {matches: []}}":                   "",
 		"{find_text: {pattern: a}, want: {matches: [{row: 0}]}}":           "wanted 1 in matches, but got 0",
 	} {
-		outcome := runCase(t, mustParse(t, head+"  - "+step), Options{})
+		outcome := runCase(t, mustParse(t, steps2(`launch_tui: {command: 'echo " x"; cat', timeout: 0.1}`, step)), Options{})
 		failure := outcome.Failure
 		if (failure == nil) != (mention == "") || failure != nil && (!strings.Contains(failure.Message, mention) || failure.Line != 4) {
 			t.Errorf("%s: wanted %q, got %+v", step, mention, failure)

@@ -52,10 +52,6 @@ func TestMistakesOfVersion2GiveTheirPlace(t *testing.T) {
 	const two, test = "version: 2\n", "tests: [{name: a, steps: [run: x]}]"
 	const values = "[1, 2, 3, 4, 5, 6, 7]"
 	for _, c := range []struct{ text, place, mention string }{
-		{head + "setup: []", "4:1", "needs version: 2"},
-		{head + "  - run: ls", "4:5", "needs version: 2"},
-		{head + "  - include: a.yaml", "4:5", "needs version: 2"},
-		{head + "x-a: 1", "4:1", "unknown key"},
 		{two + "set_up: []", "2:1", `"setup"`},
 		{two + "steps: [run: x]\n" + test, "2:8", "not both"},
 		{two + "tests: [{steps: [run: x]}]", "2:9", "needs a name"},
@@ -157,14 +153,12 @@ func TestNothingPassesThatNoWantSpeaksOf(t *testing.T) {
 		{[]string{idle, "find_text: {pattern: missing}"}, 4, "found nothing"},
 		{[]string{idle, "{find_text: {pattern: missing}, want: {truncated: false}}"}, 4, "found nothing"},
 	} {
-		text := steps2(c.steps...)
-		failure := runCase(t, mustParse(t, text), Options{}).Failure
-		if (failure == nil) != (c.line == 0) || failure != nil && (!strings.Contains(failure.Message, c.mention) || c.line > 0 && failure.Line != c.line) {
-			t.Errorf("%s\nwanted %q, got %+v", text, c.mention, failure)
-		}
-		warnings := mustPass(t, mustParse(t, strings.Replace(text, "version: 2", "version: 1", 1)), Options{}).Warnings
-		if len(warnings) != min(len(c.mention), 1) || len(warnings) > 0 && !strings.Contains(warnings[0].Message, c.mention) {
-			t.Errorf("%s\nversion 1 warned of %v", text, warnings)
+		for _, version := range []string{"version: 1", "version: 2"} {
+			text := strings.Replace(steps2(c.steps...), "version: 2", version, 1)
+			failure := runCase(t, mustParse(t, text), Options{}).Failure
+			if (failure == nil) != (c.line == 0) || failure != nil && (!strings.Contains(failure.Message, c.mention) || c.line > 0 && failure.Line != c.line) {
+				t.Errorf("%s\nwanted %q, got %+v", text, c.mention, failure)
+			}
 		}
 	}
 }
@@ -226,7 +220,7 @@ func TestAssertionsAreTriedAgain(t *testing.T) {
 	}
 	mustPass(t, mustParse(t, steps2(lateBox, "find_text: {pattern: late, area: {panel: Log}}")), Options{})
 	// These would wait for ten minutes.
-	mustPass(t, mustParse(t, steps2("launch_tui: {command: cat, timeout: 600}", "{assert_contains: {text: a}, want: {passed: false}}",
+	mustPass(t, mustParse(t, steps2("launch_tui: {command: 'echo b; cat', timeout: 600}", "{assert_contains: {text: a}, want: {passed: false}}",
 		"{assert_file: {path: a}, want: {passed: false}}")), Options{})
 }
 

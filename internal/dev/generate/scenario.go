@@ -1,7 +1,6 @@
 package main
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
@@ -71,20 +70,16 @@ func listOf(item string) *schema {
 	return &schema{Types: []string{"array"}, MinItems: 1, Items: defined(item)}
 }
 
-// defineSteps adds each tool's arguments and want, which both versions share, and a step of each version.
+// defineSteps adds each tool's arguments and want, and a step.
 func defineSteps(defs map[string]*schema) {
-	var steps1, steps2 []*schema
+	var steps []*schema
 	var bare []string
 	name := described("Shown when it fails.", defined("text"))
-	own := scenario.OwnSteps()
-	for _, tool := range slices.Concat(tools.Full().Tools, own) {
+	for _, tool := range slices.Concat(tools.Full().Tools, scenario.OwnSteps()) {
 		arguments := described(tool.Description, fieldsSchema(tool.Arguments, false))
 		defs[tool.Name] = arguments
 		defs[tool.Name+wantedSuffix] = described("Result fields to expect. A list for one value gives alternatives.", fieldsSchema(tool.Results, true))
 		step := map[string]*schema{tool.Name: defined(tool.Name), "want": defined(tool.Name + wantedSuffix)}
-		if !slices.Contains(own, tool) {
-			steps1 = append(steps1, closedObject(maps.Clone(step), tool.Name))
-		}
 		step["want"] = &schema{Ref: step["want"].Ref, MinMembers: 1}
 		switch step["name"] = name; {
 		case tool.Name == "launch_tui":
@@ -99,37 +94,34 @@ func defineSteps(defs map[string]*schema) {
 		case len(arguments.Required) == 0:
 			arguments.Types, bare = append(arguments.Types, "null"), append(bare, tool.Name)
 		}
-		steps2 = append(steps2, ownKeys(closedObject(step, tool.Name)))
+		steps = append(steps, ownKeys(closedObject(step, tool.Name)))
 	}
 	include := described("A file that is a list of steps, relative to this one.", defined("text"))
-	defs["step1"] = &schema{AnyOf: append(steps1, &schema{Enum: bare})}
-	defs["step2"] = &schema{AnyOf: append(steps2,
+	defs["step"] = &schema{AnyOf: append(steps,
 		ownKeys(closedObject(map[string]*schema{"include": include, "name": name}, "include")), &schema{Enum: append(slices.Clone(bare), "launch_tui")})}
 }
 
-// fileSchemas has one for each version, and one for an included file.
+// fileSchemas has one for a scenario, and one for an included file.
 func fileSchemas() []*schema {
 	name := described("Default the file's name.", defined("text"))
 	sizes := described("Run once at each of these sizes, such as [80x24, 40x10].", atLeastOne(&schema{Types: []string{"string"}, Pattern: `^[0-9]+ *[xX×] *[0-9]+$`}))
-	version := func(number int) *schema { return &schema{Description: "The version of the format.", Const: number} }
+	version := &schema{Description: "The version of the format.", AnyOf: []*schema{{Const: 2}, {Const: 1}}}
 	const inOrder = "Taken in order until one fails."
-	first := closedObject(map[string]*schema{"version": version(1), "name": name, "sizes": sizes, "steps": described(inOrder, listOf("step1"))}, "version", "steps")
-
-	tags, steps := described("For --tag and --skip-tag.", oneOrMany(defined("text"))), described(inOrder, listOf("step2"))
+	tags, steps := described("For --tag and --skip-tag.", oneOrMany(defined("text"))), described(inOrder, listOf("step"))
 	matrix := described("Run once with each combination of these values, which ${{ matrix.NAME }} stands for.", ofType("object"))
 	matrix.Patterned, matrix.Additional = map[string]*schema{"^[A-Za-z0-9_-]+$": atLeastOne(defined("text"))}, new(false)
 	test := ownKeys(closedObject(map[string]*schema{"name": defined("text"), "tags": tags, "matrix": matrix, "steps": steps}, "name", "steps"))
-	second := ownKeys(closedObject(map[string]*schema{
-		"version": version(2), "name": name, "sizes": sizes, "tags": tags, "matrix": matrix, "steps": steps,
+	file := ownKeys(closedObject(map[string]*schema{
+		"version": version, "name": name, "sizes": sizes, "tags": tags, "matrix": matrix, "steps": steps,
 		"isolate":  described("Give each test a fresh working folder and HOME, and TZ=UTC.", defined("boolean")),
 		"env":      described("Variables for every launch_tui and run. null unsets one.", ofType("object")),
 		"launch":   described("Defaults for every launch_tui.", defined("launch")),
-		"setup":    described("Taken before each test.", listOf("step2")),
-		"teardown": described("Taken after each test, also after a failure.", listOf("step2")),
+		"setup":    described("Taken before each test.", listOf("step")),
+		"teardown": described("Taken after each test, also after a failure.", listOf("step")),
 		"tests":    {Description: "In place of steps.", Types: []string{"array"}, MinItems: 1, Items: test},
 	}, "version"))
-	second.OneOf = []*schema{{Required: []string{"steps"}}, {Required: []string{"tests"}}}
-	return []*schema{second, first, described("A file for include.", listOf("step2"))}
+	file.OneOf = []*schema{{Required: []string{"steps"}}, {Required: []string{"tests"}}}
+	return []*schema{file, described("A file for include.", listOf("step"))}
 }
 
 // scenarioSchema is for editors. It takes what the parser takes, which is more than a tool's own schema does: YAML
