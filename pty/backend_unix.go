@@ -49,9 +49,7 @@ func (b *unixBackend) companions() companionSet { return b.beside }
 
 func (b *unixBackend) pid() int { return b.program }
 
-func (b *unixBackend) newInspector() inspector {
-	return newInspector(b.keeper.pid, b.program, b.terminal)
-}
+func (b *unixBackend) newInspector() inspector { return newInspector(b) }
 
 func (b *unixBackend) awaitExit(exited func(Exit)) {
 	defer b.release()

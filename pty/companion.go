@@ -74,6 +74,7 @@ func (p *Process) Release(ctx context.Context, clockTime time.Duration) error {
 			return &CompanionError{Index: i}
 		}
 	}
+	defer p.startWatch(false)
 	return set.releaseProgram()
 }
 

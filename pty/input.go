@@ -25,9 +25,10 @@ type inputWriter struct {
 // exits; input for which there is room is sent even if ctx has ended.
 func (p *Process) Write(ctx context.Context, input []byte) (int, error) {
 	const escape, stop, start = 0x1b, "\x13", "\x11"
+	output := p.reader.total.Load()
 	sent, err := p.write(ctx, input)
 	if sent > 0 {
-		p.settling.noteInput(input[sent-1] == escape)
+		p.noteInput(output, input[sent-1] == escape)
 	}
 	if last := bytes.LastIndexAny(input[:sent], stop+start); last >= 0 {
 		p.writer.sentStop.Store(input[last] == stop[0])

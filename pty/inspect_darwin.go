@@ -3,7 +3,10 @@ package pty
 import (
 	"sync"
 	"syscall"
+	"time"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 // These are from XNU's sys/proc_info.h.
@@ -17,7 +20,9 @@ const (
 
 // procTaskInfo is struct proc_taskinfo.
 type procTaskInfo struct {
-	_                          [6]uint64
+	_                          [2]uint64
+	user, system               uint64
+	_                          [2]uint64
 	_                          [8]int32
 	switches, threads, running int32
 	_                          int32
@@ -26,12 +31,25 @@ type procTaskInfo struct {
 // The call is private to libproc, which takes cgo, so it is tried before it is trusted.
 var kernelShowsTasks = sync.OnceValue(func() bool { return showsThisProcess(procInfo{}) })
 
-func newInspector(_, program int, _ *terminal) inspector {
+func newInspector(b *unixBackend) inspector {
 	if !kernelShowsTasks() {
 		return blindInspector{}
 	}
-	return taskInspector{table: procInfo{}, program: program}
+	in := taskInspector{table: procInfo{}, program: b.program, foreground: b.foregroundGroup}
+	for _, companion := range b.keeper.companions {
+		in.companions = append(in.companions, companion.pid)
+	}
+	return in
 }
+
+// ticksPerSecond is the unit of a task's processor time, which on Apple's own processors is not the nanosecond.
+var ticksPerSecond = sync.OnceValue(func() float64 {
+	frequency, err := unix.SysctlUint64("hw.tbfrequency")
+	if err != nil || frequency == 0 {
+		return float64(time.Second)
+	}
+	return float64(frequency)
+})
 
 // procInfo asks the system call proc_info.
 type procInfo struct{}
@@ -39,14 +57,20 @@ type procInfo struct{}
 func (procInfo) children(pid int) []int { return listPIDs(listByParent, pid) }
 func (procInfo) group(leader int) []int { return listPIDs(listByGroup, leader) }
 
-func (procInfo) task(pid int) (task, error) {
+func (procInfo) task(pid int) (found task, err error) {
+	if process, err := unix.SysctlKinfoProc("kern.proc.pid", pid); err == nil {
+		found.name = unix.ByteSliceToString(process.Proc.P_comm[:])
+		found.parent, found.group = int(process.Eproc.Ppid), int(process.Eproc.Pgid)
+	}
 	var info procTaskInfo
 	_, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO,
 		callPIDInfo, uintptr(pid), infoOfTask, 0, uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
 	if errno != 0 {
-		return task{}, errno
+		return found, errno
 	}
-	return task{threads: int(info.threads), running: int(info.running), switches: int(info.switches)}, nil
+	found.threads, found.running, found.switches = int(info.threads), int(info.running), int(info.switches)
+	found.used = time.Duration(float64(info.user+info.system) / ticksPerSecond() * float64(time.Second))
+	return found, nil
 }
 
 func listPIDs(kind uintptr, id int) (pids []int) {

@@ -3,19 +3,20 @@ package pty
 import (
 	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/judge"
 	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
 // procInspector reads a keeper's descendants from /proc.
 type procInspector struct {
-	keeper, program int
-	terminal        *terminal
-	reader          proc.Reader
-	// nested says that the last pass saw a second terminal, as under tmux, script or an editor's terminal window.
-	nested bool
+	*unixBackend
+	reader proc.Reader
+	files  fileInspector
 }
 
 // Sandboxes that imitate Linux, such as gVisor, lack these files.
@@ -24,81 +25,120 @@ var kernelShowsScheduling = sync.OnceValue(func() bool {
 	return err == nil
 })
 
-func newInspector(keeper, program int, terminal *terminal) inspector {
+func newInspector(b *unixBackend) inspector {
+	in := &procInspector{unixBackend: b}
+	in.files = newFileInspector(&in.reader, b.terminal)
 	if !kernelShowsScheduling() {
-		return blindInspector{}
+		return blindInspector{in}
 	}
-	return &procInspector{keeper: keeper, program: program, terminal: terminal}
+	return in
 }
 
-func (in *procInspector) sleepers(all bool) ([]thread, bool) {
-	var threads []thread
-	programLives, busy, terminal := false, false, 0
-	in.nested = false
+// branch is a process that a pass has yet to read, with what it inherits from its parent.
+type branch struct {
+	pid                     int
+	companion, inForeground bool
+}
+
+func (in *procInspector) list(whole bool) (found pass) {
+	foreground, programLives := in.foregroundGroup(), false
+	in.files.terminals = map[int]int{}
+	var branches []branch
 	// The keeper starts the program from its main thread, which also adopts the orphans.
-	pids := in.reader.AppendChildren(nil, in.keeper, in.keeper)
-	for i := 0; i < len(pids); i++ {
-		pid := pids[i]
-		leader := in.reader.Stat(pid, pid)
-		if leader.Terminal != 0 {
-			in.nested = in.nested || terminal != 0 && leader.Terminal != terminal
-			terminal = leader.Terminal
-		}
-		tids := []int{pid}
-		if leader.Threads > 1 {
-			tids = in.reader.Threads(pid)
+	for _, pid := range in.reader.AppendChildren(nil, in.keeper.pid, in.keeper.pid) {
+		branches = append(branches, branch{pid: pid, companion: in.isCompanion(pid)})
+	}
+	for i := 0; i < len(branches); i++ {
+		b, stat := branches[i], in.reader.Stat(branches[i].pid, branches[i].pid)
+		hasTerminal := stat.Group == foreground
+		b.inForeground = b.inForeground || hasTerminal
+		in.files.terminals[b.pid] = stat.Terminal
+		tids, lives := []int{b.pid}, false
+		if stat.Threads > 1 {
+			tids = in.reader.Threads(b.pid)
 		}
 		for _, tid := range tids {
-			state := leader.State
-			if tid != pid {
-				state = in.reader.Stat(pid, tid).State
+			letter := stat.State
+			if tid != b.pid {
+				letter = in.reader.Stat(b.pid, tid).State
 			}
-			if state == 'R' || state == 'D' {
-				if busy = true; !all {
-					return nil, false
-				}
-				pids = in.reader.AppendChildren(pids, pid, tid)
-				continue
+			thread := judge.Thread{PID: b.pid, TID: tid, State: in.stateOf(letter), Background: !b.inForeground}
+			if found.busy = found.busy || thread.State == judge.Running && !b.companion; found.busy && !whole {
+				return pass{busy: true}
 			}
-			programLives = programLives || pid == in.program && state != 'Z' && state != 'X'
-			threads = append(threads, thread{pid: pid, tid: tid, state: state, stamp: string(in.reader.Task(pid, tid, "schedstat"))})
-			pids = in.reader.AppendChildren(pids, pid, tid)
+			found.add(thread, b.companion, &in.reader)
+			lives = lives || thread.State != judge.Dead
+			for _, child := range in.reader.AppendChildren(nil, b.pid, tid) {
+				branches = append(branches, branch{child, b.companion, b.inForeground})
+			}
+		}
+		if lives {
+			programLives = programLives || b.pid == in.program
+			found.members = append(found.members, member{b.pid, stat.Parent, stat.Name, hasTerminal})
 		}
 	}
-	// A program that has just died is busy until its exit is reported.
-	return threads, programLives && !busy
+	found.busy = found.busy || !programLives
+	return found
 }
 
-func (in *procInspector) timers(threads []thread) []timer {
-	var timers []timer
-	var watchers []thread
-	for _, t := range threads {
-		// Stopped and dead threads wait for nothing. The state is 0 where /proc hides other users' processes.
-		if t.state != 'S' && t.state != 0 {
-			continue
-		}
-		call, known := parseCall(t.tid, in.reader.Task(t.pid, t.tid, "syscall"))
-		var left time.Duration
-		if known {
-			left, known = call.timeLeft()
-		}
-		if !known {
-			timers = append(timers, timer{left: shortTimer, guessedFor: t})
-			continue
-		}
-		if call.isRead() {
-			left = in.readTimeout(t, int(int32(call.args[0])))
-		}
-		if left < forever {
-			timers = append(timers, timer{thread: t, left: left, countsDown: call.hasDeadline(), plainSleep: call.isPlainSleep(left)})
-		}
-		if in.nested || call.watchesFiles() {
-			watchers = append(watchers, t)
-		}
+func (found *pass) add(thread judge.Thread, companion bool, reader *proc.Reader) {
+	used, runs := reader.Runs(thread.PID, thread.TID)
+	if thread.Runs = runs; companion {
+		found.companions = append(found.companions, thread)
+	} else {
+		found.threads, found.used = append(found.threads, thread), found.used+used
 	}
+}
+
+func (in *procInspector) isCompanion(pid int) bool {
+	return len(in.beside.list) > 0 && pid != in.program && proc.IsCompanion(pid)
+}
+
+// stateOf reads the letter that ps shows, which is 0 where /proc hides other users' processes.
+func (in *procInspector) stateOf(letter byte) judge.State {
+	switch letter {
+	case 'R', 'D':
+		return judge.Running
+	case 'Z', 'X':
+		return judge.Dead
+	case 'T':
+		return judge.Stopped
+	case 't':
+		// A virtual clock's keeper stops a thread for a moment at each call that it handles.
+		if in.reader.Stat(in.keeper.pid, in.keeper.pid).State != 'S' {
+			return judge.Running
+		}
+		return judge.Stopped
+	}
+	return judge.Asleep
+}
+
+var waitsByKind = map[proc.WaitKind]judge.Waits{
+	proc.Unseen: judge.Unseen, proc.OnTime: judge.OnTime, proc.OnLock: judge.OnLock, proc.OnChild: judge.OnChild,
+	proc.OnSignal: judge.OnSignal,
+}
+
+func (in *procInspector) readWaits(threads []judge.Thread) ([]judge.Thread, []judge.Connection) {
+	in.files.begin()
 	// Children come first, since flushing their input can set an echo on its way to the parent.
-	for _, t := range slices.Backward(slices.CompactFunc(watchers, func(a, b thread) bool { return a.pid == b.pid })) {
-		timers = append(timers, in.fileTimers(t)...)
+	for i, t := range slices.Backward(threads) {
+		if t.State != judge.Asleep {
+			continue
+		}
+		wait := in.reader.Wait(t.PID, t.TID)
+		t.Waits = waitsByKind[wait.Kind] | in.files.read(t, &wait)
+		if wait.Timeout != proc.Forever {
+			t.Timeout, t.CountsDown = wait.Timeout, wait.CountsDown
+		}
+		threads[i] = t
 	}
-	return timers
+	if in.files.missedTerminal {
+		threads = append(threads, judge.Thread{Waits: judge.Unseen, Background: true})
+	}
+	return threads, in.files.connections
+}
+
+func (in *procInspector) describe(pid int) (command string, used time.Duration) {
+	words := string(in.reader.File("/proc/" + strconv.Itoa(pid) + "/cmdline"))
+	return strings.ReplaceAll(strings.TrimRight(words, "\x00"), "\x00", " "), in.reader.ProcessStat(pid).Used
 }

@@ -5,8 +5,9 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strconv"
 	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/judge"
 )
 
 // task is what macOS shows of a process: sums over its threads, and nothing of what they wait for.
@@ -16,6 +17,10 @@ type task struct {
 	running int
 	// switches grows whenever a thread is scheduled.
 	switches int
+	used     time.Duration
+	// These are known of another user's process too.
+	name          string
+	parent, group int
 }
 
 // taskTable is the kernel's side of a taskInspector, which is apart from it so that it can be tested on any system.
@@ -26,32 +31,67 @@ type taskTable interface {
 	task(pid int) (task, error)
 }
 
-// taskInspector takes each process for one thread. It sees no timers, so it assumes one as blindInspector does.
+// taskInspector takes each process for one thread. It sees nothing of what they wait for.
 type taskInspector struct {
-	blindInspector
 	table   taskTable
 	program int
+	// companions lists the processes that were started beside the program, and foreground gives the terminal's group.
+	companions []int
+	foreground func() int
 }
 
-func (in taskInspector) sleepers(all bool) (threads []thread, allAsleep bool) {
+func (in taskInspector) list(whole bool) (found pass) {
+	foreground := in.foreground()
 	// Without a subreaper, an orphan can be found only by its group.
-	pids, allAsleep := appendNew([]int{in.program}, in.table.group(in.program)), true
-	for i := 0; i < len(pids) && (all || allAsleep); i++ {
-		pid := pids[i]
-		switch now, err := in.table.task(pid); {
-		case errors.Is(err, fs.ErrPermission):
-			threads = append(threads, thread{pid: pid, tid: pid})
-		case err != nil:
-			// A program that has just died is busy until its exit is reported.
-			allAsleep = allAsleep && pid != in.program
-		case now.running > 0:
-			allAsleep = false
-		default:
-			threads = append(threads, thread{pid: pid, tid: pid, stamp: strconv.Itoa(now.switches)})
+	for _, pid := range in.withDescendants(appendNew([]int{in.program}, in.table.group(in.program))) {
+		now, thread, lives := in.read(pid)
+		// A program that has just died is busy until its exit is reported.
+		if found.busy = found.busy || thread.State == judge.Running || !lives && pid == in.program; found.busy && !whole {
+			return pass{busy: true}
 		}
-		pids = appendNew(pids, in.table.children(pid))
+		if lives {
+			found.threads, found.used = append(found.threads, thread), found.used+now.used
+			found.members = append(found.members, member{pid, now.parent, now.name, now.group == foreground})
+		}
 	}
-	return threads, allAsleep
+	for _, pid := range in.withDescendants(slices.Clone(in.companions)) {
+		if now, thread, lives := in.read(pid); lives {
+			found.companions = append(found.companions, thread)
+			found.members = append(found.members, member{pid: pid, parent: now.parent, name: now.name})
+		}
+	}
+	return found
+}
+
+func (in taskInspector) withDescendants(pids []int) []int {
+	for i := 0; i < len(pids); i++ {
+		pids = appendNew(pids, in.table.children(pids[i]))
+	}
+	return pids
+}
+
+func (in taskInspector) read(pid int) (now task, thread judge.Thread, lives bool) {
+	now, err := in.table.task(pid)
+	thread = judge.Thread{PID: pid, TID: pid}
+	if err != nil {
+		return now, thread, errors.Is(err, fs.ErrPermission)
+	}
+	if thread.Runs = uint64(now.switches); now.running > 0 {
+		thread.State = judge.Running
+	}
+	return now, thread, true
+}
+
+func (taskInspector) readWaits(threads []judge.Thread) ([]judge.Thread, []judge.Connection) {
+	for i := range threads {
+		threads[i].Waits = judge.Unseen
+	}
+	return append(threads, blindThread), nil
+}
+
+func (in taskInspector) describe(pid int) (string, time.Duration) {
+	now, _ := in.table.task(pid)
+	return now.name, now.used
 }
 
 func appendNew(pids, more []int) []int {

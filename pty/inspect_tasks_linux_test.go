@@ -31,7 +31,7 @@ func (tasksFromProc) task(pid int) (task, error) {
 type backendWithTasks struct{ backend }
 
 func (b backendWithTasks) newInspector() inspector {
-	return taskInspector{table: tasksFromProc{}, program: b.pid()}
+	return taskInspector{table: tasksFromProc{}, program: b.pid(), foreground: b.pid}
 }
 
 func TestWhatMacOSShowsIsEnoughToOutlastSilentComputing(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"syscall"
 	"testing"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/judge"
 )
 
 // fakeTasks has the program 1. A process without an entry has ended, and one without threads is another user's.
@@ -31,6 +33,10 @@ func (f *fakeTasks) task(pid int) (task, error) {
 	return found, nil
 }
 
+func inspectTasks(table taskTable) taskInspector {
+	return taskInspector{program: 1, table: table, foreground: func() int { return 1 }}
+}
+
 func TestATreeOfTasksIsAsleepOnlyIfNoneRuns(t *testing.T) {
 	asleep, running, foreign := task{threads: 2}, task{threads: 2, running: 1}, task{}
 	for name, c := range map[string]struct {
@@ -47,12 +53,14 @@ func TestATreeOfTasksIsAsleepOnlyIfNoneRuns(t *testing.T) {
 		"one runs below such a user": {map[int]task{1: asleep, 2: foreign, 3: running}, false, []int{1, 2}},
 		"the program has died":       {map[int]task{9: asleep}, false, []int{9}},
 	} {
-		in := taskInspector{program: 1, table: &fakeTasks{tasks: c.tasks, families: map[int][]int{1: {2}, 2: {3}}, orphans: []int{9}}}
-		_, quickly := in.sleepers(false)
-		threads, allAsleep := in.sleepers(true)
+		in := inspectTasks(&fakeTasks{tasks: c.tasks, families: map[int][]int{1: {2}, 2: {3}}, orphans: []int{9}})
+		whole := in.list(true)
+		quickly, allAsleep := !in.list(false).busy, !whole.busy
 		var pids []int
-		for _, sleeper := range threads {
-			pids = append(pids, sleeper.pid)
+		for _, thread := range whole.threads {
+			if thread.State == judge.Asleep {
+				pids = append(pids, thread.PID)
+			}
 		}
 		if quickly != c.asleep || allAsleep != c.asleep || !slices.Equal(pids, c.sleepers) {
 			t.Errorf("%s: asleep is %v and %v, with %v", name, quickly, allAsleep, pids)
@@ -62,9 +70,9 @@ func TestATreeOfTasksIsAsleepOnlyIfNoneRuns(t *testing.T) {
 
 func TestATaskThatRanBetweenTwoPassesShows(t *testing.T) {
 	for _, drift := range []int{0, 1} {
-		in := taskInspector{program: 1, table: &fakeTasks{tasks: map[int]task{1: {threads: 1}}, drift: drift}}
-		before, _ := in.sleepers(false)
-		if after, _ := in.sleepers(false); slices.Equal(before, after) != (drift == 0) {
+		in := inspectTasks(&fakeTasks{tasks: map[int]task{1: {threads: 1}}, drift: drift})
+		before := in.list(false).threads
+		if after := in.list(false).threads; slices.Equal(before, after) != (drift == 0) {
 			t.Errorf("with %d switches: %v, then %v", drift, before, after)
 		}
 	}

@@ -38,6 +38,8 @@ type Config struct {
 
 	// QuietWindow makes Settle go by silence alone, as it does where the kernel cannot be asked.
 	QuietWindow bool
+	// SettleTime, unless it is nil, is how far SettleFor reaches for a timer that the input set off.
+	SettleTime *time.Duration
 
 	// VirtualTime, unless it is zero, runs the program on a virtual clock that starts at that time. See Advance.
 	VirtualTime time.Time
@@ -57,15 +59,16 @@ type Exit struct {
 type Process struct {
 	backend     backend
 	quietWindow bool
+	settleTime  *time.Duration
 	started     time.Time
 	// clock is nil on the real clock.
 	clock      *virtualClock
 	companions []Companion
 
-	reader   outputReader
-	writer   inputWriter
-	late     lateReplies
-	settling settling
+	reader  outputReader
+	writer  inputWriter
+	late    lateReplies
+	watched watch
 
 	exit      Exit
 	exited    chan struct{}
@@ -96,7 +99,8 @@ func Start(config Config) (*Process, error) {
 
 func newProcess(config Config) *Process {
 	return &Process{
-		quietWindow: config.QuietWindow, started: time.Now(), companions: config.Companions,
+		quietWindow: config.QuietWindow, settleTime: config.SettleTime,
+		started: time.Now(), companions: config.Companions,
 		reader: outputReader{deliver: config.Output, done: make(chan struct{})},
 		writer: inputWriter{turn: make(chan struct{}, 1)},
 		late:   lateReplies{delay: config.ReplyDelay},
@@ -105,6 +109,7 @@ func newProcess(config Config) *Process {
 }
 
 func (p *Process) watch() {
+	p.startWatch(len(p.companions) > 0)
 	go p.readOutput()
 	go p.watchExit()
 }

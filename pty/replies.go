@@ -1,7 +1,6 @@
 package pty
 
 import (
-	"context"
 	"sync"
 	"time"
 
@@ -94,20 +93,4 @@ func (p *Process) keepWatchingReplies() bool {
 
 func (p *Process) nextReplyIn() time.Duration {
 	return min(p.nextReply()-p.Elapsed(), p.late.delay)
-}
-
-// AwaitLateReply is for the real clock. If a reply that is held back falls due by that time of the program's, it waits
-// until the reply is on its way or ctx ends, and returns true: the program then has something new to react to.
-func (p *Process) AwaitLateReply(ctx context.Context, until time.Duration) bool {
-	due := p.nextReply()
-	if _, exited := p.Exit(); exited || due > until {
-		return false
-	}
-	select {
-	case <-time.After(due - p.Elapsed()):
-		p.releaseReplies(due)
-	case <-p.exited:
-	case <-ctx.Done():
-	}
-	return true
 }

@@ -2,164 +2,247 @@ package pty
 
 import (
 	"context"
-	"slices"
+	"fmt"
 	"sync"
 	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/judge"
 )
 
-// busyLimit is how long a program may work without a pause before SettleWithin gives up.
-const busyLimit = time.Second
+// Settling on the real clock has three parts. The observer looks at the process tree, package judge says what a look
+// means, and this file keeps asking until the answer is yes.
 
-// settling is what is known of a program between one wait and the next.
-type settling struct {
-	mutex sync.Mutex
-	// last is the newest rest, and marked the state at Mark. Both are zero at first.
-	last, marked rest
-	// output counts the bytes that were delivered before the latest input.
-	output uint64
-	// escape is set while the last key was Escape.
-	escape *escapeJudge
-	// pendingUntil is the end of a timer that the last input set off, and that was too long to wait for.
-	pendingUntil time.Time
+const (
+	// busyLimit is how long a program may work without a pause before SettleFor gives up.
+	busyLimit     = time.Second
+	shortestPause = 20 * time.Microsecond
+	longestPause  = 2 * time.Millisecond
+)
+
+// Goal is what a caller means to do once the program has settled.
+type Goal = judge.Goal
+
+// The goals, each of which waits for more than the one before.
+const (
+	NextKey = judge.NextKey
+	Launch  = judge.Launch
+	Return  = judge.Return
+	Screen  = judge.Screen
+)
+
+// Settling is how a wait for the program ended.
+type Settling struct {
+	Settled bool
+	// Reason says why it ended then, for a person.
+	Reason string
 }
 
-func (s *settling) update(change func()) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	change()
+// watch is all that is known of what a program does. Its mutex is held through a whole look.
+type watch struct {
+	mutex    sync.Mutex
+	observer *observer
+	judge    *judge.Judge
+	// doing is the last answer of Activity, and is zero after input.
+	doing Activity
+	// restedAt is when the judge's newest look was taken, if that was a rest and no input has followed.
+	restedAt time.Time
 }
 
-// noteInput follows a write.
-func (s *settling) noteInput(endsInEscape bool) {
-	s.update(func() {
-		if s.escape = nil; endsInEscape {
-			s.escape = &escapeJudge{before: s.last}
-			s.escape.before.output = s.output
-		}
+// watching runs use under the watch's mutex.
+func (p *Process) watching(use func(*watch)) {
+	w := &p.watched
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	use(w)
+}
+
+// startWatch follows the start of the backend, and again the release of a program that was held for its companions.
+func (p *Process) startWatch(startingCompanions bool) {
+	inspector := p.backend.newInspector()
+	if p.quietWindow {
+		inspector = blindInspector{inspector}
+	}
+	p.watching(func(w *watch) {
+		w.observer = &observer{process: p, inspector: inspector, startingCompanions: startingCompanions}
+		w.judge = judge.New(p.Elapsed(), time.Since(p.started), p.settleTime)
+		w.forget()
 	})
 }
 
-func (s *settling) isAfterEscape() (after bool) {
-	s.update(func() { after = s.escape != nil })
-	return after
+func (w *watch) forget() { w.doing, w.restedAt = Activity{}, time.Time{} }
+
+// look gives the judge a steady look, if there is one to be had.
+func (w *watch) look() (steady bool) {
+	look, steady := w.observer.lookSteadily()
+	if w.restedAt = (time.Time{}); steady {
+		w.judge.See(look)
+	}
+	if steady && look.AtRest {
+		w.restedAt = time.Now()
+	}
+	return steady
 }
 
-func (s *settling) escapeIsOver(now rest) (over bool) {
-	s.update(func() { over = s.escape == nil || s.escape.over(now) })
-	return over
+// lookForRest is look for a caller to whom only a rest is of use.
+func (w *watch) lookForRest() bool {
+	return w.observer.process.hasTakenInput() && w.look() && w.judge.Latest().AtRest
 }
 
-func (p *Process) newRestFinder() *restFinder {
-	finder := &restFinder{process: p, inspector: p.newInspector()}
-	p.settling.update(func() { finder.last = p.settling.last })
-	return finder
-}
-
-// Mark notes the timers that the program has anyway. Call it just before an input, or the first of several.
+// Mark notes the timers and connections that the program has anyway. Call it just before an input, or the first of
+// several, and before a resize or a signal.
 func (p *Process) Mark() {
-	finder, s := p.newRestFinder(), &p.settling
-	threads, asleep := finder.inspector.sleepers(true)
-	now := rest{threads: threads, timers: finder.inspector.timers(threads), at: time.Now(), busy: !asleep}
-	now.follow(&finder.last)
-	for _, t := range finder.last.timers {
-		// A thread that is in the middle of a tick shows no timer.
-		if now.busy && !slices.ContainsFunc(threads, func(sleeper thread) bool { return sleeper.tid == t.thread.tid }) {
-			now.timers = append(now.timers, t)
+	p.watching(func(w *watch) {
+		w.judge.Mark(w.observer.glance())
+		w.forget()
+	})
+}
+
+// noteInput follows a write. output is the count of bytes from before it.
+func (p *Process) noteInput(output uint64, endsInEscape bool) {
+	p.watching(func(w *watch) {
+		w.judge.Input(p.Elapsed(), output, endsInEscape)
+		w.forget()
+	})
+}
+
+// poll calls done until it returns true, and is false if ctx ends first. A program that has exited counts as done.
+// The kernel announces none of what is asked here, so it looks again: soon at first, and less often as the wait grows.
+func (p *Process) poll(ctx context.Context, done func(*watch) bool) bool {
+	for begun := time.Now(); ; {
+		if _, exited := p.Exit(); exited {
+			<-p.ended
+			return true
+		}
+		isDone := false
+		if p.watching(func(w *watch) { isDone = done(w) }); isDone || ctx.Err() != nil {
+			return isDone
+		}
+		if pause := min(max(time.Since(begun)/8, shortestPause), longestPause); pause < time.Millisecond {
+			pauseBriefly(pause)
+		} else {
+			select {
+			case <-time.After(pause):
+			case <-p.exited:
+			case <-ctx.Done():
+			}
 		}
 	}
-	p.drain()
-	s.update(func() { s.last, s.marked, s.output, s.pendingUntil = now, now, p.reader.total.Load(), time.Time{} })
 }
 
 // AwaitSleep waits until the program has read its input and is asleep, whatever timers it has set. It returns false if
 // ctx ends first.
 func (p *Process) AwaitSleep(ctx context.Context) bool {
-	finder := p.newRestFinder()
-	defer p.settling.update(func() { p.settling.output = p.reader.total.Load() })
-	return p.poll(ctx, func() bool {
-		_, asleep := finder.asleep()
-		return asleep
-	})
+	return p.poll(ctx, func(w *watch) bool { return w.observer.isAsleep() })
+}
+
+// AwaitRead waits until the program has read its input. It returns false if ctx ends first.
+func (p *Process) AwaitRead(ctx context.Context) bool {
+	return p.poll(ctx, func(*watch) bool { return p.hasTakenInput() })
 }
 
 // Settle waits until the program has read its input and finished reacting, and its output has been delivered. It covers
 // timers of up to 60 ms, and returns false if ctx ends first. A program that has exited is settled.
-func (p *Process) Settle(ctx context.Context) bool { return p.settle(ctx, reactionJudge{}, func() {}) }
-
-// SettleWithin is Settle that also waits out the timers that were set off since Mark, if they end within reach. Of those
-// that a ticker may hide, it covers 0.1 s. It also returns false once the program has been busy for a second on end.
-func (p *Process) SettleWithin(ctx context.Context, reach time.Duration) bool {
-	return p.settleReaction(ctx, reactionJudge{reach: reach})
+func (p *Process) Settle(ctx context.Context) bool {
+	if p.onVirtualClock() {
+		return p.Advance(ctx, 0, nil)
+	}
+	return p.settle(ctx, NextKey, nil, func() {}).Settled
 }
 
-// SettleThoroughly is SettleWithin that gives hidden timers the whole reach, so a program with a ticker always takes it all.
-func (p *Process) SettleThoroughly(ctx context.Context, reach time.Duration) bool {
-	return p.settleReaction(ctx, reactionJudge{reach: reach, thorough: true})
-}
-
-func (p *Process) settleReaction(ctx context.Context, reaction reactionJudge) bool {
-	ctx, cancel := context.WithTimeout(ctx, busyLimit+reaction.reach)
+// SettleFor is Settle for any goal, on the real clock. It also gives up once the program has been busy for a second on
+// end. If enough is not nil, it is asked at each rest, and true ends the wait there. It must not call the Process.
+func (p *Process) SettleFor(ctx context.Context, goal Goal, enough func() bool) Settling {
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	busy := time.AfterFunc(busyLimit, cancel)
 	defer busy.Stop()
-	return p.settle(ctx, reaction, func() { busy.Reset(busyLimit) })
+	return p.settle(ctx, goal, enough, func() { busy.Reset(busyLimit) })
 }
 
-func (p *Process) settle(ctx context.Context, reaction reactionJudge, resting func()) bool {
-	if p.onVirtualClock() {
-		return p.Advance(ctx, reaction.reach, nil)
-	}
-	finder, s := p.newRestFinder(), &p.settling
-	before, afterEscape := finder.last, s.isAfterEscape()
-	ticks := tickJudge{afterEscape: afterEscape, output: p.reader.total.Load()}
-	if short := before.shortOnly(); !before.at.IsZero() {
-		ticks.wasStill, ticks.listeners = len(short.timers) == 0, short.listeners()
-	}
-	reaction.afterEscape = afterEscape
-	s.update(func() { reaction.before, reaction.output = s.marked, s.output })
-	return p.poll(ctx, func() bool {
-		now, found := finder.next()
-		if !found {
-			return false
+func (p *Process) settle(ctx context.Context, goal Goal, enough func() bool, resting func()) Settling {
+	var wait *judge.Wait
+	p.watching(func(w *watch) { wait = w.judge.Await(goal, p.Elapsed()) })
+	waited := account{spent: map[judge.Reason]time.Duration{}, reason: judge.ForWork, since: time.Now()}
+	outcome := judge.Reason("the program has exited")
+	settled := p.poll(ctx, func(w *watch) bool {
+		verdict := judge.Verdict{Reason: judge.ForWork}
+		if w.lookForRest() {
+			resting()
+			if verdict = wait.Verdict(); !verdict.Settled && enough != nil && enough() {
+				verdict = wait.CutShort()
+			}
 		}
-		resting()
-		s.escapeIsOver(now)
-		short := now.shortOnly()
-		ticked, reacted := len(short.timers) == 0 || ticks.settled(short), reaction.reach == 0 || reaction.over(now)
-		if ticked && reacted {
-			s.update(func() { s.last, s.output, s.pendingUntil = now, now.output, reaction.pendingUntil })
+		if waited.note(verdict.Reason); verdict.Settled {
+			outcome = verdict.Reason
 		}
-		return ticked && reacted
+		return verdict.Settled
 	})
+	if !settled {
+		outcome = "it gave up"
+	}
+	return Settling{Settled: settled, Reason: fmt.Sprintf("%s: %s", waited.String(), outcome)}
+}
+
+// account adds up the time that a wait has spent for each reason.
+type account struct {
+	spent  map[judge.Reason]time.Duration
+	reason judge.Reason
+	since  time.Time
+}
+
+func (a *account) note(reason judge.Reason) {
+	now := time.Now()
+	a.spent[a.reason] += now.Sub(a.since)
+	a.reason, a.since = reason, now
+}
+
+// String names the reason that took longest.
+func (a *account) String() string {
+	a.note(a.reason)
+	var total time.Duration
+	longest := judge.ForWork
+	for reason, spent := range a.spent {
+		if total += spent; spent > a.spent[longest] {
+			longest = reason
+		}
+	}
+	return fmt.Sprintf("waited %v, mostly for %s", total.Round(100*time.Microsecond), longest)
+}
+
+// SettleTime is how far the wait for the latest input reaches on the real clock.
+func (p *Process) SettleTime() (length time.Duration) {
+	p.watching(func(w *watch) { length = w.judge.SettleTime() })
+	return length
+}
+
+// ScreenInDoubt says for how much longer, at most, the last input may still change the screen within its settle time.
+// It is 0 if there is no such doubt, and for a program that has not come to rest since that input.
+func (p *Process) ScreenInDoubt() (length time.Duration) {
+	if _, exited := p.Exit(); !exited {
+		p.watching(func(w *watch) { length = max(w.judge.Horizon()-p.Elapsed(), 0) })
+	}
+	return length
 }
 
 // AwaitEscape returns once a key would no longer be read as the rest of a sequence that the last one began. That is at
 // once, unless the last input ended in a lone Escape. It gives up on a program that stays busy for a second.
 func (p *Process) AwaitEscape(ctx context.Context) {
-	if !p.settling.isAfterEscape() {
+	afterEscape := false
+	if p.watching(func(w *watch) { afterEscape = w.judge.AfterEscape() }); !afterEscape {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, longestReaction+busyLimit)
+	ctx, cancel := context.WithTimeout(ctx, judge.LongestEscapeWait+busyLimit)
 	defer cancel()
-	finder, rested, waited := p.newRestFinder(), time.Now(), false
-	p.poll(ctx, func() bool {
-		now, found := finder.next()
-		if !found {
+	rested, waited := time.Now(), false
+	p.poll(ctx, func(w *watch) bool {
+		if !w.lookForRest() {
 			return time.Since(rested) > busyLimit
 		}
-		over := p.settling.escapeIsOver(now)
-		rested, waited = now.at, waited || !over
+		over := w.judge.EscapeIsOver()
+		rested, waited = time.Now(), waited || !over
 		return over
 	})
 	if waited {
-		p.SettleWithin(ctx, 0)
+		p.SettleFor(ctx, NextKey, nil)
 	}
-}
-
-// Napping says whether the program is working, or has a thread in a plain sleep of at most the given length.
-// It is false where the kernel cannot be asked.
-func (p *Process) Napping(longest time.Duration) bool {
-	inspector := p.newInspector()
-	threads, asleep := inspector.sleepers(false)
-	return !asleep || slices.ContainsFunc(inspector.timers(threads), func(t timer) bool { return t.plainSleep && t.left <= longest })
 }

@@ -1,9 +1,6 @@
 package pty
 
-import (
-	"syscall"
-	"time"
-)
+import "syscall"
 
 // Resize changes the terminal's size. The kernel sends SIGWINCH if it differs.
 func (p *Process) Resize(width, height int) error { return p.backend.resize(width, height) }
@@ -36,8 +33,6 @@ type Condition struct {
 	OutputStopped bool
 	// UnreadInput says that input waits for it.
 	UnreadInput bool
-	// TimerPending says that the last input set off a timer beyond the reach of SettleWithin, which has not ended yet.
-	TimerPending bool
 }
 
 // Condition is zero once the program has exited.
@@ -47,6 +42,5 @@ func (p *Process) Condition() (c Condition) {
 	}
 	c.Stopped, c.UnreadInput = p.backend.isStopped(p.PID()), p.backend.hasUnreadInput()
 	c.OutputStopped = p.writer.sentStop.Load() && p.drain() && p.backend.refusesOutput()
-	p.settling.update(func() { c.TimerPending = time.Now().Before(p.settling.pendingUntil) })
 	return c
 }

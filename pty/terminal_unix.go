@@ -159,11 +159,16 @@ func (t *terminal) refusesOutput() bool {
 	}) == nil && poll[0].Revents == 0
 }
 
-func (t *terminal) isStopped(program int) bool {
-	leader := 0
+// foregroundGroup is not positive if there is none.
+func (t *terminal) foregroundGroup() (leader int) {
 	_ = control(t.master, func(fd int) (err error) {
 		leader, err = unix.IoctlGetInt(fd, unix.TIOCGPGRP)
 		return err
 	})
+	return leader
+}
+
+func (t *terminal) isStopped(program int) bool {
+	leader := t.foregroundGroup()
 	return isStopped(program) || leader > 0 && isStopped(leader)
 }

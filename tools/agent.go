@@ -29,7 +29,7 @@ var agent = sync.OnceValue(func() *Toolset {
 			forAgent(sendKeys(), "keys press sequence paste expect timeout", "settled bytes_sent outcome"),
 			forAgent(expectText(), "pattern timeout literal ignore_case new_only", "outcome match groups truncated"),
 			forAgent(assertContains(), "text scrollback absent timeout", "passed screen_excerpt"),
-			forAgent(waitFor(), "text absent literal count stable mask exit timeout "+hide+find+style, "outcome exit_code signal"),
+			forAgent(waitFor(), "text absent literal count stable mask activity exit timeout "+hide+find+style, "outcome exit_code signal"),
 			forAgent(captureScreen(), "scrollback from_row", "screen truncated"),
 			forAgent(sendMouse(), "action row col to_row to_col button count timeout "+find, "row col settled"),
 			forAgent(resize(), "width height", "settled"),
@@ -51,7 +51,7 @@ var agentWording = map[string]string{
 	"launch_tui.timeout":    "For waits. Default 10.",
 	"launch_tui.clock":      "A virtual clock stands still between calls, and skips ahead in waits.",
 
-	"send_keys":          "Type keys, then press named keys. Returns once the program has reacted; for I/O or timers over 0.35 s add expect.",
+	"send_keys":          "Type keys, then press named keys. Returns once the program has reacted; if activity is not input, more may come.",
 	"send_keys.keys":     `Text. \n is Enter.`,
 	"send_keys.press":    "enter, esc, tab, space, up, pgdown, f1, ctrl+c, alt+x; down*3 repeats.",
 	"send_keys.sequence": "Or text and capitalised keys, mixed: ihello, Escape, :wq, Enter.",
@@ -82,7 +82,7 @@ var agentWording = map[string]string{
 
 // forAgent keeps the named arguments and result fields, and those that all tools share. A part of an object has a dot.
 func forAgent(tool *Tool, arguments, results string) *Tool {
-	tool = tool.keepingResults(strings.Fields("success error error_code session_id view " + results)...)
+	tool = tool.keepingResults(strings.Fields("success error error_code session_id view activity foreground " + results)...)
 	tool.Description = agentWording[tool.Name]
 	tool.Arguments = agentFields(tool.Name, tool.Arguments, "", strings.Fields("session_id view "+arguments))
 	if slices.Contains(names(tool.Arguments), "view") {

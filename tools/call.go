@@ -14,6 +14,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
@@ -101,6 +102,9 @@ type call struct {
 	// comparison goes into the recording, for a trace to draw.
 	comparison *record.Comparison
 	patience   patience
+	// doing is the program's activity at the end of the call, and reasons say why its waits for the program ended.
+	doing   pty.Activity
+	reasons []string
 	// seeksNothing says that a check can hold with nothing to show, as one for an absence or for stillness does.
 	seeksNothing bool
 
@@ -212,9 +216,11 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 		}
 		ran = true
 		c.resolvePaths(c.arguments, c.tool.Arguments)
+		c.Context = session.WithReasons(c.Context, &c.reasons)
 		recorded, err = run()
+		err = c.addActivity(out, cmp.Or(c.patience.err(), err))
 		c.addView(out)
-		return cmp.Or(c.patience.err(), err)
+		return err
 	})
 	result := c.encode(out, err)
 	// A refused call changed nothing, and its arguments have not been searched for a password.

@@ -38,6 +38,7 @@ func (in *expectIn) check() (err error) {
 // waiting is embedded in the result of a wait.
 type waiting struct {
 	Outcome string `json:"outcome" enum:"found timeout eof error" doc:"Only found is a success; eof means that the program ended first."`
+	doing
 }
 
 // excerpted is embedded in a result that shows what was there when it did not hold.
@@ -162,7 +163,7 @@ func likelyCause(c *call, query session.Query, last session.Observation) (string
 	case foundWith(p.Options, query.NewOnly):
 		return "it appeared just too late", fault.Remedy{session.RaiseTimeout()}
 	case query.NewOnly && foundWith(p.Options, false):
-		return "it is there, but from before the last input or as the terminal's echo of it, and only new text counts", nil
+		return "the last input has not brought it: the only match is from before the last input, or its echo, and is no answer", nil
 	case !p.Literal && foundWith(match.Options{Literal: true, IgnoreCase: p.IgnoreCase}, query.NewOnly):
 		return "that text is there literally", match.AsPlainText()
 	case !p.IgnoreCase && foundWith(match.Options{Literal: p.Literal, IgnoreCase: true}, query.NewOnly):

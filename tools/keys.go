@@ -48,7 +48,7 @@ func sendKeys() *Tool {
 		Tool: Tool{
 			Name: "send_keys", Role: calls.Input, Title: "Type and press keys", Destructive: true, OpenWorld: true,
 			Description: "Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. " +
-				"That covers computing and timers up to 0.35 s (0.1 s if it ticks), not I/O: for slower work add expect.",
+				"That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect.",
 		},
 		begin: func(in *sendKeysIn, out *sendKeysOut) {
 			if in.Expect != nil {
@@ -71,7 +71,8 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) (typed rawjson.Objec
 	var expectation *expectation
 	if in.expect != nil {
 		query := session.Query{Pattern: in.expect, Mode: c.session.Spec.Mode, NewOnly: true}
-		typing.Starting = func() { expectation = startExpecting(c, query) }
+		found := make(chan struct{})
+		typing.Starting, typing.Enough = func() { expectation = startExpecting(c, query, found) }, found
 	}
 	sent, err := c.session.Send(c, typing)
 	out.Settled, out.BytesSent = sent.Settled, sent.Bytes
@@ -90,7 +91,7 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) (typed rawjson.Objec
 		out.Outcome = new(string(waited.outcome))
 	}
 	if in.Capture || expectation != nil && err != nil {
-		out.Screen = new(c.session.Screen().Text())
+		out.Screen = c.finalScreen()
 	}
 	return in.typed(sent.Secret), err
 }
@@ -102,7 +103,8 @@ type expectation struct {
 	result  chan textWait
 }
 
-func startExpecting(c *call, query session.Query) *expectation {
+// startExpecting closes found as soon as the text is there.
+func startExpecting(c *call, query session.Query, found chan<- struct{}) *expectation {
 	e := &expectation{query: query, timeout: make(chan time.Duration, 1), result: make(chan textWait, 1)}
 	await := beginTextWait(c, session.Wait{Search: c.session.NewSearch(query), LaterTimeout: e.timeout})
 	go func() {
@@ -111,6 +113,9 @@ func startExpecting(c *call, query session.Query) *expectation {
 			waited = await()
 			return waited.err
 		})
+		if waited.outcome == session.Found {
+			close(found)
+		}
 		e.result <- waited
 	}()
 	return e

@@ -26,7 +26,7 @@ type launchIn struct {
 	Time       string            `json:"time" doc:"When a virtual clock starts, in RFC 3339. Default now."`
 	UnsetEnv   []string          `json:"unset_env" doc:"Variables not to inherit."`
 	Isolate    bool              `json:"isolate" doc:"Give it an empty HOME, and working folder unless cwd is given."`
-	SettleTime *seconds          `json:"settle_time" range:"0 10" doc:"How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5."`
+	SettleTime *seconds          `json:"settle_time" range:"0 10" doc:"How long a timer or a request that input set off is awaited. Default 0.35, virtual 0.5."`
 	TTL        *seconds          `json:"ttl" range:"0 31536000" doc:"Close it after this long without a call; 0 is never."`
 	Emulator   string            `json:"emulator" enum:"builtin vt10x" doc:"Default builtin."`
 	Theme      string            `json:"theme" enum:"xterm dark light" doc:"The terminal's colours. Default xterm."`
@@ -74,7 +74,8 @@ type capturing struct {
 
 // settling is embedded in the result of a tool that lets the program react.
 type settling struct {
-	Settled bool `json:"settled" doc:"The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."`
+	Settled bool `json:"settled" doc:"The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s."`
+	doing
 }
 
 func (out *settling) settled() bool { return out.Settled }
@@ -87,7 +88,7 @@ type captured struct {
 
 func (out *captured) fill(c *call, wanted bool) {
 	if wanted {
-		out.Screen = new(c.session.Screen().Text())
+		out.Screen = c.finalScreen()
 	}
 }
 
@@ -140,7 +141,7 @@ func launchTUI() *Tool {
 			if url := s.MockURL(); url != "" {
 				out.MockURL = &url
 			}
-			out.PID, out.Settled = new(s.PID()), s.Settle(c)
+			out.PID, out.Settled = new(s.PID()), s.AwaitStart(c)
 			out.fill(c, in.Capture)
 			return nil
 		},

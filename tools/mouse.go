@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -58,6 +57,9 @@ func (in *sendMouseIn) check() (err error) {
 
 // awaitTarget gives the screen to aim at.
 func (in *sendMouseIn) awaitTarget(c *call) (*screen.Snapshot, error) {
+	if in.Row == nil {
+		c.session.CatchUp(c)
+	}
 	waitsForText := in.Text != nil && (in.Timeout != nil || c.test != nil && c.step.Intent == ToHold)
 	if in.Find == nil && !waitsForText {
 		return c.session.Screen(), nil
@@ -152,8 +154,11 @@ func runSendMouse(c *call, in *sendMouseIn, out *sendMouseOut) error {
 		return fault.InvalidArgument.Errorf("%w", err)
 	}
 	out.Row, out.Col = &row, &col
-	// Reports cannot be mistaken for one another, and waiting between them could stretch a double click into two.
-	if out.Settled, err = c.sendOne(func(screen.Modes) []byte { return bytes.Join(reports, nil) }); err != nil {
+	sent, err := c.session.Send(c, session.Input{
+		Strokes: []session.Stroke{func(screen.Modes) [][]byte { return reports }}, Reports: true,
+		Timeout: c.typingTimeout(), Renew: true,
+	})
+	if out.Settled = sent.Settled; err != nil {
 		return err
 	}
 	switch mouse.Action {

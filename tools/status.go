@@ -12,6 +12,8 @@ type statusOut struct {
 	PID     *int     `json:"pid"`
 	Elapsed *float64 `json:"elapsed" doc:"The program's seconds since its launch."`
 	ending
+	doing
+	Processes     []listedProcess   `json:"processes" doc:"The program and its descendants, parents first; at most 50."`
 	Width         *int              `json:"width"`
 	Height        *int              `json:"height"`
 	CursorRow     *int              `json:"cursor_row"`
@@ -40,8 +42,8 @@ func getStatus() *Tool {
 	return define(definition[inSession, statusOut]{
 		Tool: Tool{
 			Name: "get_status", Title: "Get the status", ReadOnly: true,
-			Description: "Return what is not in the text: whether the program runs, exit status, size, cursor, title, modes, bells, " +
-				"clipboard and published state.",
+			Description: "Return what is not in the text: what the program and its processes are doing, exit status, size, cursor, " +
+				"title, modes, bells, clipboard and published state.",
 		},
 		run: func(c *call, _ *inSession, out *statusOut) error {
 			out.fill(c)
@@ -51,6 +53,7 @@ func getStatus() *Tool {
 }
 
 func (out *statusOut) fill(c *call) {
+	c.activity()
 	exit, exited := drainedExit(c.session)
 	snapshot, output := c.session.Screen(), c.session.OutputSinceInput()
 	*out = statusOut{
@@ -58,7 +61,7 @@ func (out *statusOut) fill(c *call) {
 		CursorRow: &snapshot.Cursor.Row, CursorCol: &snapshot.Cursor.Col, CursorVisible: snapshot.Cursor.Visible,
 		CursorShape: new([...]string{screen.CursorBlock: "block", screen.CursorUnderline: "underline", screen.CursorBar: "bar"}[snapshot.Cursor.Shape]),
 		Unrestored:  c.session.Unrestored(), Output: &outputCounts{output.Bytes, output.Clears, output.Frames},
-		Stopped: c.session.Stopped(), Elapsed: c.elapsed(),
+		Stopped: c.session.Stopped(), Elapsed: c.elapsed(), Processes: c.listProcesses(),
 		Title: &snapshot.Title, AltScreen: snapshot.Modes.AltScreen, Modes: snapshot.Modes.Names(),
 		Bells: snapshot.Bells, Clipboard: snapshot.Clipboard, State: snapshot.Vars,
 	}

@@ -78,14 +78,17 @@ func define[In, Out any, R result[Out]](d definition[In, Out]) *Tool {
 	tool.prepare = func() (reflect.Value, func(*call) Result) {
 		in, out := new(In), new(Out)
 		return reflect.ValueOf(in).Elem(), func(c *call) Result {
-			if d.begin != nil {
-				d.begin(in, out)
+			begin := func() {
+				if *out = *new(Out); d.begin != nil {
+					d.begin(in, out)
+				}
 			}
+			begin()
 			return c.complete(R(out), func() (rawjson.Object, error) {
 				if d.runRecording != nil {
 					return d.runRecording(c, in, out)
 				}
-				return nil, d.run(c, in, out)
+				return nil, c.runFresh(out, begin, func() error { return d.run(c, in, out) })
 			})
 		}
 	}

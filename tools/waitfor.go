@@ -11,6 +11,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
@@ -25,9 +26,10 @@ type conditions struct {
 	Literal bool     `json:"literal" doc:"The patterns are plain text."`
 	Stable  *seconds `json:"stable" doc:"Seconds for which the screen must not change; mask, area and hide narrow that."`
 	scoping
-	Exit    bool              `json:"exit" doc:"The program must have ended."`
-	State   map[string]string `json:"state" doc:"Values that the program must have published with OSC 1337 SetUserVar."`
-	Timeout *seconds          `json:"timeout"`
+	Activity string            `json:"activity" enum:"exited stopped computing network timer input blocked" doc:"What the program must be doing; input is waiting for a key."`
+	Exit     bool              `json:"exit" doc:"The program must have ended."`
+	State    map[string]string `json:"state" doc:"Values that the program must have published with OSC 1337 SetUserVar."`
+	Timeout  *seconds          `json:"timeout"`
 	viewing
 
 	text, absent, title *match.Pattern
@@ -36,9 +38,10 @@ type conditions struct {
 
 func (in *conditions) check() (err error) {
 	switch {
-	case in.Text == nil && in.Absent == nil && in.Find == nil && in.Title == nil && in.Stable == nil && !in.Exit && len(in.State) == 0:
+	case in.Text == nil && in.Absent == nil && in.Find == nil && in.Title == nil && in.Stable == nil && !in.Exit && len(in.State) == 0 &&
+		in.Activity == "":
 		return fault.Advise(fault.InvalidArgument.Errorf("nothing to wait for"),
-			fault.Try("give %s", fault.AnyArgument("text", "absent", "find", "title", "stable", "exit", "state")))
+			fault.Try("give %s", fault.AnyArgument("text", "absent", "find", "title", "stable", "activity", "exit", "state")))
 	case in.Count != nil && in.Find == nil:
 		return fault.InvalidArgument.Errorf("count is only for find")
 	case in.Stable == nil && (in.Area != nil || len(in.Mask)+len(in.Hide) > 0):
@@ -79,6 +82,9 @@ func (in *conditions) unmet(seen session.Observation) []string {
 	if in.title != nil && !in.title.Matches([]byte(seen.Screen.Title)) {
 		unmet = append(unmet, fmt.Sprintf("title: it is %q, which `%s` does not match", fault.Brief(seen.Screen.Title), fault.Brief(*in.Title)))
 	}
+	if in.Activity != "" && string(seen.Activity.Kind) != in.Activity {
+		unmet = append(unmet, fmt.Sprintf("activity: it is %s, not %s", seen.Activity.Kind, in.Activity))
+	}
 	if in.Exit && !seen.Ended {
 		unmet = append(unmet, "exit: the program is still running")
 	}
@@ -109,7 +115,7 @@ func waitFor() *Tool {
 	return define(definition[waitForIn, waitForOut]{
 		Tool: Tool{
 			Name: "wait_for", Role: calls.Check, Title: "Wait for conditions", ReadOnly: true,
-			Description: "Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, exit, published state. " +
+			Description: "Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, an activity, exit, published state. " +
 				"A failure says which did not hold.",
 		},
 		begin: func(_ *waitForIn, out *waitForOut) { out.Outcome = string(session.Aborted) },
@@ -161,7 +167,7 @@ func outcomeOf(err error) session.Outcome {
 // awaitAll waits for the time that is left, and gives the last screen.
 func (in *conditions) awaitAll(c *call, left time.Duration, out *waitForOut) (*screen.Snapshot, error) {
 	timeout := in.Timeout.or(c.session.Spec.Timeout)
-	wait, stop := session.Wait{Timeout: left}, c.limitSearches(left)
+	wait, stop := session.Wait{Timeout: left, WithActivity: in.Activity != ""}, c.limitSearches(left)
 	if in.find = in.find.Until(stop); in.absent != nil {
 		in.absent = in.absent.Until(stop)
 	}
@@ -189,7 +195,8 @@ func (in *conditions) awaitAll(c *call, left time.Duration, out *waitForOut) (*s
 	})
 	out.Outcome, out.ending = string(outcome), endingOf(last.Exit, last.Ended)
 	if outcome == session.Found {
-		if in.Exit {
+		// The result shows the activity that held, which may not last.
+		if c.doing = last.Activity; in.Exit || last.Activity.Kind == pty.Exited {
 			c.session.NoteEndAwaited()
 		}
 		return last.Screen, nil

@@ -19,8 +19,8 @@ const module = "github.com/mcp-tui-test/mcp-tui-test/"
 // layers places every package, from the bottom up. One may import only its own layer and those below it.
 var layers = [][]string{
 	{"internal/base/credential", "internal/base/fault", "internal/base/files", "internal/base/junit", "internal/base/plain", "internal/base/rawjson", "internal/base/shell", "internal/base/version", "internal/host"},
-	{"pty", "pty/internal/clock", "pty/internal/keeper", "pty/internal/proc", "screen"},
-	{"internal/input", "internal/match", "internal/record", "internal/render", "internal/scenario/scenariofile", "internal/secret", "internal/snapfile", "tools/calls"},
+	{"pty", "pty/internal/clock", "pty/internal/judge", "pty/internal/keeper", "pty/internal/proc", "screen"},
+	{"internal/input", "internal/match", "internal/mock", "internal/record", "internal/render", "internal/scenario/scenariofile", "internal/secret", "internal/snapfile", "tools/calls"},
 	{"internal/session"},
 	{"tools", "schemas"},
 	{"internal/mcpserver", "internal/scenario", "internal/explore", "tuitest"},

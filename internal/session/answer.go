@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// catchUp lets the program finish what it is doing, for up to a second. It moves no virtual clock.
+// catchUp is Settle for a verdict, which remembers the screen that it left.
 func (s *Session) catchUp(ctx context.Context) (settled bool) {
-	if settled, _ = s.Advance(ctx, 0); settled {
+	if settled = s.Settle(ctx); settled {
 		s.NoteSettled()
 	}
 	return settled

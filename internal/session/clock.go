@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"sync"
 	"sync/atomic"
@@ -22,14 +21,6 @@ const (
 	AutoClock    Clock = "auto"
 )
 
-// These are the program's time on a virtual clock.
-const (
-	virtualReach  = 500 * time.Millisecond
-	virtualKeyGap = 100 * time.Millisecond
-	// ncurses and vim wait up to a second for the rest of a sequence.
-	virtualEscapeGap = 1100 * time.Millisecond
-)
-
 // clock is a session's. Its first two fields do not change once the program has started.
 type clock struct {
 	virtual bool
@@ -46,6 +37,7 @@ type clock struct {
 }
 
 func (s *Session) startOnClock(config pty.Config) (err error) {
+	config.SettleTime = s.Spec.SettleTime
 	if s.clock.virtual = s.Spec.Clock == VirtualClock || s.Spec.Clock == AutoClock; s.clock.virtual {
 		onVirtual := config
 		onVirtual.VirtualTime = cmp.Or(s.Spec.Time, time.Now())
@@ -104,65 +96,3 @@ func (s *Session) Attend() (leave func()) {
 	count(1)
 	return func() { count(-1) }
 }
-
-// Advance lets some of the program's time pass, and the program settle. It ends early if the program does.
-func (s *Session) Advance(ctx context.Context, length time.Duration) (settled bool, err error) {
-	ctx, cancel := s.bind(ctx)
-	defer cancel()
-	if s.clock.virtual {
-		return s.runClock(ctx, length, settleLimit), s.interruption(ctx)
-	}
-	select {
-	case <-time.After(length):
-	case <-s.Ended():
-	case <-ctx.Done():
-	}
-	limited, cancel := context.WithTimeout(ctx, settleLimit)
-	defer cancel()
-	return s.settle(limited, s.process.Settle), s.interruption(ctx)
-}
-
-// pass lets time go by between two inputs.
-func (s *Session) pass(ctx context.Context, length time.Duration) {
-	if s.clock.virtual {
-		s.runClock(ctx, length, settleLimit)
-	} else {
-		sleep(ctx, length)
-	}
-}
-
-// runClock runs the virtual clock, and then on until no frame is open.
-func (s *Session) runClock(ctx context.Context, length, patience time.Duration) (settled bool) {
-	if !s.runPatiently(ctx, length, patience, nil) {
-		return false
-	}
-	if closed := func() bool { return s.changeInOpenFrame() == nil }; !closed() {
-		settled = s.runPatiently(ctx, frameLimit, patience, closed)
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		s.forceFrameEnd()
-		return settled
-	}
-	return true
-}
-
-// runPatiently gives up on a program that has spent as long as patience with the clock all but standing, or past its goal.
-func (s *Session) runPatiently(ctx context.Context, length, patience time.Duration, stop func() bool) (settled bool) {
-	ctx, giveUp := context.WithCancel(ctx)
-	defer giveUp()
-	from := s.Elapsed()
-	goal := from + max(length, 0)
-	go func() {
-		defer giveUp()
-		for s.process.Allow(ctx, patience) && isMoving(s.Elapsed()-from, patience) {
-			if from = s.Elapsed(); from >= goal {
-				s.process.Allow(ctx, goal+patience-from)
-				return
-			}
-		}
-	}()
-	return s.process.Advance(ctx, max(length, 0), stop)
-}
-
-// isMoving says whether it is worth going on with a virtual clock that got this far in that much real time.
-func isMoving(progress, realTime time.Duration) bool { return progress >= realTime/10 }

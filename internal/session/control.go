@@ -16,11 +16,11 @@ func (s *Session) Resize(ctx context.Context, width, height int) (settled bool, 
 		return false, err
 	}
 	defer release()
-	s.markTimers()
+	s.process.Mark()
 	if err := s.SetSize(width, height); err != nil {
 		return false, s.inputError(err)
 	}
-	return s.settleAfterInput(ctx), s.interruption(ctx)
+	return s.settleAfterInput(ctx, nil), s.interruption(ctx)
 }
 
 // SetSize is Resize without waiting for anything.
@@ -61,7 +61,7 @@ func (s *Session) Signal(ctx context.Context, signal syscall.Signal) (settled bo
 	if err := s.process.Signal(signal); err != nil {
 		return false, s.inputError(err)
 	}
-	return s.settleAfterInput(ctx), s.interruption(ctx)
+	return s.settleAfterInput(ctx, nil), s.interruption(ctx)
 }
 
 // Finish asks the program to end, and gives it time to. A hang-up alone ends most programs before they have written
@@ -75,10 +75,10 @@ func (s *Session) Finish(ctx context.Context, grace time.Duration) {
 	// Sending fails once it has ended.
 	settled, err := s.Signal(ctx, syscall.SIGTERM)
 	for err == nil && !settled && ctx.Err() == nil && !s.HasEnded() {
-		settled = s.settleAfterInput(ctx)
+		settled = s.settleAfterInput(ctx, nil)
 	}
 	// One that has set a timer is still at work on it.
-	if err == nil && (s.Condition().TimerPending || s.process.Signal(syscall.SIGHUP) == nil) {
+	if err == nil && (s.TimerPending() || s.process.Signal(syscall.SIGHUP) == nil) {
 		_, _, _ = s.Await(ctx, Wait{Timeout: grace, Holds: func(seen Observation) (bool, time.Duration) { return seen.Ended, 0 }})
 	}
 }

@@ -15,9 +15,6 @@ func (s *Session) Condition() pty.Condition { return s.process.Condition() }
 // Stopped says whether the program, or its foreground job, is suspended.
 func (s *Session) Stopped() bool { return s.Condition().Stopped }
 
-// TimerPending says whether the last input set off a timer that was too long to wait out, and is still running.
-func (s *Session) TimerPending() bool { return s.Condition().TimerPending }
-
 // Obstacle names what keeps the program from drawing or from understanding its keys, or is empty.
 func (s *Session) Obstacle() (cause string, remedy fault.Remedy) {
 	const maxNamed = 5

@@ -32,6 +32,11 @@ type Input struct {
 	Renew   bool
 	// Starting is called just before the first byte, when a new search would start from there.
 	Starting func()
+	// Reports says that the parts are the mouse's, which must follow each other soon even if the program is slow.
+	Reports bool
+	// Enough may be closed once the caller has seen what it waits for. On the real clock it is then enough that the
+	// program has read all and is asleep.
+	Enough <-chan struct{}
 }
 
 // Sent is what became of an Input, also when it failed.
@@ -154,7 +159,7 @@ func (s *Session) modes() screen.Modes {
 
 // beginInput makes all that is there now old: the text, and the program's timers.
 func (s *Session) beginInput() {
-	s.markTimers()
+	s.process.Mark()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.markInputLocked()

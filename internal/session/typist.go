@@ -41,7 +41,7 @@ func (t *typist) run(ctx context.Context) error {
 		return err
 	}
 	if len(t.input.Strokes) > 0 {
-		t.untimed(func() { s.outlastEscape(ctx) })
+		t.untimed(func() { s.pace().outlastEscape(ctx) })
 	}
 	s.beginInput()
 	if t.input.Starting != nil {
@@ -66,7 +66,7 @@ func (t *typist) run(ctx context.Context) error {
 	if !t.pacing {
 		defer time.AfterFunc(unsettledLimit, cancel).Stop()
 	}
-	t.sent.Settled = s.settleAfterInput(limited)
+	t.sent.Settled = s.settleAfterInput(limited, t.input.Enough)
 	return s.interruption(ctx)
 }
 
@@ -94,13 +94,15 @@ func (t *typist) between(ctx context.Context, withinText bool) error {
 	switch {
 	case !t.pacing:
 		sleep(ctx, unsettledInterval-t.input.Interval)
+	case t.input.Reports:
+		t.pacing = t.session.pace().awaitReport(limited)
 	case withinText && t.input.Interval == 0:
-		t.pacing = t.session.awaitRead(limited)
+		t.pacing = t.session.pace().awaitRead(limited)
 	default:
-		t.pacing = t.session.settleBetweenKeys(limited, t.input.Interval)
+		t.pacing = t.session.pace().betweenKeys(limited, t.input.Interval)
 	}
 	t.pause(ctx, t.input.Interval)
-	t.untimed(func() { t.session.outlastEscape(ctx) })
+	t.untimed(func() { t.session.pace().outlastEscape(ctx) })
 	if err := t.session.interruption(ctx); err != nil {
 		return err
 	}
@@ -119,7 +121,7 @@ func (t *typist) renew() { t.sent.Deadline = time.Now().Add(t.input.Timeout) }
 // pause waits until a time has passed since the last write. It is the caller's wish, and so puts off the deadline.
 func (t *typist) pause(ctx context.Context, length time.Duration) {
 	if left := t.lastWrite + length - t.session.Elapsed(); length > 0 && left > 0 {
-		t.untimed(func() { t.session.pass(ctx, left) })
+		t.untimed(func() { t.session.pace().pass(ctx, left) })
 	}
 }
 

@@ -22,6 +22,8 @@ type Observation struct {
 	Screen *screen.Snapshot
 	// At is the program's time since its launch.
 	At time.Duration
+	// Activity is set if the wait asked for it. It is from just before Screen.
+	Activity pty.Activity
 	// Match is what the wait's search found, or nil.
 	Match *Match
 	// Dropped says that output was gone before the search could see it.
@@ -50,6 +52,8 @@ type Wait struct {
 	Search *Search
 	// Holds judges each observation. If time alone can make it true, it also says after how long.
 	Holds func(Observation) (holds bool, lookAgainIn time.Duration)
+	// WithActivity says that Holds needs the activity. Nothing announces a change of that, so it is looked at often.
+	WithActivity bool
 	// Timeout is followed by one more look, so that 0 checks once. A virtual clock skips that far ahead first.
 	Timeout time.Duration
 	// LaterTimeout, if set, takes the place of Timeout. Until a value comes from it the wait only watches.
@@ -64,7 +68,10 @@ func (s *Session) Await(ctx context.Context, wait Wait) (Observation, Outcome, e
 // BeginWait is Await in two steps, for a wait that must miss nothing from now on. The caller must call await.
 func (s *Session) BeginWait(ctx context.Context, wait Wait) (await func() (Observation, Outcome, error)) {
 	timeLeft, expire := context.WithCancel(context.Background())
-	w := &waiter{Wait: wait, session: s, late: overtime{expired: timeLeft.Done()}, decided: make(chan struct{})}
+	w := &waiter{
+		Wait: wait, session: s, ctx: ctx, began: s.Elapsed(),
+		late: overtime{expired: timeLeft.Done()}, decided: make(chan struct{}),
+	}
 	if wait.Search != nil {
 		wait.Search.Pattern = wait.Search.Pattern.Until(func() bool { return s.interruption(ctx) != nil || w.late.runsOut() })
 	}

@@ -1,18 +1,28 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
 )
 
-// While a wait skips ahead, a program that keeps the clock standing is looked at this often.
-const busyLookInterval = 200 * time.Millisecond
+const (
+	// While a wait skips ahead, a program that keeps the clock standing is looked at this often.
+	busyLookInterval = 200 * time.Millisecond
+	// A wait for an activity looks this often at first.
+	shortestActivityPause = 2 * time.Millisecond
+)
 
 // waiter is the state of one wait. Any call that runs a virtual clock makes it look.
 type waiter struct {
 	Wait
 	session *Session
+	// ctx is the caller's, for the looks that other calls make. began is the program's time.
+	ctx   context.Context
+	began time.Duration
 	// decided is closed once a look has set the outcome.
 	decided chan struct{}
 
@@ -21,6 +31,8 @@ type waiter struct {
 	sight
 	// afterExit is added to a virtual clock once nothing can change the screen any more.
 	afterExit time.Duration
+	// activityAt is the program's time at the last look at its activity.
+	activityAt time.Duration
 }
 
 // sight is what the last look found.
@@ -41,11 +53,17 @@ func (w *waiter) look() sight {
 	if w.seen.Ended && w.session.clock.virtual && w.session.process.OutputEnded() {
 		w.afterExit += w.lookAgainIn
 	}
+	activity := w.lookAtActivity()
 	w.seen, w.changed = w.session.observe(w.Search)
-	w.seen.At, w.seen.Unfinished = w.seen.At+w.afterExit, w.late.over
+	w.seen.At, w.seen.Unfinished, w.seen.Activity = w.seen.At+w.afterExit, w.late.over, activity
 	holds := false
 	if !w.seen.Unfinished {
 		holds, w.lookAgainIn = w.Holds(w.seen)
+	}
+	// The program may have exited since its activity was read.
+	if w.WithActivity && activity.Kind != pty.Exited {
+		again := max(shortestActivityPause, (w.seen.At-w.began)/32)
+		w.lookAgainIn = min(cmp.Or(w.lookAgainIn, again), again)
 	}
 	switch {
 	case w.seen.Unfinished:
@@ -59,6 +77,18 @@ func (w *waiter) look() sight {
 	}
 	close(w.decided)
 	return w.sight
+}
+
+// lookAtActivity also keeps an eye on a program whose virtual clock skips, so that a failure can say for how long it has
+// been doing what.
+func (w *waiter) lookAtActivity() pty.Activity {
+	now := w.session.Elapsed()
+	isDue := w.session.clock.virtual && now-max(w.activityAt, w.began) >= activityInterval(now-w.began)
+	if !w.WithActivity && !isDue {
+		return pty.Activity{}
+	}
+	w.activityAt = now
+	return w.session.Activity(w.ctx)
 }
 
 // run returns once the wait is decided, out of time or interrupted.
@@ -78,8 +108,8 @@ func (w *waiter) run(ctx context.Context, expire func()) {
 		expire()
 	}
 	defer time.AfterFunc(timeout, expire).Stop()
-	if w.session.clock.virtual && timeout > 0 {
-		w.skipAhead(ctx, timeout)
+	if timeout > 0 {
+		w.session.pace().runWait(ctx, w, timeout)
 	}
 	if w.watch(ctx, w.late.expired) {
 		w.look()

@@ -80,7 +80,7 @@ type LaunchTUI struct {
 	UnsetEnv []string `json:"unset_env,omitzero"`
 	// Give it an empty HOME, and working folder unless cwd is given.
 	Isolate bool `json:"isolate,omitzero"`
-	// How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5.
+	// How long a timer or a request that input set off is awaited. Default 0.35, virtual 0.5.
 	SettleTime *float64 `json:"settle_time,omitzero"`
 	// Close it after this long without a call; 0 is never.
 	TTL *float64 `json:"ttl,omitzero"`
@@ -121,8 +121,12 @@ type LaunchTUIResult struct {
 	ClockReason string `json:"clock_reason"`
 	// The mock's address.
 	MockURL string `json:"mock_url"`
-	// The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s.
+	// The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s.
 	Settled bool `json:"settled"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
 	// The screen's text, if capture was set.
 	Screen string `json:"screen"`
 	// The screen or its changes, worded for a model. Null unless asked for.
@@ -137,7 +141,7 @@ func (in LaunchTUI) Do(ctx context.Context, caller Caller) (LaunchTUIResult, err
 	return do(ctx, caller, in)
 }
 
-// SendKeys calls send_keys. Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. That covers computing and timers up to 0.35 s (0.1 s if it ticks), not I/O: for slower work add expect.
+// SendKeys calls send_keys. Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect.
 type SendKeys struct {
 	SessionID string `json:"session_id,omitzero"`
 	// Text to type. \n is Enter; \r \t \e \xHH \uHHHH \\ are decoded. Key names are not: use press.
@@ -169,9 +173,13 @@ type SendKeys struct {
 // SendKeysResult is what SendKeys gives.
 type SendKeysResult struct {
 	Status
-	// The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s.
-	Settled   bool `json:"settled"`
-	BytesSent int  `json:"bytes_sent"`
+	// The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s.
+	Settled bool `json:"settled"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
+	BytesSent  int    `json:"bytes_sent"`
 	// Of the wait for expect; null without it.
 	Outcome string `json:"outcome"`
 	// The screen's text, if capture was set or the wait failed.
@@ -200,8 +208,12 @@ type SendCtrl struct {
 // SendCtrlResult is what SendCtrl gives.
 type SendCtrlResult struct {
 	Status
-	// The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s.
+	// The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s.
 	Settled bool `json:"settled"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
 	// The screen or its changes, worded for a model. Null unless asked for.
 	View string `json:"view"`
 }
@@ -238,7 +250,11 @@ type ExpectTextResult struct {
 	Pattern string `json:"pattern"`
 	// Only found is a success; eof means that the program ended first.
 	Outcome string `json:"outcome"`
-	Match   string `json:"match"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
+	Match      string `json:"match"`
 	// The capture groups, from the first.
 	Groups []string `json:"groups"`
 	// Only the last 64 KiB of match, or of all groups together, are given.
@@ -480,7 +496,7 @@ func (in CloseSession) Do(ctx context.Context, caller Caller) (CloseSessionResul
 	return do(ctx, caller, in)
 }
 
-// WaitFor calls wait_for. Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, exit, published state. A failure says which did not hold.
+// WaitFor calls wait_for. Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, an activity, exit, published state. A failure says which did not hold.
 type WaitFor struct {
 	SessionID string `json:"session_id,omitzero"`
 	// Regex that must appear.
@@ -503,6 +519,8 @@ type WaitFor struct {
 	Area *Area `json:"area,omitzero"`
 	// Areas to ignore.
 	Hide []Area `json:"hide,omitzero"`
+	// What the program must be doing; input is waiting for a key.
+	Activity string `json:"activity,omitzero"`
 	// The program must have ended.
 	Exit bool `json:"exit,omitzero"`
 	// Values that the program must have published with OSC 1337 SetUserVar.
@@ -517,6 +535,10 @@ type WaitForResult struct {
 	Status
 	// Only found is a success; eof means that the program ended first.
 	Outcome string `json:"outcome"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
 	// Null while the program runs, and if a signal ended it.
 	ExitCode *int `json:"exit_code"`
 	// The signal that ended it, such as SIGSEGV.
@@ -535,7 +557,7 @@ func (in WaitFor) Do(ctx context.Context, caller Caller) (WaitForResult, error) 
 	return do(ctx, caller, in)
 }
 
-// GetStatus calls get_status. Return what is not in the text: whether the program runs, exit status, size, cursor, title, modes, bells, clipboard and published state.
+// GetStatus calls get_status. Return what is not in the text: what the program and its processes are doing, exit status, size, cursor, title, modes, bells, clipboard and published state.
 type GetStatus struct {
 	SessionID string `json:"session_id,omitzero"`
 }
@@ -552,15 +574,21 @@ type GetStatusResult struct {
 	// Null while the program runs, and if a signal ended it.
 	ExitCode *int `json:"exit_code"`
 	// The signal that ended it, such as SIGSEGV.
-	Signal        string `json:"signal"`
-	Width         *int   `json:"width"`
-	Height        *int   `json:"height"`
-	CursorRow     *int   `json:"cursor_row"`
-	CursorCol     *int   `json:"cursor_col"`
-	CursorVisible bool   `json:"cursor_visible"`
-	CursorShape   string `json:"cursor_shape"`
-	Title         string `json:"title"`
-	AltScreen     bool   `json:"alt_screen"`
+	Signal string `json:"signal"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
+	// The program and its descendants, parents first; at most 50.
+	Processes     []Processes `json:"processes"`
+	Width         *int        `json:"width"`
+	Height        *int        `json:"height"`
+	CursorRow     *int        `json:"cursor_row"`
+	CursorCol     *int        `json:"cursor_col"`
+	CursorVisible bool        `json:"cursor_visible"`
+	CursorShape   string      `json:"cursor_shape"`
+	Title         string      `json:"title"`
+	AltScreen     bool        `json:"alt_screen"`
 	// The terminal modes that are on, such as bracketed_paste.
 	Modes []string `json:"modes"`
 	// Input is read by the line; false in raw mode.
@@ -603,8 +631,12 @@ type ResizeResult struct {
 	Status
 	Width  *int `json:"width"`
 	Height *int `json:"height"`
-	// The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s.
+	// The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s.
 	Settled bool `json:"settled"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
 	// The screen's text, if capture was set.
 	Screen string `json:"screen"`
 	// The screen or its changes, worded for a model. Null unless asked for.
@@ -651,8 +683,12 @@ type SendMouseResult struct {
 	Status
 	Row *int `json:"row"`
 	Col *int `json:"col"`
-	// The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s.
+	// The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s.
 	Settled bool `json:"settled"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
 	// The screen's text, if capture was set.
 	Screen string `json:"screen"`
 	// The screen or its changes, worded for a model. Null unless asked for.
@@ -679,8 +715,12 @@ type SendSignal struct {
 // SendSignalResult is what SendSignal gives.
 type SendSignalResult struct {
 	Status
-	// The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s.
+	// The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s.
 	Settled bool `json:"settled"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
 	// The screen or its changes, worded for a model. Null unless asked for.
 	View string `json:"view"`
 }
@@ -706,8 +746,12 @@ type AdvanceClock struct {
 // AdvanceClockResult is what AdvanceClock gives.
 type AdvanceClockResult struct {
 	Status
-	// The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s.
+	// The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s.
 	Settled bool `json:"settled"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
 	// The program's seconds since its launch.
 	Elapsed *float64 `json:"elapsed"`
 	// The screen's text, if capture was set.
@@ -1000,6 +1044,17 @@ type Locator struct {
 	ContrastBelow *float64     `json:"contrast_below,omitzero"`
 	Area          *Area        `json:"area,omitzero"`
 	Nth           *int         `json:"nth,omitzero"`
+}
+
+// Processes is a part of a call or its result.
+type Processes struct {
+	PID     int    `json:"pid"`
+	Parent  int    `json:"parent"`
+	Command string `json:"command"`
+	// Seconds of processor time.
+	CPU float64 `json:"cpu"`
+	// What its threads wait for.
+	Waits string `json:"waits"`
 }
 
 // Output is a part of a call or its result.

@@ -56,7 +56,7 @@ export interface LaunchTuiOptions {
   unsetEnv?: ReadonlyArray<string>;
   /** Give it an empty HOME, and working folder unless cwd is given. */
   isolate?: boolean;
-  /** How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5. */
+  /** How long a timer or a request that input set off is awaited. Default 0.35, virtual 0.5. */
   settleTime?: number;
   /** Close it after this long without a call; 0 is never. */
   ttl?: number;
@@ -95,8 +95,12 @@ export interface LaunchTuiResult {
   clockReason: string | null;
   /** The mock's address. */
   mockUrl: string | null;
-  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  /** The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s. */
   settled: boolean;
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
   /** The screen's text, if capture was set. */
   screen: string | null;
   /** The screen or its changes, worded for a model. Null unless asked for. */
@@ -131,8 +135,12 @@ export interface SendKeysOptions {
 }
 
 export interface SendKeysResult {
-  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  /** The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s. */
   settled: boolean;
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
   bytesSent: number;
   /** Of the wait for expect; null without it. */
   outcome: "found" | "timeout" | "eof" | "error" | null;
@@ -148,8 +156,12 @@ export interface SendCtrlOptions {
 }
 
 export interface SendCtrlResult {
-  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  /** The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s. */
   settled: boolean;
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
   /** The screen or its changes, worded for a model. Null unless asked for. */
   view: string | null;
 }
@@ -172,6 +184,10 @@ export interface ExpectTextResult {
   pattern: string;
   /** Only found is a success; eof means that the program ended first. */
   outcome: "found" | "timeout" | "eof" | "error";
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
   match: string | null;
   /** The capture groups, from the first. */
   groups: Array<string>;
@@ -392,6 +408,8 @@ export interface WaitForOptions {
   area?: Area;
   /** Areas to ignore. */
   hide?: ReadonlyArray<Area>;
+  /** What the program must be doing; input is waiting for a key. */
+  activity?: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked";
   /** The program must have ended. */
   exit?: boolean;
   /** Values that the program must have published with OSC 1337 SetUserVar. */
@@ -404,6 +422,10 @@ export interface WaitForOptions {
 export interface WaitForResult {
   /** Only found is a success; eof means that the program ended first. */
   outcome: "found" | "timeout" | "eof" | "error";
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
   /** Null while the program runs, and if a signal ended it. */
   exitCode: number | null;
   /** The signal that ended it, such as SIGSEGV. */
@@ -412,6 +434,16 @@ export interface WaitForResult {
   screenExcerpt: string | null;
   /** The screen or its changes, worded for a model. Null unless asked for. */
   view: string | null;
+}
+
+export interface Processes {
+  pid: number;
+  parent: number;
+  command: string;
+  /** Seconds of processor time. */
+  cpu: number;
+  /** What its threads wait for. */
+  waits: string;
 }
 
 export interface Output {
@@ -433,6 +465,12 @@ export interface GetStatusResult {
   exitCode: number | null;
   /** The signal that ended it, such as SIGSEGV. */
   signal: string | null;
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
+  /** The program and its descendants, parents first; at most 50. */
+  processes: Array<Processes>;
   width: number | null;
   height: number | null;
   cursorRow: number | null;
@@ -469,8 +507,12 @@ export interface ResizeOptions {
 export interface ResizeResult {
   width: number | null;
   height: number | null;
-  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  /** The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s. */
   settled: boolean;
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
   /** The screen's text, if capture was set. */
   screen: string | null;
   /** The screen or its changes, worded for a model. Null unless asked for. */
@@ -505,8 +547,12 @@ export interface SendMouseOptions {
 export interface SendMouseResult {
   row: number | null;
   col: number | null;
-  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  /** The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s. */
   settled: boolean;
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
   /** The screen's text, if capture was set. */
   screen: string | null;
   /** The screen or its changes, worded for a model. Null unless asked for. */
@@ -519,8 +565,12 @@ export interface SendSignalOptions {
 }
 
 export interface SendSignalResult {
-  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  /** The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s. */
   settled: boolean;
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
   /** The screen or its changes, worded for a model. Null unless asked for. */
   view: string | null;
 }
@@ -533,8 +583,12 @@ export interface AdvanceClockOptions {
 }
 
 export interface AdvanceClockResult {
-  /** The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s. */
+  /** The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s. */
   settled: boolean;
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
   /** The program's seconds since its launch. */
   elapsed: number | null;
   /** The screen's text, if capture was set. */
@@ -649,7 +703,7 @@ export interface MockHttpResult {
 export abstract class Tools {
   protected abstract call<Result>(tool: string, args: object): Promise<Result>;
 
-  /** Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. That covers computing and timers up to 0.35 s (0.1 s if it ticks), not I/O: for slower work add expect. */
+  /** Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect. */
   async sendKeys(options: SendKeysOptions = {}): Promise<SendKeysResult> {
     return await this.call("send_keys", {...options});
   }
@@ -704,12 +758,12 @@ export abstract class Tools {
     return await this.call("close_session", {...options});
   }
 
-  /** Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, exit, published state. A failure says which did not hold. */
+  /** Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, an activity, exit, published state. A failure says which did not hold. */
   async waitFor(options: WaitForOptions = {}): Promise<WaitForResult> {
     return await this.call("wait_for", {...options});
   }
 
-  /** Return what is not in the text: whether the program runs, exit status, size, cursor, title, modes, bells, clipboard and published state. */
+  /** Return what is not in the text: what the program and its processes are doing, exit status, size, cursor, title, modes, bells, clipboard and published state. */
   async getStatus(): Promise<GetStatusResult> {
     return await this.call("get_status", {});
   }

@@ -72,7 +72,7 @@ class LaunchTuiOptions(TypedDict, total=False):
     isolate: bool
     """Give it an empty HOME, and working folder unless cwd is given."""
     settle_time: float
-    """How long a timer set off by input is awaited. Default 0.35 (0.1 behind a ticker), virtual 0.5."""
+    """How long a timer or a request that input set off is awaited. Default 0.35, virtual 0.5."""
     ttl: float
     """Close it after this long without a call; 0 is never."""
     emulator: Literal["builtin", "vt10x"]
@@ -111,7 +111,11 @@ class LaunchTuiResult(TypedDict):
     mock_url: str | None
     """The mock's address."""
     settled: bool
-    """The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."""
+    """The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
     screen: str | None
     """The screen's text, if capture was set."""
     view: str | None
@@ -147,7 +151,11 @@ class SendKeysOptions(TypedDict, total=False):
 
 class SendKeysResult(TypedDict):
     settled: bool
-    """The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."""
+    """The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
     bytes_sent: int
     outcome: Literal["found", "timeout", "eof", "error"] | None
     """Of the wait for expect; null without it."""
@@ -164,7 +172,11 @@ class SendCtrlOptions(TypedDict, total=False):
 
 class SendCtrlResult(TypedDict):
     settled: bool
-    """The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."""
+    """The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
     view: str | None
     """The screen or its changes, worded for a model. Null unless asked for."""
 
@@ -187,6 +199,10 @@ class ExpectTextResult(TypedDict):
     pattern: str
     outcome: Literal["found", "timeout", "eof", "error"]
     """Only found is a success; eof means that the program ended first."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
     match: str | None
     groups: list[str]
     """The capture groups, from the first."""
@@ -407,6 +423,8 @@ class WaitForOptions(TypedDict, total=False):
     """Compare only this; as in find_text."""
     hide: Sequence[Area]
     """Areas to ignore."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked"]
+    """What the program must be doing; input is waiting for a key."""
     exit: bool
     """The program must have ended."""
     state: Mapping[str, str]
@@ -419,6 +437,10 @@ class WaitForOptions(TypedDict, total=False):
 class WaitForResult(TypedDict):
     outcome: Literal["found", "timeout", "eof", "error"]
     """Only found is a success; eof means that the program ended first."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
     exit_code: int | None
     """Null while the program runs, and if a signal ended it."""
     signal: str | None
@@ -427,6 +449,16 @@ class WaitForResult(TypedDict):
     """What was there instead, at most its last 8 KiB. Null if it held."""
     view: str | None
     """The screen or its changes, worded for a model. Null unless asked for."""
+
+
+class Processes(TypedDict):
+    pid: int
+    parent: int
+    command: str
+    cpu: float
+    """Seconds of processor time."""
+    waits: str
+    """What its threads wait for."""
 
 
 class Output(TypedDict):
@@ -448,6 +480,12 @@ class GetStatusResult(TypedDict):
     """Null while the program runs, and if a signal ended it."""
     signal: str | None
     """The signal that ended it, such as SIGSEGV."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
+    processes: list[Processes]
+    """The program and its descendants, parents first; at most 50."""
     width: int | None
     height: int | None
     cursor_row: int | None
@@ -485,7 +523,11 @@ class ResizeResult(TypedDict):
     width: int | None
     height: int | None
     settled: bool
-    """The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."""
+    """The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
     screen: str | None
     """The screen's text, if capture was set."""
     view: str | None
@@ -521,7 +563,11 @@ class SendMouseResult(TypedDict):
     row: int | None
     col: int | None
     settled: bool
-    """The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."""
+    """The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
     screen: str | None
     """The screen's text, if capture was set."""
     view: str | None
@@ -535,7 +581,11 @@ class SendSignalOptions(TypedDict, total=False):
 
 class SendSignalResult(TypedDict):
     settled: bool
-    """The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."""
+    """The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
     view: str | None
     """The screen or its changes, worded for a model. Null unless asked for."""
 
@@ -549,7 +599,11 @@ class AdvanceClockOptions(TypedDict, total=False):
 
 class AdvanceClockResult(TypedDict):
     settled: bool
-    """The program has read its input and finished reacting, apart from I/O and timers past settle_time. False if it was still busy after 1 s."""
+    """The program has read its input and finished reacting, apart from timers and answers past settle_time, which activity then tells. False if it was still busy after 1 s."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
     elapsed: float | None
     """The program's seconds since its launch."""
     screen: str | None
@@ -667,7 +721,7 @@ class Tools(ABC):
     def _call(self, tool: str, arguments: Mapping[str, object]) -> object: ...
 
     def send_keys(self, **options: Unpack[SendKeysOptions]) -> SendKeysResult:
-        """Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. That covers computing and timers up to 0.35 s (0.1 s if it ticks), not I/O: for slower work add expect."""
+        """Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect."""
         return cast("SendKeysResult", self._call("send_keys", {**options}))
 
     def send_ctrl(self, key: str, **options: Unpack[SendCtrlOptions]) -> SendCtrlResult:
@@ -711,11 +765,11 @@ class Tools(ABC):
         return cast("CloseSessionResult", self._call("close_session", {**options}))
 
     def wait_for(self, **options: Unpack[WaitForOptions]) -> WaitForResult:
-        """Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, exit, published state. A failure says which did not hold."""
+        """Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, an activity, exit, published state. A failure says which did not hold."""
         return cast("WaitForResult", self._call("wait_for", {**options}))
 
     def get_status(self) -> GetStatusResult:
-        """Return what is not in the text: whether the program runs, exit status, size, cursor, title, modes, bells, clipboard and published state."""
+        """Return what is not in the text: what the program and its processes are doing, exit status, size, cursor, title, modes, bells, clipboard and published state."""
         return cast("GetStatusResult", self._call("get_status", {}))
 
     def resize(self, width: int, height: int, **options: Unpack[ResizeOptions]) -> ResizeResult:

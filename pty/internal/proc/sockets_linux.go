@@ -149,28 +149,53 @@ func addressOf(family uint8, ip [16]byte, port [2]byte) Address {
 // UnixPeer gives the other end of a Unix socket, which is 0 if it is unknown or not yet accepted, and whether something
 // may still come from there. Datagram sockets never count as open: they carry logs, and get no answer.
 func (r *Reader) UnixPeer(inode uint64) (peer uint64, open bool) {
-	const showPeer, peerAttribute, shutdownAttribute, nothingToReceive = 4, 2, 6, 1
+	socket := r.unixSocket(inode)
+	return socket.peer, socket.open
+}
+
+// IsUnixClient says whether a Unix socket has connected to a server, unlike one of a pair, which serves as a pipe.
+func (r *Reader) IsUnixClient(inode uint64) bool {
+	socket := r.unixSocket(inode)
+	return socket.found && socket.open && (socket.peer == 0 || r.unixSocket(socket.peer).named)
+}
+
+// IsUnixServer says whether a Unix socket listens, or was accepted by one that does.
+func (r *Reader) IsUnixServer(inode uint64) bool { return r.unixSocket(inode).named }
+
+type unixSocket struct {
+	found, open, named bool
+	peer               uint64
+}
+
+func (r *Reader) unixSocket(inode uint64) unixSocket {
+	const (
+		showName, showPeer                              = 1, 4
+		nameAttribute, peerAttribute, shutdownAttribute = 0, 2, 6
+		nothingToReceive                                = 1
+	)
 	request := struct {
 		family, _           uint8
 		_                   uint16
 		states, inode, show uint32
 		cookie              [2]uint32
-	}{family: syscall.AF_UNIX, inode: uint32(inode), show: showPeer, cookie: [2]uint32{anyCookie, anyCookie}}
-	open = true
+	}{family: syscall.AF_UNIX, inode: uint32(inode), show: showName | showPeer, cookie: [2]uint32{anyCookie, anyCookie}}
+	socket := unixSocket{open: true}
 	r.askSockDiag(bytesOf(&request), 0, func(message []byte) {
 		var reply struct {
 			family, kind, state, _ uint8
 			_                      [3]uint32
 		}
-		var peerInode uint32
+		var peer uint32
 		var shutdown uint8
 		attributes := message[copy(bytesOf(&reply), message):]
-		copy(bytesOf(&peerInode), attribute(attributes, peerAttribute))
+		copy(bytesOf(&peer), attribute(attributes, peerAttribute))
 		copy(bytesOf(&shutdown), attribute(attributes, shutdownAttribute))
-		peer = uint64(peerInode)
-		open = reply.kind != syscall.SOCK_DGRAM && reply.state == Established && shutdown&nothingToReceive == 0
+		socket = unixSocket{
+			found: true, peer: uint64(peer), named: attribute(attributes, nameAttribute) != nil,
+			open: reply.kind != syscall.SOCK_DGRAM && reply.state == Established && shutdown&nothingToReceive == 0,
+		}
 	})
-	return peer, open
+	return socket
 }
 
 // askSockDiag sends one request, and passes on each reply. The kernel answers within the calls, so none of them waits.

@@ -1,35 +1,37 @@
 package pty
 
 import (
-	"strconv"
 	"testing"
 	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/judge"
 )
 
 // crowd is 200 sleeping threads, of which wakes names those that run before each pass. Thread 0 has no timer.
 type crowd struct {
+	inspector
 	wakes  func(pass int) (first, count int)
 	passes int
-	runs   [200]int
+	runs   [200]uint64
 }
 
-func (c *crowd) sleepers(bool) (threads []thread, allAsleep bool) {
+func (c *crowd) list(bool) (found pass) {
 	c.passes++
 	first, count := c.wakes(c.passes)
 	for tid := range c.runs {
 		if tid >= first && tid < first+count {
 			c.runs[tid]++
 		}
-		threads = append(threads, thread{pid: 1, tid: tid, stamp: strconv.Itoa(c.runs[tid])})
+		found.threads = append(found.threads, judge.Thread{PID: 1, TID: tid, Runs: c.runs[tid]})
 	}
-	return threads, true
+	return found
 }
 
-func (*crowd) timers(threads []thread) (timers []timer) {
-	for _, t := range threads[1:] {
-		timers = append(timers, timer{thread: t, left: time.Second})
+func (*crowd) readWaits(threads []judge.Thread) ([]judge.Thread, []judge.Connection) {
+	for i := 1; i < len(threads); i++ {
+		threads[i].Timeout = time.Second
 	}
-	return timers
+	return threads, nil
 }
 
 func TestAmongManyThreadsOnlyTicksAreOverlooked(t *testing.T) {
@@ -43,11 +45,11 @@ func TestAmongManyThreadsOnlyTicksAreOverlooked(t *testing.T) {
 		"one that had no timer": {func(pass int) (int, int) { return pass % 4, 1 }, false},
 		"too many at once":      {func(pass int) (int, int) { return 1 + pass%4/2*100, 60 }, false},
 	} {
-		finder := restFinder{process: p, inspector: &crowd{wakes: c.wakes}}
-		if _, rests := finder.next(); rests {
+		finder := observer{process: p, inspector: &crowd{wakes: c.wakes}}
+		if _, rests := finder.lookSteadily(); rests {
 			t.Errorf("%s: one try was enough", name)
 		}
-		if _, rests := finder.next(); rests != c.rests {
+		if _, rests := finder.lookSteadily(); rests != c.rests {
 			t.Errorf("%s: at rest is %v", name, rests)
 		}
 	}
