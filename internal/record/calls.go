@@ -5,7 +5,9 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 const maxCallBytes = 2 << 20
@@ -42,6 +44,18 @@ func (l *CallLog) Add(call Call) {
 		l.size -= l.calls[0].baseSize()
 		l.calls[0] = Call{}
 		l.calls, l.stripped, l.dropped = l.calls[1:], l.stripped-1, true
+	}
+}
+
+// HideTyping hides what the calls of send_keys typed that ended after an event, which counts as in EventLog.HideInput.
+func (l *CallLog) HideTyping(event int) {
+	for i := len(l.calls) - 1; i >= 0 && l.calls[i].Events > event; i-- {
+		if call := &l.calls[i]; call.Tool == calls.SendKeysTool && !call.ByHand {
+			others := rawjson.ObjectOf(call.Arguments).Without("keys", "press", "sequence", "escapes")
+			hidden := append(rawjson.Object{rawjson.NewMember("keys", Hidden)}, others...).Raw()
+			l.size += len(hidden) - len(call.Arguments)
+			call.Arguments = hidden
+		}
 	}
 }
 

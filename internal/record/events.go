@@ -25,6 +25,8 @@ type EventLog struct {
 	pages         []page
 	width, height int
 	truncated     bool
+	// count includes the events that were dropped.
+	count int
 }
 
 // NewEventLog starts a log for a terminal of the given size.
@@ -35,11 +37,41 @@ func NewEventLog(width, height int) *EventLog {
 // Add records output or input.
 func (l *EventLog) Add(at time.Duration, kind EventKind, data []byte) {
 	for part := range slices.Chunk(data, pageSize/4) {
-		p := l.pageWithRoom(maxEventHeader + len(part))
-		p.data = append(p.data, byte(kind))
-		p.data = binary.AppendUvarint(p.data, uint64(at))
-		p.data = binary.AppendUvarint(p.data, uint64(len(part)))
-		p.data = append(p.data, part...)
+		l.add(at, kind, part)
+	}
+}
+
+func (l *EventLog) add(at time.Duration, kind EventKind, data []byte) {
+	p := l.pageWithRoom(maxEventHeader + len(data))
+	p.data = append(p.data, byte(kind))
+	p.data = binary.AppendUvarint(p.data, uint64(at))
+	p.data = binary.AppendUvarint(p.data, uint64(len(data)))
+	p.data = append(p.data, data...)
+	l.count++
+}
+
+// AddHidden records that some of a password was typed.
+func (l *EventLog) AddHidden(at time.Duration) { l.add(at, HiddenInput, nil) }
+
+// Count is how many events have been added.
+func (l *EventLog) Count() int { return l.count }
+
+// HideInput erases the input among the events from one on, which counts from 0 as Count does.
+func (l *EventLog) HideInput(from int) {
+	wanted := l.count - from
+	for i := len(l.pages) - 1; i >= 0 && wanted > 0; i-- {
+		var encoded [][]byte
+		for rest := l.pages[i].data; len(rest) > 0; {
+			_, size := decodeEvent(rest)
+			encoded, rest = append(encoded, rest[:size]), rest[size:]
+		}
+		for _, data := range encoded[max(len(encoded)-wanted, 0):] {
+			if event, _ := decodeEvent(data); event.Kind == Input {
+				data[0] = byte(HiddenInput)
+				clear(event.Data)
+			}
+		}
+		wanted -= len(encoded)
 	}
 }
 
@@ -72,6 +104,7 @@ func (l *EventLog) CopyTo(recording *Recording) {
 	for _, p := range l.pages {
 		recording.Events = appendEvents(recording.Events, slices.Clone(p.data))
 	}
+	recording.FirstEvent = l.count - len(recording.Events)
 }
 
 // LastOutput returns at most limit bytes of the newest output, and whether there was more.
@@ -92,17 +125,24 @@ func (l *EventLog) LastOutput(limit int) (output []byte, truncated bool) {
 
 func appendEvents(events []Event, data []byte) []Event {
 	for len(data) > 0 {
-		at, atSize := binary.Uvarint(data[1:])
-		length, lengthSize := binary.Uvarint(data[1+atSize:])
-		start := 1 + atSize + lengthSize
-		end := start + int(length)
-		event := Event{At: time.Duration(at), Kind: EventKind(data[0]), Data: data[start:end:end]}
-		if event.Kind == Resize {
-			event.Width = int(binary.BigEndian.Uint16(event.Data))
-			event.Height = int(binary.BigEndian.Uint16(event.Data[2:]))
-			event.Data = nil
-		}
-		events, data = append(events, event), data[end:]
+		event, size := decodeEvent(data)
+		events, data = append(events, event), data[size:]
 	}
 	return events
+}
+
+// decodeEvent reads the first event in data, whose memory it shares.
+func decodeEvent(data []byte) (event Event, size int) {
+	at, atSize := binary.Uvarint(data[1:])
+	length, lengthSize := binary.Uvarint(data[1+atSize:])
+	start := 1 + atSize + lengthSize
+	end := start + int(length)
+	event = Event{At: time.Duration(at), Kind: EventKind(data[0])}
+	switch event.Kind {
+	case Output, Input:
+		event.Data = data[start:end:end]
+	case Resize:
+		event.Width, event.Height = int(binary.BigEndian.Uint16(data[start:])), int(binary.BigEndian.Uint16(data[start+2:]))
+	}
+	return event, end
 }

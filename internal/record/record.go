@@ -16,6 +16,8 @@ const (
 	Output EventKind = iota
 	Input
 	Resize
+	// HiddenInput is where a password was typed. It has no data.
+	HiddenInput
 )
 
 // Event is something that passed through the terminal. Output may be split anywhere, also inside a character.
@@ -28,6 +30,9 @@ type Event struct {
 
 // Hidden stands in a Call's arguments for text that was typed at a password prompt.
 const Hidden = "‹hidden›"
+
+// Look is the tool of a Call that stands for a person taking in the screen.
+const Look = "look"
 
 // Call is a tool call and the screen after it. Result and Screen are nil once they were dropped for room.
 type Call struct {
@@ -42,6 +47,8 @@ type Call struct {
 	Source string
 	// ByHand marks a call that stands for what a person did or saw.
 	ByHand bool
+	// Events is how many events the session had had by then.
+	Events int
 	// Comparison is set for a snapshot that differed. It is dropped with the screen.
 	Comparison *Comparison
 }
@@ -65,8 +72,9 @@ type Recording struct {
 	Width, Height int
 	Events        []Event
 	Calls         []Call
-	// EventsDropped says that the oldest events went for room. The calls have a limit of their own.
+	// EventsDropped says that the oldest events went for room, and FirstEvent how many. The calls have a limit of their own.
 	EventsDropped bool
+	FirstEvent    int
 	// DetailsDropped says that the oldest calls lost their results and screens, and CallsDropped that whole calls went too.
 	DetailsDropped, CallsDropped bool
 }

@@ -64,3 +64,28 @@ func TestOldCallsLoseDetailsBeforeTheyGo(t *testing.T) {
 		t.Errorf("%d calls, dropped %v", len(got.Calls), got.CallsDropped)
 	}
 }
+
+func TestInputIsErasedFromAnEventOn(t *testing.T) {
+	log := NewEventLog(80, 24)
+	log.Add(0, Input, []byte("name"))
+	first := log.Count()
+	for range 3 {
+		log.Add(0, Input, []byte("secret"))
+		log.Add(0, Output, make([]byte, pageSize))
+	}
+	log.HideInput(first)
+	var recording Recording
+	log.CopyTo(&recording)
+	typed, hidden := "", 0
+	for _, event := range recording.Events {
+		if event.Kind == HiddenInput {
+			hidden++
+		}
+		if event.Kind != Output {
+			typed += string(event.Data)
+		}
+	}
+	if typed != "name" || hidden != 3 {
+		t.Errorf("the input is %q, and %d events are hidden", typed, hidden)
+	}
+}
