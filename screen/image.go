@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -28,6 +29,13 @@ type Image struct {
 
 // IsBlank reports whether the screen has neither text nor a picture.
 func (s *Snapshot) IsBlank() bool { return len(s.Images) == 0 && strings.TrimSpace(s.Text()) == "" }
+
+// ImagesByPlace lists the pictures from the top left, and not by depth.
+func (s *Snapshot) ImagesByPlace() []Image {
+	return slices.SortedStableFunc(slices.Values(s.Images), func(a, b Image) int {
+		return cmp.Or(cmp.Compare(a.Row, b.Row), cmp.Compare(a.Col, b.Col))
+	})
+}
 
 // Protocol is how a picture was sent.
 type Protocol string

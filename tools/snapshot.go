@@ -189,7 +189,7 @@ func awaitStill(c *call, still *stillness, timeout time.Duration) error {
 			if still.problem != nil {
 				return false, 0, still.problem
 			}
-			return needed == 0 && seen.Screen.Text() != "" || seen.Ended, needed, nil
+			return needed == 0 && !seen.Screen.IsBlank() || seen.Ended, needed, nil
 		})
 		switch {
 		case err != nil:

@@ -30,6 +30,22 @@ type statusOut struct {
 	Unrestored    []string          `json:"unrestored" doc:"What a shell would find wrong if the program ended now: raw_mode, no_echo, hidden_cursor, alt_screen, mouse, bracketed_paste, kitty_keyboard, modify_other_keys."`
 	Output        *outputCounts     `json:"output" doc:"What the program has written since the last input."`
 	State         map[string]string `json:"state" doc:"What the program has published with OSC 1337 SetUserVar."`
+	Images        []shownImage      `json:"images" doc:"The pictures on the screen of a modern terminal, from the top left."`
+}
+
+type shownImage struct {
+	Protocol string `json:"protocol" enum:"kitty sixel"`
+	Row      int    `json:"row"`
+	Col      int    `json:"col"`
+	Width    int    `json:"width" doc:"In cells, as far as it is on the screen."`
+	Height   int    `json:"height"`
+}
+
+func shownImages(snapshot *screen.Snapshot) (images []shownImage) {
+	for _, picture := range snapshot.ImagesByPlace() {
+		images = append(images, shownImage{string(picture.Protocol), picture.Row, picture.Col, picture.Width, picture.Height})
+	}
+	return images
 }
 
 type outputCounts struct {
@@ -63,7 +79,7 @@ func (out *statusOut) fill(c *call) {
 		Unrestored:  c.session.Unrestored(), Output: &outputCounts{output.Bytes, output.Clears, output.Frames},
 		Stopped: c.session.Stopped(), Elapsed: c.elapsed(), Processes: c.listProcesses(),
 		Title: &snapshot.Title, AltScreen: snapshot.Modes.AltScreen, Modes: snapshot.Modes.Names(),
-		Bells: snapshot.Bells, Clipboard: snapshot.Clipboard, State: snapshot.Vars,
+		Bells: snapshot.Bells, Clipboard: snapshot.Clipboard, State: snapshot.Vars, Images: shownImages(snapshot),
 	}
 	if discipline := c.session.Discipline(); discipline != (pty.Discipline{}) {
 		out.Canonical, out.Echo = &discipline.Canonical, &discipline.Echo

@@ -15,14 +15,13 @@ const maxListedImages = 6
 type viewedImage struct{ place, hash string }
 
 func viewImages(snapshot *screen.Snapshot) (images []viewedImage) {
-	for i := range snapshot.Images {
-		picture := &snapshot.Images[i]
+	for _, picture := range snapshot.ImagesByPlace() {
 		images = append(images, viewedImage{placeOf(picture), picture.Hash()})
 	}
 	return images
 }
 
-func placeOf(picture *screen.Image) string {
+func placeOf(picture screen.Image) string {
 	return fmt.Sprintf("rows %d-%d cols %d-%d", picture.Row, picture.Row+picture.Height-1, picture.Col, picture.Col+picture.Width-1)
 }
 

@@ -26,7 +26,7 @@ func (s *Session) Obstacle() (cause string, remedy fault.Remedy) {
 		return "the program is stopped", fault.Remedy{fault.Try("continue it with SIGCONT from %s", fault.Tool("send_signal"))}
 	case condition.OutputStopped:
 		return "Ctrl+S has stopped the output", fault.Remedy{fault.Try("press Ctrl+Q"), fault.Try("start the program after stty -ixon")}
-	case len(ci) > 0 && s.Screen().Text() == "":
+	case len(ci) > 0 && s.Screen().IsBlank():
 		named := strings.Join(ci[:min(len(ci), maxNamed)], ", ")
 		if len(ci) > maxNamed {
 			named += fmt.Sprintf(" and %d more", len(ci)-maxNamed)

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
@@ -26,7 +25,7 @@ func (p realPace) awaitStart(ctx context.Context) pty.Settling {
 	return settling
 }
 
-func (p realPace) isBlank() bool { return strings.TrimSpace(p.Screen().Text()) == "" }
+func (p realPace) isBlank() bool { return p.Screen().IsBlank() }
 
 func (p realPace) awaitRead(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, settleLimit)

@@ -605,6 +605,8 @@ type GetStatusResult struct {
 	Output *Output `json:"output"`
 	// What the program has published with OSC 1337 SetUserVar.
 	State map[string]string `json:"state"`
+	// The pictures on the screen of a modern terminal, from the top left.
+	Images []Images `json:"images"`
 }
 
 // Tool implements Call.
@@ -1064,6 +1066,16 @@ type Output struct {
 	Clears int `json:"clears"`
 	// Synchronized frames.
 	Frames int `json:"frames"`
+}
+
+// Images is a part of a call or its result.
+type Images struct {
+	Protocol string `json:"protocol"`
+	Row      int    `json:"row"`
+	Col      int    `json:"col"`
+	// In cells, as far as it is on the screen.
+	Width  int `json:"width"`
+	Height int `json:"height"`
 }
 
 // MockRequest is a part of a call or its result.

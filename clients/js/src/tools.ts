@@ -454,6 +454,15 @@ export interface Output {
   frames: number;
 }
 
+export interface Images {
+  protocol: "kitty" | "sixel";
+  row: number;
+  col: number;
+  /** In cells, as far as it is on the screen. */
+  width: number;
+  height: number;
+}
+
 export interface GetStatusResult {
   alive: boolean;
   /** Suspended, as by SIGSTOP. */
@@ -495,6 +504,8 @@ export interface GetStatusResult {
   output: Output | null;
   /** What the program has published with OSC 1337 SetUserVar. */
   state: Record<string, string>;
+  /** The pictures on the screen of a modern terminal, from the top left. */
+  images: Array<Images>;
 }
 
 export interface ResizeOptions {

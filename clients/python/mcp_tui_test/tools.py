@@ -469,6 +469,15 @@ class Output(TypedDict):
     """Synchronized frames."""
 
 
+class Images(TypedDict):
+    protocol: Literal["kitty", "sixel"]
+    row: int
+    col: int
+    width: int
+    """In cells, as far as it is on the screen."""
+    height: int
+
+
 class GetStatusResult(TypedDict):
     alive: bool
     stopped: bool
@@ -510,6 +519,8 @@ class GetStatusResult(TypedDict):
     """What the program has written since the last input."""
     state: dict[str, str]
     """What the program has published with OSC 1337 SetUserVar."""
+    images: list[Images]
+    """The pictures on the screen of a modern terminal, from the top left."""
 
 
 class ResizeOptions(TypedDict, total=False):
