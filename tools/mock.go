@@ -91,23 +91,35 @@ func mockHTTP() *Tool {
 				return fault.Advise(fault.InvalidArgument.Errorf("the session has no mock"),
 					fault.Try("launch it with %s", fault.ArgumentOf(calls.LaunchTUITool, "mock")))
 			}
-			routes, err := loadRoutes(in.Routes, "routes")
-			if err != nil {
-				return err
-			}
-			// A request that the last input set off may still be on its way.
-			if _, err := c.session.AwaitAnswer(c, time.Now()); err != nil {
-				return err
-			}
+			defer out.list(c.session, mock.NewFilter(in.Method, in.Path, in.Contains))
 			if in.Routes != nil {
-				if err := c.session.SetMockRoutes(c, routes); err != nil {
-					return err
-				}
+				return replaceRoutes(c, in.Routes)
 			}
-			out.list(c.session, mock.NewFilter(in.Method, in.Path, in.Contains))
-			return nil
+			return awaitRequests(c)
 		},
 	})
+}
+
+func replaceRoutes(c *call, written []routeIn) error {
+	routes, err := loadRoutes(written, "routes")
+	if err != nil {
+		return err
+	}
+	// A request that the last input set off is for the old routes.
+	if _, err := c.session.AwaitAnswer(c, time.Now()); err != nil {
+		return err
+	}
+	return c.session.SetMockRoutes(c, routes)
+}
+
+// awaitRequests makes sure that a request which is not listed is not merely yet to be sent.
+func awaitRequests(c *call) error {
+	timeout := c.session.Spec.Timeout
+	answered, err := c.session.AwaitAnswer(c, time.Now().Add(timeout))
+	if err != nil || answered {
+		return err
+	}
+	return fault.Timeout.Errorf("after %v s the program is still at work, so more requests may come", timeout.Seconds())
 }
 
 func (out *mockHTTPOut) list(s *session.Session, filter mock.Filter) {

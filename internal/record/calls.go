@@ -34,7 +34,7 @@ func (l *CallLog) Add(call Call) {
 		if l.stripped < len(l.calls)-1 {
 			oldest := &l.calls[l.stripped]
 			l.size -= oldest.detailSize()
-			oldest.Result, oldest.Screen, oldest.Comparison = nil, nil, nil
+			oldest.Result, oldest.Screen, oldest.Comparison, oldest.Logs = nil, nil, nil, nil
 			l.stripped++
 			continue
 		}
@@ -69,6 +69,9 @@ func (c *Call) baseSize() int { return int(unsafe.Sizeof(*c)) + len(c.Arguments)
 
 func (c *Call) detailSize() int {
 	size := len(c.Result) + sizeOf(c.Screen)
+	for _, log := range c.Logs {
+		size += log.size()
+	}
 	if c.Comparison != nil {
 		size += sizeOf(c.Comparison.Expected) + sizeOf(c.Comparison.Actual) + len(c.Comparison.Differing)*int(unsafe.Sizeof(Cells{}))
 	}

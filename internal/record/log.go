@@ -23,14 +23,16 @@ type Log struct {
 	Omitted int
 }
 
-// String gives the lines, indented, below a heading.
-func (l Log) String() string {
-	heading := l.Source + ":"
+// Heading says what the lines are.
+func (l Log) Heading() string {
 	if l.Omitted > 0 {
-		heading = l.Source + ", after " + plain.Count(l.Omitted, "earlier line") + ":"
+		return l.Source + ", after " + plain.Count(l.Omitted, "earlier line") + ":"
 	}
-	return strings.Join(append([]string{heading}, l.Lines...), "\n  ")
+	return l.Source + ":"
 }
+
+// String gives the lines, indented, below the heading.
+func (l Log) String() string { return strings.Join(append([]string{l.Heading()}, l.Lines...), "\n  ") }
 
 func (l Log) size() int {
 	size := len(l.Source)

@@ -49,6 +49,8 @@ type Call struct {
 	ByHand bool
 	// Events is how many events the session had had by then.
 	Events int
+	// Logs has the lines that came since the call before. They are dropped with the screen.
+	Logs []Log
 	// Comparison is set for a snapshot that differed. It is dropped with the screen.
 	Comparison *Comparison
 }

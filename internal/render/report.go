@@ -42,9 +42,9 @@ type ReportedTest struct {
 
 // ReportedFailure is why a test failed. Screen and Comparison may be nil.
 type ReportedFailure struct {
-	Step, Message, Ending string
-	Screen                *screen.Snapshot
-	Comparison            *record.Comparison
+	Step, Message, Ending, Logs string
+	Screen                      *screen.Snapshot
+	Comparison                  *record.Comparison
 }
 
 // verdicts are in the order in which a report lists them.
@@ -147,5 +147,8 @@ func (p *page) writeFailure(f *ReportedFailure, drawn bool) {
 		p.writeScreen(strings.TrimSuffix("The screen; "+f.Ending, "; "), f.Screen, nil)
 	default:
 		p.printf("<p class=\"error\">%s</p>\n", f.Message)
+	}
+	if f.Logs != "" {
+		p.printf("<pre>%s</pre>\n", f.Logs)
 	}
 }

@@ -178,10 +178,17 @@ func (p *page) writeStep(number int, s *step) {
 	default:
 		p.markup("<p class=\"note\">The screen was not kept.</p>\n")
 	}
+	for _, log := range s.Logs {
+		p.writeLog(log)
+	}
 	p.markup("<div class=\"fields\">\n")
 	p.writeFields("Arguments", fieldsOf(s.Arguments), "None.")
 	p.writeFields("Result", result, "The result was not kept.")
 	p.markup("</div></section>\n")
+}
+
+func (p *page) writeLog(log record.Log) {
+	p.printf("<div class=\"log\"><p class=\"note\">%s</p><pre>%s</pre></div>\n", log.Heading(), strings.Join(log.Lines, "\n"))
 }
 
 func (p *page) writeFields(heading string, fields rawjson.Object, ifNone string) {

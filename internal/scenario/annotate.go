@@ -52,6 +52,9 @@ func (a Annotations) Results(tallies []*Tally) {
 			if f.Screen != nil {
 				message += "\n" + render.Framed(f.Screen)
 			}
+			if f.Logs != "" {
+				message += "\n" + f.Logs
+			}
 			a.write("error", t.Title(), &f.Mistake, message)
 		}
 		for _, warning := range t.Warnings {

@@ -26,14 +26,18 @@ var fileKeys = []string{
 	"version", "name", "tags", "isolate", "matrix", "sizes", "env", "launch", "setup", "steps", "tests", "teardown",
 }
 
-// Parse reads the text of the file at path, and the files that it includes. Its error holds a *Mistake for each step
-// that is wrong.
-func Parse(path, text string) (*Scenario, error) {
+func newReader(path string) *reader {
 	dir := scenariofile.Folder(path)
-	r := reader{
+	return &reader{
 		Scenario: &Scenario{Path: path, dir: dir}, file: &source{path: path, dir: dir},
 		lists: map[string]*yaml.Node{}, spellings: map[*yaml.Node]spelling{},
 	}
+}
+
+// Parse reads the text of the file at path, and the files that it includes. Its error holds a *Mistake for each step
+// that is wrong.
+func Parse(path, text string) (*Scenario, error) {
+	r := newReader(path)
 	root, err := r.document(text, "a scenario has version: 2 and steps")
 	if err != nil {
 		return nil, err

@@ -48,6 +48,8 @@ func (r *reader) readValue(node *yaml.Node, field tools.Field, as use) (v value,
 		err = r.mistake(v.at, "here absent takes the pattern itself, as in {absent: Loading}; for the text %s, put it in quotes", node.Value)
 	case as.wanted && isNull(node) && field.Type != tools.Object && field.Type != tools.Array:
 		v.json = "null"
+	case field.AnyJSON:
+		return r.readAnyJSON(node, field.Name, 0)
 	case field.Type == tools.Object:
 		v.kind = object
 		v.items, err = r.readMembers(node, field, as)
@@ -92,6 +94,10 @@ func (r *reader) readMembers(node *yaml.Node, field tools.Field, as use) ([]valu
 	as.listed, as.anyName = false, anyName
 	for i := 0; err == nil && i < len(entries); i++ {
 		member := tools.Field{Name: entries[i].name, Type: tools.String}
+		if as.wanted && field.Name == "headers" {
+			// A request has them in lower case, so Authorization: null would hold for any.
+			member.Name = strings.ToLower(member.Name)
+		}
 		if known := slices.Index(fieldNames(field.Fields), member.Name); known >= 0 {
 			member = field.Fields[known]
 		} else if !anyName {

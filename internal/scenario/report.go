@@ -48,6 +48,7 @@ type jsonFailure struct {
 	Call    string  `json:"call"`
 	Message string  `json:"message"`
 	Screen  *string `json:"screen"`
+	Logs    *string `json:"logs"`
 	Trace   *string `json:"trace"`
 }
 
@@ -78,6 +79,9 @@ func WriteJSON(out io.Writer, tallies []*Tally, unused []string, elapsed time.Du
 			c.Failure = &jsonFailure{Step: f.Step, File: f.Path, Line: f.Line, Column: f.Column, Call: f.Call, Message: f.Message}
 			if f.Screen != nil {
 				c.Failure.Screen = new(f.Screen.Text())
+			}
+			if f.Logs != "" {
+				c.Failure.Logs = &f.Logs
 			}
 			if f.Trace != "" {
 				c.Failure.Trace = &f.Trace
@@ -161,7 +165,8 @@ func HTMLReport(tallies []*Tally, elapsed time.Duration, trouble error) []byte {
 		}
 		if f := t.Failure; f != nil {
 			tests[i].Failure = &render.ReportedFailure{
-				Step: f.place() + ": " + f.heading() + f.includes(), Message: f.Message, Screen: f.Screen, Ending: f.Ending, Comparison: f.comparison,
+				Step: f.place() + ": " + f.heading() + f.includes(), Message: f.Message,
+				Screen: f.Screen, Ending: f.Ending, Logs: f.Logs, Comparison: f.comparison,
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // Standalone gives the case as a file that needs no include, default or matrix, and that can be saved in any folder.
-// The scratch folder and the environment stay references.
+// The scratch folder, the ports and the environment stay references.
 func (c Case) Standalone() (scenariofile.File, error) {
 	steps := c.stepsInCell()
 	// Letters and digits pass unchanged through every kind of escaping.
@@ -21,6 +21,10 @@ func (c Case) Standalone() (scenariofile.File, error) {
 		return restore[len(restore)-2]
 	}
 	vars := c.variables(keep("scratch"), nil)
+	vars.ports = map[reference]string{}
+	for _, r := range portsOf(steps) {
+		vars.ports[r] = keep(r)
+	}
 	// The last entry counts, so a variable that is a secret anywhere stays one.
 	for _, prefix := range [...]string{envPrefix, secretPrefix} {
 		for _, s := range steps {
@@ -34,14 +38,23 @@ func (c Case) Standalone() (scenariofile.File, error) {
 	asWritten := func(object json.RawMessage) rawjson.Object {
 		return rawjson.ObjectOf([]byte(strings.NewReplacer(restore...).Replace(scenariofile.Literal(string(object)))))
 	}
+	anchored := func(path string) string {
+		if strings.HasPrefix(path, vars.scratch) {
+			return path
+		}
+		return session.Resolve(c.dir, path)
+	}
 	file := scenariofile.File{Version: scenariofile.Version, Name: c.Title(), Isolate: c.isolate}
 	for i, s := range steps {
 		arguments, err := c.argumentsOf(s, vars)
 		if err != nil {
 			return file, err
 		}
-		if cwd := arguments.Text("cwd"); !c.isolate && s.declared("cwd").Name != "" && !strings.HasPrefix(cwd, vars.scratch) {
-			arguments.Set("cwd", rawjson.Encode(session.Resolve(c.dir, cwd)))
+		if !c.isolate && s.declared("cwd").Name != "" {
+			arguments.Set("cwd", rawjson.Encode(anchored(arguments.Text("cwd"))))
+		}
+		if !c.isolate && s.own == nil {
+			arguments = scenariofile.WithRouteFiles(arguments, anchored)
 		}
 		written := scenariofile.Step{Tool: s.tool.Name, Arguments: asWritten(arguments.Raw())}
 		if len(s.want.items) > 0 {

@@ -16,6 +16,7 @@ const (
 	envPrefix    = "env."
 	secretPrefix = "secret."
 	matrixPrefix = "matrix."
+	portPrefix   = "port."
 )
 
 // reference is a variable's name.
@@ -30,6 +31,8 @@ func (r reference) member() string {
 func (r reference) isSecret() bool { return strings.HasPrefix(string(r), secretPrefix) }
 
 func (r reference) isMatrix() bool { return strings.HasPrefix(string(r), matrixPrefix) }
+
+func (r reference) isPort() bool { return r == "port" || strings.HasPrefix(string(r), portPrefix) }
 
 // template is a string of a file: its references, and the text before, between and after them.
 type template struct {
@@ -70,15 +73,15 @@ func parseTemplate(source string) (template, error) {
 
 func checkVariable(name string) error {
 	variable := reference(name).member()
-	known := []string{"scratch", "dir", "width", "height"}
-	for _, prefix := range [...]string{envPrefix, secretPrefix, matrixPrefix} {
+	known := []string{"scratch", "dir", "width", "height", "port"}
+	for _, prefix := range [...]string{envPrefix, secretPrefix, matrixPrefix, portPrefix} {
 		known = append(known, prefix+cmp.Or(variable, name))
 	}
 	switch {
 	case !slices.Contains(known, name):
-		return fmt.Errorf("unknown variable %q%s The variables are scratch, dir, width, height, env.NAME, secret.NAME and matrix.NAME; "+
-			"for the text ${{ itself, write $${{", fault.Brief(name), cmp.Or(fault.DidYouMean(name, known), "."))
-	case !reference(name).isMatrix() && strings.ContainsFunc(variable, func(r rune) bool { return r != '_' && !isAlphanumeric(r) }):
+		return fmt.Errorf("unknown variable %q%s The variables are scratch, dir, width, height, port, port.NAME, env.NAME, "+
+			"secret.NAME and matrix.NAME; for the text ${{ itself, write $${{", fault.Brief(name), cmp.Or(fault.DidYouMean(name, known), "."))
+	case !reference(name).isMatrix() && !reference(name).isPort() && strings.ContainsFunc(variable, func(r rune) bool { return r != '_' && !isAlphanumeric(r) }):
 		return fmt.Errorf("%q is not the name of an environment variable", fault.Brief(variable))
 	}
 	return nil
@@ -94,6 +97,8 @@ type variables struct {
 	size        size
 	cell        []choice
 	environment []string
+	// ports is nil while a test is only checked.
+	ports map[reference]string
 }
 
 // lookUp leaves dir to the template, since each file has its own.
@@ -107,6 +112,9 @@ func (v *variables) lookUp(r reference) (value string, set bool) {
 		return strconv.Itoa(cmp.Or(v.size.width, 80)), true
 	case "height":
 		return strconv.Itoa(cmp.Or(v.size.height, 24)), true
+	}
+	if r.isPort() {
+		return cmp.Or(v.ports[r], strconv.Itoa(firstPort)), true
 	}
 	for _, chosen := range v.cell {
 		if r.isMatrix() && chosen.axis == r.member() {
