@@ -25,6 +25,9 @@ type backend interface {
 	resize(width, height int) error
 	signal(signal syscall.Signal) error
 	discipline() Discipline
+	// hangUp closes our end of the terminal. isHeldBy says whether a thread's process has the other open.
+	hangUp()
+	isHeldBy(tid int) bool
 
 	newInspector() inspector
 	companions() companionSet

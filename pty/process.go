@@ -74,6 +74,7 @@ type Process struct {
 	exited    chan struct{}
 	ended     chan struct{}
 	treeGone  chan struct{}
+	hungUp    atomic.Bool
 	closeOnce sync.Once
 	leftovers atomic.Pointer[error]
 }

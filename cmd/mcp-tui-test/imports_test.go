@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"internal/input", "internal/match", "internal/mock", "internal/record", "internal/render", "internal/scenario/scenariofile", "internal/secret", "internal/snapfile", "tools/calls"},
 	{"internal/session"},
 	{"tools", "schemas"},
-	{"internal/mcpserver", "internal/scenario", "internal/explore", "tuitest"},
+	{"internal/mcpserver", "internal/scenario", "internal/trial", "internal/explore", "internal/audit", "tuitest"},
 	{"internal/daemon", "internal/daemon/client", "internal/daemon/discovery", "internal/daemon/wire"},
 	{
 		"internal/inspector", "internal/inspector/client", "internal/inspector/config", "internal/inspector/replay", "internal/inspector/schema",

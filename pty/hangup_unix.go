@@ -1,0 +1,5 @@
+//go:build unix
+
+package pty
+
+func (t *terminal) hangUp() { _ = t.master.Close() }
