@@ -33,6 +33,14 @@ func TestExampleScenariosPass(t *testing.T) {
 		},
 		"hello": func(t testing.TB, _ string) string { return testenv.Program(t, "sh") }, "vim": testenv.Program, "less": testenv.Program,
 		"files": lazygit, "branches": lazygit,
+		"chat": func(t testing.TB, _ string) string {
+			testenv.VirtualClock(t)
+			return testenv.Program(t, "node")
+		},
+		"codex": func(t testing.TB, _ string) string {
+			t.Skip("it must be shut off from the network; examples/codex/run does that")
+			return ""
+		},
 	}
 	for _, s := range scenarios {
 		name := strings.TrimSuffix(filepath.Base(s.Path), ".yaml")
