@@ -129,7 +129,7 @@ func TestTheClockKeepsPaceWithATimeoutThatItCannotTakeOver(t *testing.T) {
 }
 
 // answerLate lets real time pass before it answers, and then keeps the connection open.
-func answerLate(t *testing.T, c clocked, answer func()) {
+func answerLate(t *testing.T, c clocked, peer string, answer func()) {
 	t.Helper()
 	cancel := c.inBackground(day, nil)
 	eventually(t, "the clock", func() bool { return c.Elapsed() > 50*time.Millisecond })
@@ -137,9 +137,11 @@ func answerLate(t *testing.T, c clocked, answer func()) {
 	// It also runs between advances.
 	eventually(t, "the clock", func() bool { return c.Elapsed() > 100*time.Millisecond })
 	c.wantNoSkipping()
+	c.wantWhyNotSkipping("has a connection to " + peer)
 	answer()
 	c.advanceUntil(day, c.shows("later"))
 	c.want("answer. <nil>\nan hour later\n")
+	c.wantWhyNotSkipping("")
 }
 
 func TestAPeerOutsideTheTreeIsNotTimedOut(t *testing.T) {
@@ -151,7 +153,7 @@ func TestAPeerOutsideTheTreeIsNotTimedOut(t *testing.T) {
 			}
 			defer listener.Close()
 			c := startProbe(t, "ask", network, listener.Addr().String())
-			answerLate(t, c, func() {
+			answerLate(t, c, listener.Addr().String(), func() {
 				peer, _ := listener.Accept()
 				t.Cleanup(func() { _ = peer.Close() })
 				_, _ = peer.Write([]byte("answer."))
@@ -165,7 +167,8 @@ func TestAPeerOutsideTheTreeIsNotTimedOut(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer server.Close()
-			answerLate(t, startProbe(t, append(strings.Fields(asker), server.LocalAddr().String())...), func() {
+			address := server.LocalAddr().String()
+			answerLate(t, startProbe(t, append(strings.Fields(asker), address)...), address, func() {
 				_, peer, _ := server.ReadFrom(make([]byte, 1))
 				_, _ = server.WriteTo([]byte("answer."), peer)
 			})
@@ -180,7 +183,7 @@ func TestAPeerOutsideTheTreeIsNotTimedOut(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer peer.Close()
-		answerLate(t, c, func() { _, _ = peer.Write([]byte("answer.")) })
+		answerLate(t, c, "a peer", func() { _, _ = peer.Write([]byte("answer.")) })
 	})
 }
 
@@ -197,6 +200,5 @@ func TestBytesThatTCPHoldsBackAreNotTimedOut(t *testing.T) {
 	c := startProbe(t, "chat")
 	c.advance(day)
 	c.want("done\n")
-	needsBorrowing(t)
 	c.wantElapsed(0)
 }

@@ -111,16 +111,21 @@ func TestAFailedStartOnTheVirtualClockGivesTheCause(t *testing.T) {
 }
 
 // wantChildToEnd runs a child that cannot be put on the clock, beside a timeout that must not pass it by.
-func wantChildToEnd(t *testing.T, child string) {
+func wantChildToEnd(t *testing.T, child string) clocked {
 	t.Helper()
 	c := startShell(t, "(sleep 600; echo timeout) & "+child+" nap 100ms; wait; read x")
 	c.advance(time.Hour)
 	c.want("awake\ntimeout\n")
+	return c
 }
 
 func TestA32BitChildRunsAtRealSpeed(t *testing.T) { wantChildToEnd(t, probe32(t)) }
 
-func TestASetuidChildRunsWithoutItsRights(t *testing.T) { wantChildToEnd(t, setuidProbe(t)) }
+func TestASetuidChildRunsWithoutItsRights(t *testing.T) {
+	if got := wantChildToEnd(t, setuidProbe(t)).ClockHindrance(); !strings.HasPrefix(got, "setuid-probe is setuid") {
+		t.Errorf("the hindrance is %q", got)
+	}
+}
 
 func TestAnOrdinaryUserHasTheClock(t *testing.T) {
 	probe := probe(t)
@@ -147,12 +152,18 @@ func TestWithoutBorrowedFilesNothingHangs(t *testing.T) {
 	}
 	deny(t, unix.SYS_PIDFD_GETFD)
 	for _, name := range []string{"timerfd", "VTIME", "read"} {
-		wantKernelTimeout(t, name)
+		if c := wantKernelTimeout(t, name); name == "timerfd" {
+			c.wantWhyNotSkipping("pidfd_getfd is denied")
+		}
 	}
 	startProbe(t, "nest", probe, "read-late", "0").neverStale(2)
 	c := startProbe(t, "chat")
 	c.advance(day)
 	c.want("done\n")
+	c.wantElapsed(0)
+	c = startProbe(t, "ask-self", "tcp", "127.0.0.1:0")
+	c.advanceUntil(day, c.shows("\n"))
+	c.wantElapsed(50 * time.Second)
 }
 
 func TestAChildThatCannotMapThePageStillHasTheClock(t *testing.T) {

@@ -322,6 +322,7 @@ func TestTimersFireBesideEndlessWorkWhichNeverSettles(t *testing.T) {
 	c := startShell(t, "(while :; do :; done) & exec "+probe(t)+" tick 10ms")
 	cancel := c.inBackground(0, func() bool { return true })
 	eventually(t, c.output, c.shows("t5."))
+	c.wantWhyNotSkipping("computing without a pause")
 	if cancel() {
 		t.Error("it settled")
 	}
@@ -362,8 +363,9 @@ func TestAtRealSpeedTheClockRunsByItself(t *testing.T) {
 }
 
 func TestAnIdleSessionWakesNobody(t *testing.T) {
-	c := startProbe(t, "tick", "1s")
-	c.advance(time.Minute)
+	// If the clock ran, this would tick many times in each stretch that is watched.
+	c := startProbe(t, "tick", "5ms")
+	c.advance(time.Second)
 	switches := func() (all string) {
 		for _, pid := range []int{c.PID(), c.backend.(*clockBackend).keeper.pid} {
 			threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
@@ -379,6 +381,7 @@ func TestAnIdleSessionWakesNobody(t *testing.T) {
 		realTimePasses(t)
 		return switches() == before
 	})
+	c.wantElapsed(time.Second)
 }
 
 func TestSignalsAndResizesAreAnsweredBeforeARest(t *testing.T) {

@@ -25,6 +25,18 @@ jobs:
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
+  arm64:
+    runs-on: ubuntu-24.04-arm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - run: go run ./cmd/mcp-tui-test doctor
+      # With CI set, a test would fail for lack of a program that only the first job installs.
+      - run: env -u CI go test ./pty/... ./tests/core ./tests/cli ./tuitest
+
   macos:
     runs-on: macos-latest
     timeout-minutes: 30
