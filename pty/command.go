@@ -3,7 +3,11 @@ package pty
 import (
 	"os"
 	"sync"
+	"time"
 )
+
+// A keeper that has nothing left is gone within this time, unless the machine is overloaded.
+const emptyingTime = 20 * time.Millisecond
 
 // CommandConfig is a program to run without a terminal. It reads nothing.
 type CommandConfig struct {
@@ -17,6 +21,7 @@ type Command struct {
 	exit         Exit
 	exited, gone chan struct{}
 	close        func() error
+	tree         commandTree
 }
 
 // StartCommand starts a program, which the caller must Close.
@@ -25,7 +30,7 @@ func StartCommand(config CommandConfig) (*Command, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Command{exited: make(chan struct{}), gone: make(chan struct{})}
+	c := &Command{tree: tree, exited: make(chan struct{}), gone: make(chan struct{})}
 	c.close = sync.OnceValue(func() error { return tree.end(c.gone) })
 	go func() {
 		c.exit = tree.awaitExit()
@@ -39,6 +44,8 @@ func StartCommand(config CommandConfig) (*Command, error) {
 // commandTree is the system's side of a Command.
 type commandTree interface {
 	awaitExit() Exit
+	// hasOrphans follows awaitExit. It may be true where that cannot be told.
+	hasOrphans() bool
 	// wait follows awaitExit, and returns once no process is left.
 	wait()
 	// end ends every process. gone is closed after wait.
@@ -49,6 +56,18 @@ type commandTree interface {
 func (c *Command) Wait() Exit {
 	<-c.exited
 	return c.exit
+}
+
+// LeftSomething follows Wait, and says whether anything that the program started is still running.
+func (c *Command) LeftSomething() bool {
+	if c.tree.hasOrphans() {
+		select {
+		case <-c.gone:
+		case <-time.After(emptyingTime):
+			return true
+		}
+	}
+	return false
 }
 
 // Gone is closed once the program and all that it started have ended.

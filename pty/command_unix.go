@@ -4,6 +4,7 @@ package pty
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -23,4 +24,10 @@ func startCommandTree(config CommandConfig) (commandTree, error) {
 	spec := keeper.Spec{Path: config.Path, Dir: config.Dir, Args: config.Args, Env: config.Env, NoTerminal: true}
 	link, _, err := startKeeper(spec, []*os.File{null, config.Stdout, config.Stderr})
 	return link, err
+}
+
+// hasOrphans asks Linux for the children of the keeper, whose main thread adopts them.
+func (l *keeperLink) hasOrphans() bool {
+	children, err := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", l.pid))
+	return err != nil || len(children) > 0
 }

@@ -57,8 +57,8 @@ func (in *launchIn) checkTime() (err error) {
 	if in.Time == "" {
 		return nil
 	}
-	if in.time, err = time.Parse(time.RFC3339, strings.ToUpper(in.Time)); err != nil || in.time.Unix() < 0 || in.time.UTC().Year() > 2200 {
-		return fault.InvalidArgument.Errorf("time is %q, but must be like 2030-01-31T09:00:00Z, between the years 1970 and 2200", fault.Brief(in.Time))
+	if in.time, err = parseDate(in.Time); err != nil {
+		return err
 	}
 	if session.Clock(cmp.Or(in.Clock, string(session.RealClock))) == session.RealClock {
 		return fault.Advise(fault.InvalidArgument.Errorf("time needs a virtual clock"), fault.Try("set %s to virtual", fault.Argument("clock")))
@@ -94,15 +94,15 @@ func (out *captured) fill(c *call, wanted bool) {
 
 type launchOut struct {
 	sessionStatus
-	Command     string  `json:"command"`
-	Width       *int    `json:"width"`
-	Height      *int    `json:"height"`
-	Mode        *string `json:"mode" enum:"buffer stream"`
-	PID         *int    `json:"pid"`
-	Cwd         *string `json:"cwd" doc:"The working folder."`
-	Clock       *string `json:"clock" enum:"real virtual"`
-	ClockReason *string `json:"clock_reason" doc:"Why auto uses the real clock."`
-	MockURL     *string `json:"mock_url" doc:"The mock's address."`
+	Command string  `json:"command"`
+	Width   *int    `json:"width"`
+	Height  *int    `json:"height"`
+	Mode    *string `json:"mode" enum:"buffer stream"`
+	PID     *int    `json:"pid"`
+	Cwd     *string `json:"cwd" doc:"The working folder."`
+	Clock   *string `json:"clock" enum:"real virtual"`
+	pacing
+	MockURL *string `json:"mock_url" doc:"The mock's address."`
 	settling
 	captured
 }
@@ -134,14 +134,12 @@ func launchTUI() *Tool {
 				return err
 			}
 			c.hold(s, release)
-			clock, whyReal := s.Clock()
-			if out.Clock = new(string(clock)); whyReal != "" {
-				out.ClockReason = &whyReal
-			}
 			if url := s.MockURL(); url != "" {
 				out.MockURL = &url
 			}
 			out.PID, out.Settled = new(s.PID()), s.AwaitStart(c)
+			clock, _ := s.Clock()
+			out.Clock, out.pacing = new(string(clock)), c.pacing()
 			out.fill(c, in.Capture)
 			return nil
 		},

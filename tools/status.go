@@ -11,6 +11,7 @@ type statusOut struct {
 	Stopped bool     `json:"stopped" doc:"Suspended, as by SIGSTOP."`
 	PID     *int     `json:"pid"`
 	Elapsed *float64 `json:"elapsed" doc:"The program's seconds since its launch."`
+	pacing
 	ending
 	doing
 	Processes     []listedProcess   `json:"processes" doc:"The program and its descendants, parents first; at most 50."`
@@ -77,7 +78,7 @@ func (out *statusOut) fill(c *call) {
 		CursorRow: &snapshot.Cursor.Row, CursorCol: &snapshot.Cursor.Col, CursorVisible: snapshot.Cursor.Visible,
 		CursorShape: new([...]string{screen.CursorBlock: "block", screen.CursorUnderline: "underline", screen.CursorBar: "bar"}[snapshot.Cursor.Shape]),
 		Unrestored:  c.session.Unrestored(), Output: &outputCounts{output.Bytes, output.Clears, output.Frames},
-		Stopped: c.session.Stopped(), Elapsed: c.elapsed(), Processes: c.listProcesses(),
+		Stopped: c.session.Stopped(), Elapsed: c.elapsed(), pacing: c.pacing(), Processes: c.listProcesses(),
 		Title: &snapshot.Title, AltScreen: snapshot.Modes.AltScreen, Modes: snapshot.Modes.Names(),
 		Bells: snapshot.Bells, Clipboard: snapshot.Clipboard, State: snapshot.Vars, Images: shownImages(snapshot),
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/daemon/wire"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
 )
 
 const reportIt = "Please report this, with the whole output."
@@ -114,8 +115,19 @@ func checkVirtualClock(c *checkup) diagnosis {
 			Remedy: "Launch with clock: auto, which uses the real clock here.",
 		}
 	}
+	if reason := launched.Text("clock_reason"); reason != "" {
+		return diagnosis{Status: limited, Detail: "It runs at real speed: " + reason, Remedy: reportIt}
+	}
 	c.call("advance_clock", rawjson.NewMember("seconds", 3600))
 	c.expect("later")
+	if !pty.CanFireTimerfds() {
+		return diagnosis{
+			Status: limited,
+			Detail: "An hour's sleep is skipped. But pidfd_getfd is denied, so the clock runs at real speed for a program " +
+				"that uses a timerfd, as Bun does. clock_reason then says so.",
+			Remedy: "Allow that call, in Docker with --cap-add SYS_PTRACE.",
+		}
+	}
 	return diagnosis{Status: healthy, Detail: "An hour's sleep is skipped."}
 }
 

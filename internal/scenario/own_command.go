@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
@@ -106,6 +107,10 @@ func (r *run) execute(ctx context.Context, arguments rawjson.Object, timeout tim
 	}
 	if !stop() {
 		return result, fmt.Errorf("the command did not finish within %v; raise timeout, or end it with & to leave it running%s", timeout, describeOutput(result))
+	}
+	if !rawjson.Get[bool](arguments, "retry") && command.LeftSomething() {
+		reason := "the command `" + fault.Brief(arguments.Text("command")) + "` has left something running in the background"
+		r.judge.Sessions.KeepPace(reason, command.Gone())
 	}
 	return append(endingFields(exit), result...), nil
 }

@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"errors"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -32,13 +31,16 @@ type clock struct {
 	// lastStamp belongs to the session's lock.
 	lastStamp time.Duration
 
-	mutex  sync.Mutex
-	people int
+	holds paceHolds
 }
 
 func (s *Session) startOnClock(config pty.Config) (err error) {
 	config.SettleTime = s.Spec.SettleTime
-	if s.clock.virtual = s.Spec.Clock == VirtualClock || s.Spec.Clock == AutoClock; s.clock.virtual {
+	if s.Spec.Clock == AutoClock {
+		s.clock.whyReal = needsRealClock(s.Spec.Command, s.Spec.Dir, s.env)
+	}
+	s.clock.virtual = s.Spec.Clock == VirtualClock || s.Spec.Clock == AutoClock && s.clock.whyReal == ""
+	if s.clock.virtual {
 		onVirtual := config
 		onVirtual.VirtualTime = cmp.Or(s.Spec.Time, time.Now())
 		if s.process, err = pty.Start(onVirtual); errors.Is(err, errors.ErrUnsupported) {
@@ -59,10 +61,10 @@ func (s *Session) startOnClock(config pty.Config) (err error) {
 	return nil
 }
 
-// Clock is the one in force, with the reason if AutoClock fell back to the real one.
-func (s *Session) Clock() (clock Clock, whyReal string) {
+// Clock is the one in force, with the reason if AutoClock fell back to the real one, or if a virtual one does not skip.
+func (s *Session) Clock() (clock Clock, reason string) {
 	if s.clock.virtual {
-		return VirtualClock, ""
+		return VirtualClock, s.whyNotSkipping()
 	}
 	return RealClock, s.clock.whyReal
 }
@@ -83,16 +85,4 @@ func (s *Session) Elapsed() time.Duration {
 func (s *Session) stamp() time.Duration {
 	s.clock.lastStamp = max(s.Elapsed(), s.clock.lastStamp+1)
 	return s.clock.lastStamp
-}
-
-// Attend notes that a person is watching until leave, for whom a virtual clock runs at real speed.
-func (s *Session) Attend() (leave func()) {
-	count := func(change int) {
-		s.clock.mutex.Lock()
-		defer s.clock.mutex.Unlock()
-		s.clock.people += change
-		s.process.SetRealSpeed(s.clock.people > 0)
-	}
-	count(1)
-	return func() { count(-1) }
 }

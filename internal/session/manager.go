@@ -46,6 +46,8 @@ type Manager struct {
 	former   []string
 	changed  chan struct{}
 	shutDown bool
+
+	outsideWork []outsideWork
 }
 
 type entry struct {
@@ -135,6 +137,9 @@ func (m *Manager) list(s *Session) (added, displaced *entry, err error) {
 	}
 	added = &entry{Session: s, ttl: *cmp.Or(spec.TTL, &m.config.TTL), users: 1}
 	m.entries = append(m.entries, added)
+	for _, work := range m.outsideWork {
+		work.holdBack(s)
+	}
 	m.reaped.forget(spec.ID)
 	m.notify()
 	return added, displaced, nil

@@ -2,7 +2,6 @@ package session
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
@@ -21,6 +20,7 @@ func (s *Session) Obstacle() (cause string, remedy fault.Remedy) {
 	s.mutex.Lock()
 	sentSequence := s.sentSequence
 	s.mutex.Unlock()
+	byClock := s.clockObstacle()
 	switch condition, ci, term := s.Condition(), s.env.signsOfCI(), s.env["TERM"]; {
 	case condition.Stopped:
 		return "the program is stopped", fault.Remedy{fault.Try("continue it with SIGCONT from %s", fault.Tool("send_signal"))}
@@ -33,9 +33,8 @@ func (s *Session) Obstacle() (cause string, remedy fault.Remedy) {
 		}
 		return "the screen is blank, and some programs draw nothing where they see signs of CI, here " + named,
 			fault.Remedy{fault.Try("launch it with CI=false in its environment"), fault.Try("with those in %s", fault.ArgumentOf("launch_tui", "unset_env"))}
-	case s.clock.virtual && regexp.MustCompile(`(?i)no new privileges|ptrace|certificate.*(expired|not yet valid)`).MatchString(s.Screen().Text()):
-		return "on the virtual clock a program cannot gain privileges or be debugged, and a distant time fails certificate checks",
-			fault.Remedy{fault.Try("launch it on the real clock")}
+	case byClock != "":
+		return byClock, fault.Remedy{fault.Try("launch it on the real clock")}
 	case sentSequence && !strings.HasPrefix(term, "xterm"):
 		return fmt.Sprintf("TERM is %q, but keys are sent as xterm sends them, so the program may not know them", fault.Brief(term)),
 			fault.Remedy{fault.Try("leave TERM as it is")}

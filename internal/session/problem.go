@@ -167,7 +167,11 @@ func (s *Session) ScreenForVerdict() *screen.Snapshot {
 
 // Problem is why a test of the program should fail, whatever its checks found. It is "" if there is no such reason.
 func (s *Session) Problem() string {
-	problems := append([]string{s.problemWithEnd()}, s.problemsBeside()...)
+	withEnd := s.problemWithEnd()
+	if hindrance := s.process.ClockHindrance(); withEnd != "" && hindrance != "" {
+		withEnd += " (" + hindrance + ")"
+	}
+	problems := append([]string{withEnd}, s.problemsBeside()...)
 	return strings.Join(slices.DeleteFunc(problems, func(problem string) bool { return problem == "" }), "; ")
 }
 

@@ -117,7 +117,7 @@ type LaunchTUIResult struct {
 	// The working folder.
 	Cwd   string `json:"cwd"`
 	Clock string `json:"clock"`
-	// Why auto uses the real clock.
+	// Why auto uses the real clock, or why a virtual one runs at real speed now.
 	ClockReason string `json:"clock_reason"`
 	// The mock's address.
 	MockURL string `json:"mock_url"`
@@ -571,6 +571,8 @@ type GetStatusResult struct {
 	PID     *int `json:"pid"`
 	// The program's seconds since its launch.
 	Elapsed *float64 `json:"elapsed"`
+	// Why auto uses the real clock, or why a virtual one runs at real speed now.
+	ClockReason string `json:"clock_reason"`
 	// Null while the program runs, and if a signal ended it.
 	ExitCode *int `json:"exit_code"`
 	// The signal that ended it, such as SIGSEGV.
@@ -735,7 +737,7 @@ func (in SendSignal) Do(ctx context.Context, caller Caller) (SendSignalResult, e
 	return do(ctx, caller, in)
 }
 
-// AdvanceClock calls advance_clock. Run a virtual clock forward, firing every timer on the way. On the real clock this waits, up to 600 s.
+// AdvanceClock calls advance_clock. Run a virtual clock forward, firing every timer on the way. At real speed this waits, up to 600 s.
 type AdvanceClock struct {
 	SessionID string  `json:"session_id,omitzero"`
 	Seconds   float64 `json:"seconds"`
@@ -756,6 +758,8 @@ type AdvanceClockResult struct {
 	Foreground string `json:"foreground"`
 	// The program's seconds since its launch.
 	Elapsed *float64 `json:"elapsed"`
+	// Why auto uses the real clock, or why a virtual one runs at real speed now.
+	ClockReason string `json:"clock_reason"`
 	// The screen's text, if capture was set.
 	Screen string `json:"screen"`
 	// The screen or its changes, worded for a model. Null unless asked for.

@@ -91,7 +91,7 @@ export interface LaunchTuiResult {
   /** The working folder. */
   cwd: string | null;
   clock: "real" | "virtual" | null;
-  /** Why auto uses the real clock. */
+  /** Why auto uses the real clock, or why a virtual one runs at real speed now. */
   clockReason: string | null;
   /** The mock's address. */
   mockUrl: string | null;
@@ -470,6 +470,8 @@ export interface GetStatusResult {
   pid: number | null;
   /** The program's seconds since its launch. */
   elapsed: number | null;
+  /** Why auto uses the real clock, or why a virtual one runs at real speed now. */
+  clockReason: string | null;
   /** Null while the program runs, and if a signal ended it. */
   exitCode: number | null;
   /** The signal that ended it, such as SIGSEGV. */
@@ -602,6 +604,8 @@ export interface AdvanceClockResult {
   foreground: string | null;
   /** The program's seconds since its launch. */
   elapsed: number | null;
+  /** Why auto uses the real clock, or why a virtual one runs at real speed now. */
+  clockReason: string | null;
   /** The screen's text, if capture was set. */
   screen: string | null;
   /** The screen or its changes, worded for a model. Null unless asked for. */
@@ -794,7 +798,7 @@ export abstract class Tools {
     return await this.call("send_signal", {signal, ...options});
   }
 
-  /** Run a virtual clock forward, firing every timer on the way. On the real clock this waits, up to 600 s. */
+  /** Run a virtual clock forward, firing every timer on the way. At real speed this waits, up to 600 s. */
   async advanceClock(seconds: number, options: AdvanceClockOptions = {}): Promise<AdvanceClockResult> {
     return await this.call("advance_clock", {seconds, ...options});
   }

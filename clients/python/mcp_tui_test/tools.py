@@ -107,7 +107,7 @@ class LaunchTuiResult(TypedDict):
     """The working folder."""
     clock: Literal["real", "virtual"] | None
     clock_reason: str | None
-    """Why auto uses the real clock."""
+    """Why auto uses the real clock, or why a virtual one runs at real speed now."""
     mock_url: str | None
     """The mock's address."""
     settled: bool
@@ -485,6 +485,8 @@ class GetStatusResult(TypedDict):
     pid: int | None
     elapsed: float | None
     """The program's seconds since its launch."""
+    clock_reason: str | None
+    """Why auto uses the real clock, or why a virtual one runs at real speed now."""
     exit_code: int | None
     """Null while the program runs, and if a signal ended it."""
     signal: str | None
@@ -617,6 +619,8 @@ class AdvanceClockResult(TypedDict):
     """The name of the program that has the terminal."""
     elapsed: float | None
     """The program's seconds since its launch."""
+    clock_reason: str | None
+    """Why auto uses the real clock, or why a virtual one runs at real speed now."""
     screen: str | None
     """The screen's text, if capture was set."""
     view: str | None
@@ -796,7 +800,7 @@ class Tools(ABC):
         return cast("SendSignalResult", self._call("send_signal", {"signal": signal, **options}))
 
     def advance_clock(self, seconds: float, **options: Unpack[AdvanceClockOptions]) -> AdvanceClockResult:
-        """Run a virtual clock forward, firing every timer on the way. On the real clock this waits, up to 600 s."""
+        """Run a virtual clock forward, firing every timer on the way. At real speed this waits, up to 600 s."""
         return cast("AdvanceClockResult", self._call("advance_clock", {"seconds": seconds, **options}))
 
     def find_text(self, **options: Unpack[FindTextOptions]) -> FindTextResult:

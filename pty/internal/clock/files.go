@@ -2,7 +2,11 @@
 
 package clock
 
-import "github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
+import (
+	"syscall"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
+)
 
 // openFile is a descriptor in the tree, with the name that /proc gives its file.
 type openFile struct {
@@ -30,4 +34,15 @@ func isTerminalMaster(name string) bool { return name == "/dev/ptmx" || name == 
 
 func isTerminalSlave(name string) bool {
 	return name == "/dev/tty" || hasPrefix(name, "/dev/pts/") && !isTerminalMaster(name)
+}
+
+// CanBorrowFiles is false where pidfd_getfd is denied or missing.
+func CanBorrowFiles() bool {
+	var ends [2]int
+	if syscall.Pipe2(ends[:], syscall.O_CLOEXEC) != nil {
+		return false
+	}
+	defer closeFile(ends[0])
+	defer closeFile(ends[1])
+	return proc.Borrow(syscall.Getpid(), syscall.Getpid(), ends[0], func(int) {}) == 0
 }

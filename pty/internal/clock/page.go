@@ -57,6 +57,7 @@ type Page struct {
 	// What the server does to the terminal.
 	inputsBegun, inputsDone, outputs atomic.Uint64
 	reading                          atomic.Bool
+	terminalClosed                   atomic.Bool
 	// repliedAt is the count of outputs at the last that had a reply.
 	repliedAt atomic.Uint64
 
@@ -175,6 +176,9 @@ func (p *Page) HeldUp() time.Duration { return time.Duration(p.heldUp.Load()) }
 
 // SetRealSpeed makes the clock run as the real one does, with or without an order.
 func (p *Page) SetRealSpeed(on bool) { p.realSpeed.Store(on) }
+
+// CloseTerminal makes the supervisor let go of the terminal's master, so that closing it hangs up.
+func (p *Page) CloseTerminal() { p.terminalClosed.Store(true) }
 
 // BeginInput comes before all that the server does to wake the program. The clock stays until the program has reacted.
 func (p *Page) BeginInput() {

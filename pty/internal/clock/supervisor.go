@@ -145,6 +145,10 @@ func (s *Supervisor) Run() {
 
 // step does what can be done now, and returns how long to wait before the next.
 func (s *Supervisor) step() time.Duration {
+	if s.files.Master >= 0 && s.page.terminalClosed.Load() {
+		closeFile(s.files.Master)
+		s.files.Master = -1
+	}
 	serial, until := s.page.serial.Load(), time.Duration(s.page.until.Load())
 	if s.state < outliving {
 		s.state = standing
