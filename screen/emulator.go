@@ -28,6 +28,8 @@ type Emulator interface {
 	Feed(output []byte)
 	// TakeReplies returns the answers to queries since the last call, or nil. The caller owns them.
 	TakeReplies() []byte
+	// TakeShellMark returns the latest mark since the last call, or the zero value.
+	TakeShellMark() ShellMark
 	// Resize reflows the text to a new size, clamped to the limits. It ends an open frame and may renumber history.
 	Resize(width, height int)
 	// Modes returns the current modes, even inside a frame.

@@ -23,6 +23,7 @@ type published struct {
 	titles        []string
 	bells, clears int
 	clipboard     *string
+	shellMark     ShellMark
 	vars          map[string]string
 	varsBytes     int
 	varsShared    bool // a snapshot holds vars
@@ -46,6 +47,8 @@ func (t *terminal) osc(data []byte, terminator string) {
 		t.setLink(rest)
 	case 52:
 		t.useClipboard(rest, terminator)
+	case 133:
+		t.readShellMark(rest)
 	case 1337:
 		if assignment, ok := bytes.CutPrefix(rest, []byte("SetUserVar=")); ok {
 			t.setVar(assignment)

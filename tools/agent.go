@@ -26,12 +26,16 @@ var agent = sync.OnceValue(func() *Toolset {
 			"Omit session_id while there is one session. Check success in every result, and passed in assertions. Rows and columns count from 0; times are seconds.",
 		Tools: []*Tool{
 			forAgent(launchTUI(), "command dimensions timeout cwd env theme clock", "clock settled"),
-			forAgent(sendKeys(), "keys press sequence paste expect timeout", "settled bytes_sent outcome"),
-			forAgent(expectText(), "pattern timeout literal ignore_case new_only", "outcome match groups truncated"),
+			forAgent(sendKeys(), "keys press sequence paste expect timeout", "settled bytes_sent outcome match groups"),
+			forAgent(runCommand(), "command timeout", "state exit_code output omitted_lines"),
+			forAgent(readOutput(), "since pattern context from_line head tail", "text lines matches truncated"),
+			forAgent(expectText(), "pattern timeout literal ignore_case new_only after_match", "outcome match groups before truncated"),
 			forAgent(assertContains(), "text scrollback absent timeout", "passed screen_excerpt"),
 			forAgent(waitFor(), "text absent literal count stable mask activity exit timeout "+hide+find+style, "outcome exit_code signal"),
 			forAgent(captureScreen(), "scrollback from_row", "screen truncated"),
 			forAgent(sendMouse(), "action row col to_row to_col button count timeout "+find, "row col settled"),
+			forAgent(getStatus(), "", "alive exit_code signal processes unrestored"),
+			forAgent(sendSignal(), "signal", "settled"),
 			forAgent(resize(), "width height", "settled"),
 			forAgent(screenshot(), "", ""),
 			forAgent(advanceClock(), "seconds", "settled elapsed"),
@@ -57,9 +61,16 @@ var agentWording = map[string]string{
 	"send_keys.sequence": "Or text and capitalised keys, mixed: ihello, Escape, :wq, Enter.",
 	"send_keys.expect":   "Regex to wait for in new output, which includes the echo.",
 
-	"expect_text":          "Wait for a regex on the screen.",
-	"expect_text.new_only": "Since the last input.",
-	"assert_contains":      "Check for plain text, by default once. Read passed.",
+	"run_command": "Run a command in the session's shell. Returns when it is done (see exit_code), is asking (answer with send_keys), " +
+		"or is still running at the timeout. Omit command to wait on.",
+	"read_output": "Read or search (pattern) all output, by default since the last input. Lines count from 1.",
+	"get_status":  "Say what each process waits for. Use it on a hang.",
+	"send_signal": "Signal the foreground job. QUIT makes Go and Java dump their stacks.",
+
+	"expect_text.after_match": "After the last such match.",
+	"expect_text":             "Wait for a regex on the screen.",
+	"expect_text.new_only":    "Since the last input.",
+	"assert_contains":         "Check for plain text, by default once. Read passed.",
 
 	"wait_for":        "Wait until all given conditions hold. text, absent and mask are regexes.",
 	"wait_for.count":  "Matches of find.",

@@ -24,6 +24,7 @@ type expectIn struct {
 	Literal    bool     `json:"literal" doc:"The pattern is plain text."`
 	IgnoreCase bool     `json:"ignore_case"`
 	NewOnly    bool     `json:"new_only" doc:"Ignore text from before the last input, and the terminal's own echo."`
+	AfterMatch bool     `json:"after_match" doc:"Search the stream, after the last such match."`
 	choosingMode
 	viewing
 
@@ -31,6 +32,9 @@ type expectIn struct {
 }
 
 func (in *expectIn) check() (err error) {
+	if in.AfterMatch && in.UseBuffer != nil && *in.UseBuffer {
+		return fault.InvalidArgument.Errorf("after_match excludes use_buffer: only the stream has an order")
+	}
 	in.pattern, err = compileSought("pattern", in.Pattern, match.Options{Literal: in.Literal, IgnoreCase: in.IgnoreCase})
 	return err
 }
@@ -50,25 +54,33 @@ type expectOut struct {
 	sessionStatus
 	Pattern string `json:"pattern"`
 	waiting
-	Match     *string  `json:"match"`
-	Groups    []string `json:"groups" doc:"The capture groups, from the first."`
-	Truncated bool     `json:"truncated" doc:"Only the last 64 KiB of match, or of all groups together, are given."`
+	matched
+	Before *string `json:"before" doc:"With after_match, the text between the last such match and this one."`
 	excerpted
 	viewed
 }
 
-func (out *expectOut) setMatch(match *session.Match) {
-	cut := func(text string, limit int) string {
-		if len(text) <= limit {
-			return text
-		}
-		out.Truncated = true
-		return lastBytes(text, limit)
+// matched is embedded in the result of a wait for a pattern.
+type matched struct {
+	Match     *string  `json:"match"`
+	Groups    []string `json:"groups" doc:"The capture groups, from the first."`
+	Truncated bool     `json:"truncated" doc:"Only the last 64 KiB of a text, or of all groups together, are given."`
+}
+
+// cut keeps the end of a text that is too long.
+func (out *matched) cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
 	}
-	out.Match, out.Groups = new(cut(match.Text, maxTextBytes)), make([]string, len(match.Groups))
+	out.Truncated = true
+	return lastBytes(text, limit)
+}
+
+func (out *matched) setMatch(match *session.Match) {
+	out.Match, out.Groups = new(out.cut(match.Text, maxTextBytes)), make([]string, len(match.Groups))
 	room := maxTextBytes
 	for i, group := range slices.Backward(match.Groups) {
-		out.Groups[i] = cut(group, room)
+		out.Groups[i] = out.cut(group, room)
 		room -= len(out.Groups[i])
 	}
 }
@@ -82,11 +94,17 @@ func expectText() *Tool {
 		},
 		begin: func(in *expectIn, out *expectOut) { out.Pattern, out.Outcome = in.Pattern, string(session.Aborted) },
 		run: func(c *call, in *expectIn, out *expectOut) error {
-			query := session.Query{Pattern: in.pattern, Mode: c.mode(in.UseBuffer), NewOnly: in.NewOnly}
+			query := session.Query{Pattern: in.pattern, Mode: c.mode(in.UseBuffer), NewOnly: in.NewOnly, AfterMatch: in.AfterMatch}
+			if in.AfterMatch {
+				query.Mode = session.Stream
+			}
 			timeout := in.Timeout.or(c.session.Spec.Timeout)
 			waited := beginTextWait(c, session.Wait{Search: c.session.NewSearch(query), Timeout: timeout})()
 			if out.Outcome = string(waited.outcome); waited.outcome == session.Found {
 				out.setMatch(waited.Match)
+				if in.AfterMatch {
+					out.Before = new(out.cut(c.session.PassMatch(waited.Match), maxTextBytes))
+				}
 			} else {
 				out.ScreenExcerpt = c.excerpt(query.Mode, waited.Screen)
 			}
@@ -149,7 +167,12 @@ func likelyCause(c *call, query session.Query, last session.Observation) (string
 	p := query.Pattern.Until(late)
 	foundWith := func(options match.Options, newOnly bool) bool {
 		variant, err := match.Compile("", p.Source, options)
-		return err == nil && c.session.Look(session.Query{Pattern: variant.Until(late), Mode: query.Mode, NewOnly: newOnly}).Match != nil
+		if err != nil {
+			return false
+		}
+		other := query
+		other.Pattern, other.NewOnly = variant.Until(late), newOnly
+		return c.session.Look(other).Match != nil
 	}
 	inScrollback := func() bool {
 		history, snapshot, _ := c.session.Scrollback(math.MaxInt32)
@@ -164,6 +187,8 @@ func likelyCause(c *call, query session.Query, last session.Observation) (string
 		return "it appeared just too late", fault.Remedy{session.RaiseTimeout()}
 	case query.NewOnly && foundWith(p.Options, false):
 		return "the last input has not brought it: the only match is from before the last input, or its echo, and is no answer", nil
+	case query.AfterMatch && c.session.Look(session.Query{Pattern: p, Mode: session.Stream}).Match != nil:
+		return "it is there, but before the last match, and only what came after that counts", nil
 	case !p.Literal && foundWith(match.Options{Literal: true, IgnoreCase: p.IgnoreCase}, query.NewOnly):
 		return "that text is there literally", match.AsPlainText()
 	case !p.IgnoreCase && foundWith(match.Options{Literal: p.Literal, IgnoreCase: true}, query.NewOnly):

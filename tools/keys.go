@@ -39,7 +39,8 @@ type sendKeysOut struct {
 	settling
 	BytesSent int     `json:"bytes_sent"`
 	Outcome   *string `json:"outcome" enum:"found timeout eof error" doc:"Of the wait for expect; null without it."`
-	Screen    *string `json:"screen" doc:"The screen's text, if capture was set or the wait failed."`
+	matched
+	Screen *string `json:"screen" doc:"The screen's text, if capture was set or the wait failed."`
 	viewed
 }
 
@@ -88,7 +89,9 @@ func runSendKeys(c *call, in *sendKeysIn, out *sendKeysOut) (typed rawjson.Objec
 		}
 		waited := expectation.finish(left)
 		err = waited.explain(c, expectation.query, waitTimeout)
-		out.Outcome = new(string(waited.outcome))
+		if out.Outcome = new(string(waited.outcome)); waited.outcome == session.Found {
+			out.setMatch(waited.Match)
+		}
 	}
 	if in.Capture || expectation != nil && err != nil {
 		out.Screen = c.finalScreen()

@@ -57,6 +57,7 @@ func checkPosition(snapshot *screen.Snapshot, prefix string, row, col int) error
 type captureOptions struct {
 	IncludeANSI bool `json:"include_ansi" doc:"Keep colours as escape sequences."`
 	Scrollback  int  `json:"scrollback" doc:"Lines from above the screen to include."`
+	Join        bool `json:"join" doc:"Give a wrapped line as one."`
 	Numbered    bool `json:"numbered" doc:"Put row numbers in front."`
 	Styles      bool `json:"styles" doc:"Also return spans: every styled run, with its colours."`
 	viewing
@@ -129,12 +130,18 @@ func (in *captureOptions) layOut(history []screen.Line, snapshot *screen.Snapsho
 	lines := slices.Concat(history, snapshot.Rows)
 	numberWidth := max(len(strconv.Itoa(-len(history))), len(strconv.Itoa(snapshot.Height-1)))
 	var rows []string
-	size := 0
+	// rest is the rows below that go on from this one, if they are to be joined.
+	size, rest := 0, ""
 	for i, line := range slices.Backward(lines) {
-		row := strings.TrimRight(line.Text(), " ")
+		row := line.Text()
 		if in.IncludeANSI {
-			row = strings.TrimRight(string(render.AppendANSI(nil, line)), " ")
+			row = string(render.AppendANSI(nil, line))
 		}
+		if row += rest; in.Join && i > 0 && lines[i-1].Wrapped() && size+len(row) <= maxTextBytes {
+			rest = row
+			continue
+		}
+		row, rest = strings.TrimRight(row, " "), ""
 		if row == "" && len(rows) == 0 {
 			continue
 		}

@@ -58,7 +58,7 @@ var full = sync.OnceValue(func() *Toolset {
 		Name: "full",
 		Instructions: "Runs terminal programs in a real pseudo-terminal and shows what a person would see. " +
 			"Start with launch_tui, type with send_keys, end with close_session. Those that start or type return once the program has " +
-			"reacted, so never sleep or poll: pass view=changes to get the changed rows in the same call, with «» around what is highlighted. " +
+			"reacted, so never sleep or poll: pass view=screen to get the screen in the same call, with «» around what is highlighted. " +
 			"For slower work (network, long timers) wait for its outcome, with expect on send_keys, expect_text, or wait_for " +
 			"(text gone, exit, screen stable). A locator (the arguments of find_text; find in wait_for and send_mouse) picks text by " +
 			"highlight, style, panel or number. To test timers, launch with clock=auto and use advance_clock. " +
@@ -78,7 +78,8 @@ func adopt(set *Toolset) *Toolset {
 
 func allTools() []*Tool {
 	return append(coreTools(),
-		waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), advanceClock(), findText(), assertSnapshot(), screenshot(), exportSession(), mockHTTP())
+		runCommand(), readOutput(), waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), advanceClock(),
+		findText(), assertSnapshot(), screenshot(), exportSession(), mockHTTP())
 }
 
 func coreTools() []*Tool {

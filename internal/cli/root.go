@@ -45,8 +45,8 @@ func newRoot() (root *cobra.Command, addTools func()) {
 	makeStdioServer(root)
 	root.AddGroup(&cobra.Group{ID: sharedGroup, Title: "Shared sessions:"})
 	for _, command := range []*cobra.Command{
-		createCommand(), sendCommand(), outputCommand(), expectCommand(), advanceCommand(), statusCommand(), listCommand(), closeCommand(),
-		call, controlCommand(), attachCommand(), serveCommand(), stopCommand(),
+		createCommand(), sendCommand(), runCommand(), outputCommand(), expectCommand(), waitCommand(), advanceCommand(),
+		statusCommand(), listCommand(), closeCommand(), call, controlCommand(), attachCommand(), serveCommand(), stopCommand(),
 	} {
 		command.GroupID = sharedGroup
 		root.AddCommand(command)

@@ -20,19 +20,19 @@ func sendCommand() *cobra.Command {
 		Use: "send ID ARG...", Short: "Type text and press keys", Args: takesID(2, -1), ValidArgsFunction: completeID,
 		Long: "Press each ARG that is a capitalised key name or has a modifier (Enter, Escape, F5, Down*3, C-c, ctrl+c), and type\n" +
 			"every other exactly, with nothing between them. It returns once the program has reacted, so no sleep is needed.\n" +
-			"After the ID, only the long flags below are flags, apart from --view, and after -- nothing is.",
+			"After the ID, only the long flags below are flags, and after -- nothing is.",
 		Example: "  mcp-tui-test send $id 'echo hello' Enter\n  mcp-tui-test send $id --literal Enter\n" +
-			"  mcp-tui-test send $id make Enter --expect '^Done' --timeout 60\n  mcp-tui-test send --view changes $id Down",
+			"  mcp-tui-test send $id make Enter --expect '^Done' --timeout 60\n  mcp-tui-test send $id Down --view screen",
 	}
 	r := newRemote(command)
 	var timeout *float64
 	flags := command.Flags()
 	flags.SetInterspersed(false)
 	literal := flags.Bool("literal", false, "type every ARG, key names too")
-	expect := flags.String("expect", "", "then wait for this `pattern` in new output")
+	expect := flags.String("expect", "", "then wait for this `pattern` in new output, and print the match")
 	flags.Var(secondsFlag{&timeout}, "timeout", "how long the input and the wait may take (default 10 s without progress)")
 	var view string
-	addViewFlag(command, &view, "then print the view, which marks highlights: `changes` or screen; it goes before the ID")
+	addViewFlag(command, &view, "then print the view, which marks highlights: `screen` or changes")
 
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		words, err := takeFlags(flags, args[1:])
@@ -49,6 +49,11 @@ func sendCommand() *cobra.Command {
 			keys.Expect = expect
 		}
 		return r.run(wire.NewCall("send_keys", args[0], keys), func(fields wire.Fields) {
+			if keys.Expect != nil {
+				r.println(fields.Match)
+			} else if !fields.Settled {
+				complain(command, "the program has not settled, so its screen may yet change; wait for the outcome with expect or wait")
+			}
 			if fields.View != "" {
 				r.println(fields.View)
 			}
@@ -74,7 +79,6 @@ func hintAtKeys(command *cobra.Command, words []string) {
 }
 
 // takeFlags sets the command's own long flags among words, and returns the rest. So text such as -la needs no --.
-// A flag that is newer than the command is not taken, since scripts may type that word.
 func takeFlags(flags *pflag.FlagSet, words []string) (rest []string, err error) {
 	if flags.ArgsLenAtDash() >= 0 {
 		return words, nil
@@ -87,7 +91,7 @@ func takeFlags(flags *pflag.FlagSet, words []string) (rest []string, err error) 
 		name, value, hasValue := strings.Cut(option, "=")
 		flag := flags.Lookup(name)
 		switch {
-		case !long || flag == nil || name == "help" || name == "view":
+		case !long || flag == nil || name == "help":
 			rest = append(rest, words[i])
 			continue
 		case hasValue:

@@ -33,6 +33,7 @@ func createCommand() *cobra.Command {
 	command.Flags().StringVar(&launch.Time, "time", "", "the `time` at which a virtual clock starts, such as 2030-01-31T09:00:00Z (default now)")
 	command.Flags().StringVar(&launch.SessionID, "name", "", "the session's `ID`, which replaces any session that has it (default a UUID)")
 	command.Flags().Var(secondsFlag{&launch.TTL}, "ttl", "close it after this long without a call; 0 is never (default the daemon's, 900)")
+	command.Flags().Var(secondsFlag{&launch.SettleTime}, "settle-time", "the longest timer that input waits out (default 0.35)")
 	variables := command.Flags().StringArray("env", nil, "set `NAME=VALUE` for the program; may be repeated")
 	_ = command.MarkFlagDirname("cwd")
 	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
@@ -63,9 +64,11 @@ func outputCommand() *cobra.Command {
 	r, capture := newRemote(command), wire.Capture{UseBuffer: true}
 	command.Flags().BoolVar(&capture.IncludeANSI, "ansi", false, "keep colours as escape sequences")
 	command.Flags().IntVar(&capture.Scrollback, "scrollback", 0, "include this many `lines` from above the screen")
+	command.Flags().BoolVar(&capture.Join, "join", false, "print a line that the terminal has wrapped as one")
 	addViewFlag(command, &capture.View, "print the view, which marks highlights: `screen` or changes")
 	command.MarkFlagsMutuallyExclusive("view", "ansi")
 	command.MarkFlagsMutuallyExclusive("view", "scrollback")
+	command.MarkFlagsMutuallyExclusive("view", "join")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		return r.run(wire.NewCall("capture_screen", optionalID(args), capture), func(fields wire.Fields) { r.println(cmp.Or(fields.View, fields.Screen)) })
 	}
@@ -78,6 +81,7 @@ type expectArguments struct {
 	Literal    bool     `json:"literal,omitempty"`
 	IgnoreCase bool     `json:"ignore_case,omitempty"`
 	NewOnly    bool     `json:"new_only,omitempty"`
+	AfterMatch bool     `json:"after_match,omitempty"`
 }
 
 func expectCommand() *cobra.Command {
@@ -92,6 +96,7 @@ func expectCommand() *cobra.Command {
 	flags.BoolVar(&expect.Literal, "literal", false, "the pattern is plain text")
 	flags.BoolVar(&expect.IgnoreCase, "ignore-case", false, "match in any letter case")
 	flags.BoolVar(&expect.NewOnly, "new-only", false, "ignore text from before the last input")
+	flags.BoolVar(&expect.AfterMatch, "after-match", false, "ignore the output up to the last match that had this flag")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		expect.Pattern = args[1]
 		return r.run(wire.NewCall("expect_text", args[0], expect), func(fields wire.Fields) { r.println(fields.Match) })

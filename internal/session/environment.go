@@ -2,6 +2,7 @@ package session
 
 import (
 	"maps"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ var (
 	terminalVariables = []string{
 		"COLUMNS", "LINES", "TMUX", "TMUX_PANE", "STY", "WINDOW", "WINDOWID", "TERMCAP", "TERM_SESSION_ID", "TERM_FEATURES",
 		"TERMINAL_EMULATOR", "VTE_VERSION", "COLORFGBG", "INSIDE_EMACS", "SSH_TTY", "GPG_TTY", "WT_SESSION", "WT_PROFILE_ID",
+		"COLORTERM",
 	}
 	terminalPrefixes = []string{
 		"TERM_PROGRAM", "LC_TERMINAL", "KITTY_", "ITERM_", "WEZTERM_", "ALACRITTY_", "GHOSTTY_", "KONSOLE_", "ZELLIJ",
@@ -27,14 +29,48 @@ type environment map[string]string
 // These say where the server runs and how it should draw there. In CI, Ink draws nothing until it exits.
 var surroundingVariables = []string{"CI", "CONTINUOUS_INTEGRATION", "NO_COLOR", "FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE"}
 
+// By these a program knows that a coding agent runs it; most are from the npm package std-env.
+// Vitest then has no interface.
+var agentVariables = []string{
+	"AI_AGENT", "CLAUDECODE", "CLAUDE_CODE", "CLAUDE_CODE_ENTRYPOINT", "GEMINI_CLI", "CODEX_SANDBOX", "CODEX_THREAD_ID", "CODEX_CI",
+	"OPENCODE", "CURSOR_AGENT", "AUGMENT_AGENT", "GOOSE_PROVIDER", "JUNIE_DATA", "JUNIE_SHIM_PATH", "COPILOT_AGENT", "COPILOT_CLI", "REPL_ID",
+}
+
+// An agent's host has no terminal, so it sets these to programs that ask nothing.
+var (
+	editorsAndPagers = []string{"GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "EDITOR", "VISUAL", "PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER"}
+	idlePrograms     = []string{"true", ":", "cat"}
+)
+
+// dropSurroundings removes what tells of the place where the server runs.
+func (e environment) dropSurroundings() {
+	underAgent := slices.ContainsFunc(agentVariables, func(name string) bool { return e[name] != "" })
+	for _, name := range editorsAndPagers {
+		// A person may like PAGER=cat, but nobody commits without an editor.
+		if slices.Contains(idlePrograms, filepath.Base(e[name])) && (underAgent || name == "GIT_EDITOR") {
+			delete(e, name)
+		}
+	}
+	if underAgent && e["GIT_TERMINAL_PROMPT"] == "0" {
+		delete(e, "GIT_TERMINAL_PROMPT")
+	}
+	for _, name := range slices.Concat(surroundingVariables, agentVariables) {
+		delete(e, name)
+	}
+}
+
 func newEnvironment(spec Spec) (environment, error) {
 	env := environment{}
 	for _, entry := range spec.BaseEnv {
-		if name, value, ok := strings.Cut(entry, "="); ok && !describesTerminal(name) && (spec.Control || !slices.Contains(surroundingVariables, name)) {
+		if name, value, ok := strings.Cut(entry, "="); ok && !describesTerminal(name) {
 			env[name] = value
 		}
 	}
-	env["TERM"], env["COLORTERM"], env["PWD"] = "xterm-256color", "truecolor", spec.Dir
+	if !spec.Control {
+		env.dropSurroundings()
+	}
+	maps.Copy(env, spec.Terminal.Profile.Variables())
+	env["PWD"] = spec.Dir
 	if env["LC_ALL"]+env["LC_CTYPE"]+env["LANG"] == "" {
 		env["LANG"] = "C.UTF-8"
 		if runtime.GOOS == "darwin" {

@@ -26,12 +26,16 @@ type Query struct {
 	Mode    Mode
 	// NewOnly ignores what was there before the last input, and the terminal's own echo since.
 	NewOnly bool
+	// AfterMatch ignores all up to the match that PassMatch was last given. It is only for the stream.
+	AfterMatch bool
 }
 
 // Match is found text. A group that took no part in the match is empty.
 type Match struct {
 	Text   string
 	Groups []string
+	// place is set for a match in the stream.
+	place streamRange
 }
 
 // Search follows one view for a pattern, and looks at each part of a flood once. Only one goroutine may use it.
@@ -73,8 +77,13 @@ func (s *Session) NewSearch(query Query) *Search {
 	}
 	if query.Mode == Buffer {
 		search.next = s.lastInput.screen.HistoryEnd
-	} else if query.NewOnly {
-		search.next = s.lastInput.stream
+	} else {
+		if query.NewOnly {
+			search.next = s.lastInput.stream
+		}
+		if query.AfterMatch {
+			search.next = max(search.next, s.matchedTo)
+		}
 		if before := s.stream.charBefore(search.next); before != '\n' {
 			search.streamText = utf8.AppendRune(nil, before)
 			search.oldBytes = len(search.streamText)
@@ -154,9 +163,11 @@ func (q *Search) match(snapshot *screen.Snapshot) *Match {
 	}
 	if q.Mode == Stream {
 		first := q.streamEnd - uint64(len(q.streamText))
-		q.final = newMatch(q.streamText, q.Pattern.Find(q.streamText, q.oldBytes, func(start, end int) bool {
-			return !q.echoed.hold(streamRange{first + uint64(start), first + uint64(end)})
-		}))
+		place := func(start, end int) streamRange { return streamRange{first + uint64(start), first + uint64(end)} }
+		indexes := q.Pattern.Find(q.streamText, q.oldBytes, func(start, end int) bool { return !q.echoed.hold(place(start, end)) })
+		if q.final = newMatch(q.streamText, indexes); q.final != nil {
+			q.final.place = place(indexes[0], indexes[1])
+		}
 		q.carryText()
 		return q.final
 	}

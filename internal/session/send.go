@@ -105,6 +105,7 @@ func (s *Session) noteInput(data []byte, discipline pty.Discipline) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.dealings.noteKeys(data, s.emulator.Modes())
+	s.shells.noteInput(data)
 	s.sentSequence = s.sentSequence || len(data) > 1 && data[0] == escape
 	if discipline.Echo {
 		s.echoes.expect(data)
@@ -169,5 +170,5 @@ func (s *Session) beginInput() {
 func (s *Session) markInputLocked() {
 	_, end := s.stream.bounds()
 	s.echoes = echoes{}
-	s.lastInput = mark{isInput: true, screen: s.emulator.Snapshot(), stream: end, raw: s.stream.raw}
+	s.lastInput = mark{isInput: true, screen: s.emulator.Snapshot(), stream: end, raw: s.stream.raw, position: s.stream.position()}
 }

@@ -98,15 +98,18 @@ type Session struct {
 	views    viewers
 
 	// mutex guards the rest. No I/O is done under it.
-	mutex        sync.Mutex
-	emulator     screen.Emulator
-	broken       bool
-	stream       stream
-	echoes       echoes
-	events       *record.EventLog
-	calls        record.CallLog
-	person       record.Person
-	lastInput    mark
+	mutex     sync.Mutex
+	emulator  screen.Emulator
+	broken    bool
+	stream    stream
+	echoes    echoes
+	events    *record.EventLog
+	calls     record.CallLog
+	person    record.Person
+	lastInput mark
+	// matchedTo is the offset in the stream at which searches with AfterMatch start.
+	matchedTo    uint64
+	shells       shells
 	dealings     dealings
 	heldButton   string
 	sentSequence bool
@@ -123,6 +126,7 @@ type mark struct {
 	screen  *screen.Snapshot
 	// stream counts bytes of the stream, and raw those of the output.
 	stream, raw uint64
+	position    position
 }
 
 func start(spec Spec, config Config, onPanic func(*Session, error)) (*Session, error) {
@@ -146,6 +150,7 @@ func start(spec Spec, config Config, onPanic func(*Session, error)) (*Session, e
 	}
 	s := &Session{
 		Spec: spec, started: time.Now(), env: env, log: config.Logger, onPanic: onPanic, inputTurn: make(chan struct{}, 1),
+		shells:   shells{turn: make(chan struct{}, 1)},
 		person:   record.Person{Timeout: spec.Timeout},
 		emulator: emulator, events: record.NewEventLog(spec.Width, spec.Height), lastInput: mark{screen: emulator.Snapshot()},
 	}
@@ -191,8 +196,15 @@ func (s *Session) feed(output []byte) []byte {
 		return nil
 	}
 	defer s.containPanic()
+	if s.shells.backstage != nil {
+		return s.feedBackstage(output)
+	}
 	s.events.Add(s.stamp(), record.Output, output)
-	s.show(output)
+	if s.shells.command == nil {
+		s.show(output)
+	} else {
+		s.showWithMarks(output)
+	}
 	if serial, open := s.emulator.OpenFrame(); open {
 		s.timeFrame(serial)
 	} else {

@@ -38,6 +38,8 @@ type stream struct {
 	data []byte
 	// start is the offset of data[0].
 	start uint64
+	// counted is how far the lines have been counted.
+	counted position
 
 	state streamState
 	// A CR is held back until it is known not to be part of a line end.
@@ -67,6 +69,7 @@ func (s *stream) write(output []byte) {
 
 func (s *stream) makeRoom(size int) {
 	if len(s.data)+size >= streamLimit+streamSlack {
+		s.position()
 		excess := max(len(s.data)-streamLimit, 0)
 		s.data, s.start = s.data[:copy(s.data, s.data[excess:])], s.start+uint64(excess)
 	}

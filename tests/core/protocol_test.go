@@ -33,7 +33,7 @@ func TestListedToolsAreThePublishedOnes(t *testing.T) {
 }
 
 func TestDescriptionsAreSmallAndSchemasPlain(t *testing.T) {
-	for toolset, limit := range map[string]int{"full": 18_000, "agent": 7_000} {
+	for toolset, limit := range map[string]int{"full": 22_000, "agent": 9_000} {
 		t.Run(toolset, func(t *testing.T) { checkListing(t, toolset, limit) })
 	}
 }
@@ -65,6 +65,7 @@ func TestEveryToolHasTheSameFieldsOnSuccessAndFailure(t *testing.T) {
 		"assert_at_position": {"text": "x", "row": 0, "col": 0}, "capture_screen": {}, "get_line": {"row": 0},
 		"get_screen_region": {"row_start": 0, "row_end": 1}, "get_cursor_position": {}, "close_session": {}, "advance_clock": {"seconds": 0},
 		"wait_for": {"text": "x"}, "get_status": {}, "resize": {"width": 40, "height": 10}, "send_mouse": {"row": 0, "col": 0},
+		"run_command": {"command": "x"}, "read_output": {},
 		"send_signal": {"signal": "winch"}, "find_text": {"pattern": "x"}, "assert_snapshot": {"path": "a.snap"}, "export_session": {"path": "a.svg"},
 	}
 	for _, toolset := range []string{"full", "agent", "classic"} {
@@ -72,7 +73,7 @@ func TestEveryToolHasTheSameFieldsOnSuccessAndFailure(t *testing.T) {
 			s := start(t, "--toolset", toolset)
 			for _, tool := range s.Request("tools/list", nil).Objects("tools") {
 				name := tool.String("name")
-				if slices.Contains([]string{"launch_tui", "list_sessions", "screenshot"}, name) {
+				if slices.Contains([]string{"launch_tui", "list_sessions", "screenshot", "mock_http"}, name) {
 					continue
 				}
 				s.Script(`printf '\033[?1000hx'; cat`)

@@ -15,6 +15,7 @@ type Launch struct {
 	SessionID  string            `json:"session_id,omitempty"`
 	Env        map[string]string `json:"env,omitempty"`
 	TTL        *float64          `json:"ttl,omitempty"`
+	SettleTime *float64          `json:"settle_time,omitempty"`
 	Command    string            `json:"command"`
 	Cwd        string            `json:"cwd,omitempty"`
 	Dimensions string            `json:"dimensions,omitempty"`
@@ -30,6 +31,7 @@ type Capture struct {
 	UseBuffer   bool   `json:"use_buffer"`
 	IncludeANSI bool   `json:"include_ansi,omitempty"`
 	Scrollback  int    `json:"scrollback,omitempty"`
+	Join        bool   `json:"join,omitempty"`
 	View        string `json:"view,omitempty"`
 }
 
@@ -79,6 +81,11 @@ type Fields struct {
 	View          string            `json:"view"`
 	Outcome       string            `json:"outcome"`
 	Match         string            `json:"match"`
+	Settled       bool              `json:"settled"`
+	State         string            `json:"state"`
+	Output        string            `json:"output"`
+	OmittedLines  int               `json:"omitted_lines"`
+	Foreground    string            `json:"foreground"`
 	Elapsed       float64           `json:"elapsed"`
 	ClockReason   string            `json:"clock_reason"`
 	Sessions      []Listed          `json:"sessions"`

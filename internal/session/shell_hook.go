@@ -1,0 +1,158 @@
+package session
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
+)
+
+// A hook makes a shell send OSC 133 where a command's output starts and where it ends, with the exit status. It is typed
+// into the running shell, so no file of the user's is involved, and it comes after all that their rc files set up.
+
+// dialect is how one kind of shell is hooked.
+type dialect struct {
+	// hook is one line, with ID for that of the marks. It keeps the last exit status, and can be run twice.
+	hook string
+	// wrap gives what is typed for the hook. It may be nil.
+	wrap func(hook string) string
+	// runKeys are tried in turn to run the hook without a trace in the history.
+	runKeys []string
+	// clearKeys empty the command line.
+	clearKeys string
+	// tabKeys type a tab outside a paste. They are empty if the shell may lose a tab however it comes.
+	tabKeys string
+}
+
+// The blank keeps Ctrl+U from ringing the bell on an empty line.
+const emptyLineKeys = "\x05 \x15"
+
+// Ctrl+V keeps a tab from completing.
+const quotedTab = "\x16\t"
+
+var dialects = map[string]*dialect{
+	// The line deletes itself from the history, which bash writes only later. An rc file that is read again often replaces
+	// PROMPT_COMMAND, and then the copy in the array's far element goes on. That would confuse bash-preexec, which has a DEBUG
+	// trap. "&& :" keeps a status without setting off set -e. The mark in PS2 tells it from a prompt that looks the same.
+	"bash": {
+		hook: `__mtt_status=$?; __mtt_end() { local s=$?; printf '\033]133;D;%s;aid=ID\a' $s >/dev/tty; return $s; };` +
+			` __mtt_hook() { local s=$__mtt_status run='{ __mtt_end && :; } 2>/dev/null' h=$(HISTTIMEFORMAT= builtin history 1);` +
+			` unset __mtt_status; unset -f __mtt_hook; [[ $h == *__mtt_hook* ]] && builtin history -d ${h%%[^ 0-9]*};` +
+			` [[ ${PROMPT_COMMAND-} == *__mtt_end* ]] || PROMPT_COMMAND=$run$'\n'${PROMPT_COMMAND-};` +
+			` [[ $1 ]] || PROMPT_COMMAND[133]=$run;` +
+			` [[ ${PS0-} == *ID* ]] || PS0=${PS0-}'\033]133;C;aid=ID\a';` +
+			` [[ ${PS2-} == *ID* ]] || PS2='\[\033]133;A;k=s;aid=ID\a\]'${PS2-}; return $s; }; __mtt_hook "$(trap -p DEBUG)" && :`,
+		runKeys: []string{"\r"}, clearKeys: emptyLineKeys, tabKeys: quotedTab,
+	},
+	// zsh may write a line to the history file before it runs it, so no line is entered. The keys are those of list-expand in
+	// the emacs keymap and in vi's. The mark in PROMPT_EOL_MARK comes before the % that follows output without a newline.
+	"zsh": {
+		hook: `__mtt_end() { print -n "\e]133;D;$?;aid=ID\a" >/dev/tty }; __mtt_start() { print -n "\e]133;C;aid=ID\a" >/dev/tty };` +
+			` typeset -gaU precmd_functions preexec_functions; precmd_functions=(__mtt_end $precmd_functions); preexec_functions+=(__mtt_start);` +
+			` [[ ${PROMPT_EOL_MARK-} == *ID* ]] ||` +
+			` typeset -g PROMPT_EOL_MARK="$(print -n "%{\e]133;D;%?;aid=ID\a%}")${PROMPT_EOL_MARK-%B%S%#%s%b}"; __mtt_end`,
+		wrap:    asZshGlob,
+		runKeys: []string{"\x18g" + emptyLineKeys, "\x07" + emptyLineKeys}, clearKeys: emptyLineKeys, tabKeys: quotedTab,
+	},
+	// fish keeps no line that starts with a blank. After a syntax error it runs nothing and has no status; 127 is that of fish -c.
+	"fish": {
+		hook: `set -g __mtt_status $status; function __mtt_start --on-event fish_preexec; printf '\e]133;C;aid=ID\a'; end;` +
+			` function __mtt_end --on-event fish_postexec; printf '\e]133;D;%s;aid=ID\a' $status; end;` +
+			` function __mtt_error --on-event fish_posterror; printf '\e]133;D;127;aid=ID\a'; end;` +
+			` function __mtt_hook; functions -e __mtt_hook; set -e __mtt_status; __mtt_end; return $argv; end; __mtt_hook $__mtt_status`,
+		runKeys: []string{"\r"}, clearKeys: "\x03",
+	},
+}
+
+// asZshGlob gives a glob that runs code when it is expanded, and matches nothing. The code is spelt in numbers, since the line
+// editor takes the quotes and backslashes out of a word.
+func asZshGlob(code string) string {
+	return `/(Ne:'() { local n code; for n; do code+=${(#)n}; done; eval $code } ` + strings.Trim(fmt.Sprint([]byte(code)), "[]") + `; false':)`
+}
+
+// hook makes a shell at an empty prompt send marks. None of it is shown or recorded: the screen keeps its old prompt,
+// and the shell draws the same one backstage.
+func (s *Session) hook(ctx context.Context, target *interpreter, deadline time.Time) error {
+	release, err := s.takeInputTurn(ctx, deadline)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := s.goBackstage(target); err != nil {
+		return err
+	}
+	defer s.withLock(func() { s.shells.backstage = nil })
+	text := strings.ReplaceAll(target.dialect.hook, "ID", target.id)
+	if target.dialect.wrap != nil {
+		text = target.dialect.wrap(text)
+	}
+	// Histories leave out a line that starts with a blank, which fish would take off a paste.
+	text = " " + string(input.Paste(text, s.modes()))
+	for _, keys := range target.dialect.runKeys {
+		if err := s.typeBackstage(ctx, deadline, text, keys); err != nil {
+			return err
+		}
+		hooked, err := s.awaitHook(ctx, target, deadline)
+		if hooked || err != nil {
+			return err
+		}
+	}
+	s.withLock(func() { delete(s.shells.hooked, target.id) })
+	return fault.Advise(fault.Unsupported.Errorf("%s did not take the hook by which it tells of a command's end, so nothing was run; "+
+		"it may be in the middle of a command, or have other key bindings", target.name),
+		fault.Try("press ctrl+c and try again"), fault.Try("type the command with %s", fault.Tool("send_keys")))
+}
+
+func (s *Session) goBackstage(target *interpreter) error {
+	s.lockToRead()
+	defer s.endRead()
+	now := s.emulator.Snapshot()
+	backstage, err := screen.NewWith(s.Spec.Emulator, now.Width, now.Height, s.Spec.Terminal)
+	if err != nil {
+		return err
+	}
+	backstage.Feed(fmt.Appendf(nil, "\x1b[%d;%dH", now.Cursor.Row+1, now.Cursor.Col+1))
+	if target.id == "" {
+		target.id = rand.Text()
+	}
+	if s.shells.hooked == nil {
+		s.shells.hooked = map[string]*interpreter{}
+	}
+	s.shells.backstage, s.shells.hooked[target.id], target.busy = backstage, target, true
+	return nil
+}
+
+func (s *Session) typeBackstage(ctx context.Context, deadline time.Time, writes ...string) error {
+	limited, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	s.process.Mark()
+	for _, data := range writes {
+		if _, err := s.process.Write(limited, []byte(data)); err != nil {
+			return s.inputError(err)
+		}
+		s.pace().awaitRead(limited)
+	}
+	return s.interruption(ctx)
+}
+
+// awaitHook waits until the shell edits a line again, and says whether the hook has spoken by then.
+func (s *Session) awaitHook(ctx context.Context, target *interpreter, deadline time.Time) (hooked bool, err error) {
+	var still stillness
+	_, _, err = s.Await(ctx, Wait{Timeout: time.Until(deadline), WithActivity: true, Holds: func(seen Observation) (bool, time.Duration) {
+		s.withLock(func() { hooked = !target.busy })
+		isEditing := s.isEditing(target, seen.Activity)
+		return isEditing && hooked || still.lasts(seen, isEditing && isAsleepOnInput(seen.Activity), quietTime), 0
+	}})
+	return hooked, err
+}
+
+func (s *Session) withLock(do func()) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	do()
+}
