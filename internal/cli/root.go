@@ -45,7 +45,7 @@ func newRoot() (root *cobra.Command, addTools func()) {
 	makeStdioServer(root)
 	root.AddGroup(&cobra.Group{ID: sharedGroup, Title: "Shared sessions:"})
 	for _, command := range []*cobra.Command{
-		createCommand(), sendCommand(), runCommand(), outputCommand(), expectCommand(), waitCommand(), advanceCommand(),
+		createCommand(), sendCommand(), runCommand(), outputCommand(), expectCommand(), waitCommand(), advanceCommand(), mockCommand(),
 		statusCommand(), listCommand(), closeCommand(), call, controlCommand(), attachCommand(), serveCommand(), stopCommand(),
 	} {
 		command.GroupID = sharedGroup

@@ -35,6 +35,7 @@ func createCommand() *cobra.Command {
 	command.Flags().Var(secondsFlag{&launch.TTL}, "ttl", "close it after this long without a call; 0 is never (default the daemon's, 900)")
 	command.Flags().Var(secondsFlag{&launch.SettleTime}, "settle-time", "the longest timer that input waits out (default 0.35)")
 	variables := command.Flags().StringArray("env", nil, "set `NAME=VALUE` for the program; may be repeated")
+	addServerFlags(command, &launch)
 	_ = command.MarkFlagDirname("cwd")
 	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; put -- before a program that has flags of its own, or see %s --help", err, command.CommandPath())

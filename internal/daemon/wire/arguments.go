@@ -21,6 +21,14 @@ type Launch struct {
 	Dimensions string            `json:"dimensions,omitempty"`
 	Clock      string            `json:"clock,omitempty"`
 	Time       string            `json:"time,omitempty"`
+	Beside     []string          `json:"beside,omitempty"`
+	Mock       Mock              `json:"mock,omitzero"`
+	Logs       []string          `json:"logs,omitempty"`
+}
+
+// Mock is the mock of a launch, and the arguments of mock_http, as the command line gives them.
+type Mock struct {
+	Routes json.RawMessage `json:"routes,omitempty"`
 }
 
 // Call launches the program.
