@@ -44,7 +44,11 @@ func (t *terminal) printRunes(text []rune) {
 	for len(text) > 0 {
 		t.charsets.single = 0
 		t.printRune(text[0])
-		text = t.writeSimple(text[1:])
+		if awaitsPartner(text[0]) {
+			text = text[1:]
+		} else {
+			text = t.writeSimple(text[1:])
+		}
 	}
 }
 
@@ -54,15 +58,18 @@ func (t *terminal) writeSimple(text []rune) []rune {
 	if len(text) == 0 || t.pendingWrap || t.modes.has(modeInsert) {
 		return text
 	}
-	r, x, right, clusters := t.currentRow(), t.col, t.rightEdge(), t.modes.has(modeGraphemes)
+	r, x, right, widths := t.currentRow(), t.col, t.rightEdge(), basicWidths()
+	if t.modes.has(modeGraphemes) {
+		widths = loneWidths()
+	}
 	r.needRunes()
 	if r.text[x] == cellTail {
 		return text
 	}
-	n, last, widths, marks, runes := 0, x, basicWidths(), r.text[:right+1], r.runes
+	n, last, marks, runes := 0, x, r.text[:right+1], r.runes
 	for ; n < len(text); n++ {
 		char := text[n]
-		if char > 0xffff || clusters && !startsCluster(char) {
+		if char > 0xffff {
 			break
 		}
 		width := int(widths[uint16(char)])
@@ -164,14 +171,30 @@ func (t *terminal) wrap() {
 	t.col = t.margins.left
 }
 
+// lastRune is the last character of a cell's text.
+func (r *row) lastRune(x int) rune {
+	switch mark := r.text[x]; {
+	case holdsCluster(mark):
+		char, _ := utf8.DecodeLastRune(r.cluster(x))
+		return char
+	case mark&(0x80|markRune) == cellRune:
+		return r.runes[x]
+	default:
+		return rune(mark)
+	}
+}
+
 // joinCluster adds a character to the cell before it, if that is where it belongs. As in xterm, those are the
 // characters without width. In mode 2027 it is any that goes on with the cell's grapheme cluster.
 func (t *terminal) joinCluster(char rune, width int) bool {
 	clusters := t.modes.has(modeGraphemes)
-	if width > 0 && (!clusters || t.lastCol < 0 || startsCluster(char)) {
+	if width > 0 && (!clusters || t.lastCol < 0) {
 		return false
 	}
 	r, x := t.currentRow(), t.lastCol
+	if width > 0 && !mayFollow(r.lastRune(x), char) {
+		return false
+	}
 	if x < 0 {
 		if x = t.col; r.isBlank(x) {
 			return true
@@ -182,7 +205,7 @@ func (t *terminal) joinCluster(char rune, width int) bool {
 	}
 	text := utf8.AppendRune(r.appendCell(t.packer.text[:0], x), char)
 	t.packer.text = text
-	if width > 0 && !isOneCluster(text) {
+	if width > 0 && !isSkinTone(char) && !isOneCluster(text) {
 		return false
 	}
 	if len(text) > maxClusterBytes {

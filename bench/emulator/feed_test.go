@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 func BenchmarkFeed(b *testing.B) {
@@ -19,7 +21,7 @@ func BenchmarkFeed(b *testing.B) {
 					}
 				})
 			}
-			measure("builtin", builtin(at).Feed)
+			measure("builtin", builtin(screen.Xterm, at).Feed)
 			measure("vt10x", plainVT10x(at))
 		}
 	}
@@ -27,7 +29,7 @@ func BenchmarkFeed(b *testing.B) {
 
 // BenchmarkSnapshot types one character on a full screen, and takes a snapshot.
 func BenchmarkSnapshot(b *testing.B) {
-	emulator := builtin(sizes[0])
+	emulator := builtin(screen.Xterm, sizes[0])
 	emulator.Feed(workloads[2].output(sizes[0]))
 	keys := [...][]byte{[]byte("\ra"), []byte("\rb")}
 	b.ReportAllocs()
@@ -39,7 +41,7 @@ func BenchmarkSnapshot(b *testing.B) {
 
 // BenchmarkReflow changes the width under a full scrollback.
 func BenchmarkReflow(b *testing.B) {
-	emulator := builtin(sizes[0])
+	emulator := builtin(screen.Xterm, sizes[0])
 	emulator.Feed(workloads[1].output(sizes[0]))
 	for i := 0; b.Loop(); i++ {
 		emulator.Resize(81-i%2, 24)

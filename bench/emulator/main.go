@@ -48,7 +48,7 @@ func run() error {
 				return err
 			}
 			speed := func(cpu time.Duration) float64 { return float64(len(output)) / 1e6 / cpu.Seconds() }
-			ours, old, xterm := speed(bestTime(builtin(at).Feed, output)), speed(bestTime(plainVT10x(at), output)), speed(theirs)
+			ours, old, xterm := speed(bestTime(builtin(screen.Xterm, at).Feed, output)), speed(bestTime(plainVT10x(at), output)), speed(theirs)
 			fmt.Printf("| %s | %s | %.0f | %.1f | %.1f | %.1f | %.1f |\n", work.name, at, ours, old, xterm, ours/old, ours/xterm)
 			if ours/xterm < work.goal {
 				missed = append(missed, fmt.Sprintf("%s at %s is under %g times xterm.js", work.name, at, work.goal))
@@ -60,14 +60,19 @@ func run() error {
 	if full > scrollbackGoal {
 		missed = append(missed, fmt.Sprintf("scrollback takes over %g MB", scrollbackGoal/1e6))
 	}
-	if len(missed) > 0 {
+	missed = append(missed, compareModern()...)
+	slowPictures, err := timePictures()
+	if err != nil {
+		return err
+	}
+	if missed = append(missed, slowPictures...); len(missed) > 0 {
 		return errors.New(strings.Join(missed, "; "))
 	}
 	return nil
 }
 
-func builtin(at size) screen.Emulator {
-	emulator, err := screen.New(screen.Builtin, at.width, at.height)
+func builtin(profile screen.Profile, at size) screen.Emulator {
+	emulator, err := screen.NewWith(screen.Builtin, at.width, at.height, screen.Options{Profile: profile})
 	if err != nil {
 		panic(err)
 	}
@@ -95,13 +100,17 @@ func cpuTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// bestTime repeats a pass until it is long enough to measure, and to pay for its share of garbage collection.
 func bestTime(feed func([]byte), output []byte) time.Duration {
+	return bestTimeOf(func() { feedAll(feed, output) })
+}
+
+// bestTimeOf repeats a pass until it is long enough to measure, and to pay for its share of garbage collection.
+func bestTimeOf(work func()) time.Duration {
 	var times []time.Duration
 	for range passes {
 		start, repeats := cpuTime(), time.Duration(0)
 		for ; cpuTime()-start < 100*time.Millisecond; repeats++ {
-			feedAll(feed, output)
+			work()
 		}
 		times = append(times, (cpuTime()-start)/repeats)
 	}
@@ -131,7 +140,7 @@ func heapBytes(lines int) float64 {
 		return float64(stats.HeapAlloc)
 	}
 	before := live()
-	emulator := builtin(sizes[0])
+	emulator := builtin(screen.Xterm, sizes[0])
 	for i := range lines {
 		emulator.Feed(fmt.Appendf(nil, "%0*d\r\n", sizes[0].width, i))
 	}
