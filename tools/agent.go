@@ -25,7 +25,7 @@ var agent = sync.OnceValue(func() *Toolset {
 			"To test timers, launch with clock=auto and use advance_clock. " +
 			"Omit session_id while there is one session. Check success in every result, and passed in assertions. Rows and columns count from 0; times are seconds.",
 		Tools: []*Tool{
-			forAgent(launchTUI(), "command dimensions timeout cwd env theme clock", "clock settled"),
+			forAgent(launchTUI(), "command dimensions timeout cwd env theme clock", "clock clock_reason settled"),
 			forAgent(sendKeys(), "keys press sequence paste expect timeout", "settled bytes_sent outcome match groups"),
 			forAgent(runCommand(), "command timeout", "state exit_code output omitted_lines"),
 			forAgent(readOutput(), "since pattern context from_line head tail", "text lines matches truncated"),
@@ -34,11 +34,11 @@ var agent = sync.OnceValue(func() *Toolset {
 			forAgent(waitFor(), "text absent literal count stable mask activity exit timeout "+hide+find+style, "outcome exit_code signal"),
 			forAgent(captureScreen(), "scrollback from_row", "screen truncated"),
 			forAgent(sendMouse(), "action row col to_row to_col button count timeout "+find, "row col settled"),
-			forAgent(getStatus(), "", "alive exit_code signal processes unrestored"),
+			forAgent(getStatus(), "", "alive exit_code signal processes unrestored clock_reason"),
 			forAgent(sendSignal(), "signal", "settled"),
 			forAgent(resize(), "width height", "settled"),
 			forAgent(screenshot(), "", ""),
-			forAgent(advanceClock(), "seconds", "settled elapsed"),
+			forAgent(advanceClock(), "seconds", "settled elapsed clock_reason"),
 			forAgent(exportSession(), "path", "path bytes truncated"),
 			forAgent(listSessions(), "", "sessions reaped"),
 			forAgent(closeSession(), "", "exit_code signal problem"),

@@ -18,12 +18,15 @@ const (
 	GetCursorPositionTool = "get_cursor_position"
 	ListSessionsTool      = "list_sessions"
 	CloseSessionTool      = "close_session"
+	RunCommandTool        = "run_command"
+	ReadOutputTool        = "read_output"
 	WaitForTool           = "wait_for"
 	GetStatusTool         = "get_status"
 	ResizeTool            = "resize"
 	SendMouseTool         = "send_mouse"
 	SendSignalTool        = "send_signal"
 	AdvanceClockTool      = "advance_clock"
+	SetDateTool           = "set_date"
 	FindTextTool          = "find_text"
 	AssertSnapshotTool    = "assert_snapshot"
 	ScreenshotTool        = "screenshot"
@@ -44,12 +47,15 @@ var roles = map[string]Role{
 	GetCursorPositionTool: Read,
 	ListSessionsTool:      Read,
 	CloseSessionTool:      Lifecycle,
+	RunCommandTool:        Input,
+	ReadOutputTool:        Read,
 	WaitForTool:           Check,
 	GetStatusTool:         Read,
 	ResizeTool:            Input,
 	SendMouseTool:         Input,
 	SendSignalTool:        Input,
 	AdvanceClockTool:      Input,
+	SetDateTool:           Input,
 	FindTextTool:          Read,
 	AssertSnapshotTool:    Check,
 	ScreenshotTool:        Read,
@@ -182,6 +188,11 @@ type SendKeysResult struct {
 	BytesSent  int    `json:"bytes_sent"`
 	// Of the wait for expect; null without it.
 	Outcome string `json:"outcome"`
+	Match   string `json:"match"`
+	// The capture groups, from the first.
+	Groups []string `json:"groups"`
+	// Only the last 64 KiB of a text, or of all groups together, are given.
+	Truncated bool `json:"truncated"`
 	// The screen's text, if capture was set or the wait failed.
 	Screen string `json:"screen"`
 	// The screen or its changes, worded for a model. Null unless asked for.
@@ -238,6 +249,8 @@ type ExpectText struct {
 	IgnoreCase bool `json:"ignore_case,omitzero"`
 	// Ignore text from before the last input, and the terminal's own echo.
 	NewOnly bool `json:"new_only,omitzero"`
+	// Search the stream, after the last such match.
+	AfterMatch bool `json:"after_match,omitzero"`
 	// True: the screen. False: the stream. Default by mode.
 	UseBuffer *bool `json:"use_buffer,omitzero"`
 	// Marks highlights.
@@ -257,8 +270,10 @@ type ExpectTextResult struct {
 	Match      string `json:"match"`
 	// The capture groups, from the first.
 	Groups []string `json:"groups"`
-	// Only the last 64 KiB of match, or of all groups together, are given.
+	// Only the last 64 KiB of a text, or of all groups together, are given.
 	Truncated bool `json:"truncated"`
+	// With after_match, the text between the last such match and this one.
+	Before string `json:"before"`
 	// What was there instead, at most its last 8 KiB. Null if it held.
 	ScreenExcerpt string `json:"screen_excerpt"`
 	// The screen or its changes, worded for a model. Null unless asked for.
@@ -351,6 +366,8 @@ type CaptureScreen struct {
 	IncludeANSI bool `json:"include_ansi,omitzero"`
 	// Lines from above the screen to include.
 	Scrollback int `json:"scrollback,omitzero"`
+	// Give a wrapped line as one.
+	Join bool `json:"join,omitzero"`
 	// Put row numbers in front.
 	Numbered bool `json:"numbered,omitzero"`
 	// Also return spans: every styled run, with its colours.
@@ -493,6 +510,78 @@ func (CloseSession) Tool() string { return CloseSessionTool }
 
 // Do implements Call.
 func (in CloseSession) Do(ctx context.Context, caller Caller) (CloseSessionResult, error) {
+	return do(ctx, caller, in)
+}
+
+// RunCommand calls run_command. Run a command in the session's shell or REPL. Returns when it ends (state done, with exit_code), waits for input (asking: answer with send_keys), or at the timeout (running).
+type RunCommand struct {
+	SessionID string `json:"session_id,omitzero"`
+	// Omit to go on waiting for the last.
+	Command *string  `json:"command,omitzero"`
+	Timeout *float64 `json:"timeout,omitzero"`
+	// Marks highlights.
+	View string `json:"view,omitzero"`
+}
+
+// RunCommandResult is what RunCommand gives.
+type RunCommandResult struct {
+	Status
+	// Whether the command has ended, waits for input, or was still at work at the timeout.
+	State string `json:"state"`
+	// Null until it is done, and in a shell that does not tell it.
+	ExitCode *int `json:"exit_code"`
+	// All of it so far, without prompt or echo. Past 4 KiB, its start and end.
+	Output string `json:"output"`
+	// How many lines output leaves out. read_output has them.
+	OmittedLines int `json:"omitted_lines"`
+	// What the program is doing, or waits for. Only at input and exited is nothing more known to be coming.
+	Activity string `json:"activity"`
+	// The name of the program that has the terminal.
+	Foreground string `json:"foreground"`
+	// The screen or its changes, worded for a model. Null unless asked for.
+	View string `json:"view"`
+}
+
+// Tool implements Call.
+func (RunCommand) Tool() string { return RunCommandTool }
+
+// Do implements Call.
+func (in RunCommand) Do(ctx context.Context, caller Caller) (RunCommandResult, error) {
+	return do(ctx, caller, in)
+}
+
+// ReadOutput calls read_output. Read or search the output as lines, also what has scrolled off. Gives its start and end in 8 KB, unless head or tail count lines.
+type ReadOutput struct {
+	SessionID string `json:"session_id,omitzero"`
+	// Default input: the last.
+	Since string `json:"since,omitzero"`
+	// Only lines with this regex, numbered.
+	Pattern *string `json:"pattern,omitzero"`
+	// Lines around each.
+	Context int `json:"context,omitzero"`
+	// The first is 1.
+	FromLine int `json:"from_line,omitzero"`
+	Head     int `json:"head,omitzero"`
+	Tail     int `json:"tail,omitzero"`
+}
+
+// ReadOutputResult is what ReadOutput gives.
+type ReadOutputResult struct {
+	Status
+	Text string `json:"text"`
+	// How many lines the output has in all.
+	Lines int `json:"lines"`
+	// How many of them match; null without pattern.
+	Matches *int `json:"matches"`
+	// Some of what was asked for is left out for room, or is no longer kept.
+	Truncated bool `json:"truncated"`
+}
+
+// Tool implements Call.
+func (ReadOutput) Tool() string { return ReadOutputTool }
+
+// Do implements Call.
+func (in ReadOutput) Do(ctx context.Context, caller Caller) (ReadOutputResult, error) {
 	return do(ctx, caller, in)
 }
 
@@ -771,6 +860,26 @@ func (AdvanceClock) Tool() string { return AdvanceClockTool }
 
 // Do implements Call.
 func (in AdvanceClock) Do(ctx context.Context, caller Caller) (AdvanceClockResult, error) {
+	return do(ctx, caller, in)
+}
+
+// SetDate calls set_date. Set a virtual clock's date, forwards or back. No time passes and no timer fires.
+type SetDate struct {
+	SessionID string `json:"session_id,omitzero"`
+	// In RFC 3339.
+	Time string `json:"time"`
+}
+
+// SetDateResult is what SetDate gives.
+type SetDateResult struct {
+	Status
+}
+
+// Tool implements Call.
+func (SetDate) Tool() string { return SetDateTool }
+
+// Do implements Call.
+func (in SetDate) Do(ctx context.Context, caller Caller) (SetDateResult, error) {
 	return do(ctx, caller, in)
 }
 

@@ -144,6 +144,11 @@ export interface SendKeysResult {
   bytesSent: number;
   /** Of the wait for expect; null without it. */
   outcome: "found" | "timeout" | "eof" | "error" | null;
+  match: string | null;
+  /** The capture groups, from the first. */
+  groups: Array<string>;
+  /** Only the last 64 KiB of a text, or of all groups together, are given. */
+  truncated: boolean;
   /** The screen's text, if capture was set or the wait failed. */
   screen: string | null;
   /** The screen or its changes, worded for a model. Null unless asked for. */
@@ -174,6 +179,8 @@ export interface ExpectTextOptions {
   ignoreCase?: boolean;
   /** Ignore text from before the last input, and the terminal's own echo. */
   newOnly?: boolean;
+  /** Search the stream, after the last such match. */
+  afterMatch?: boolean;
   /** True: the screen. False: the stream. Default by mode. */
   useBuffer?: boolean;
   /** Marks highlights. */
@@ -191,8 +198,10 @@ export interface ExpectTextResult {
   match: string | null;
   /** The capture groups, from the first. */
   groups: Array<string>;
-  /** Only the last 64 KiB of match, or of all groups together, are given. */
+  /** Only the last 64 KiB of a text, or of all groups together, are given. */
   truncated: boolean;
+  /** With after_match, the text between the last such match and this one. */
+  before: string | null;
   /** What was there instead, at most its last 8 KiB. Null if it held. */
   screenExcerpt: string | null;
   /** The screen or its changes, worded for a model. Null unless asked for. */
@@ -246,6 +255,8 @@ export interface CaptureScreenOptions {
   includeAnsi?: boolean;
   /** Lines from above the screen to include. */
   scrollback?: number;
+  /** Give a wrapped line as one. */
+  join?: boolean;
   /** Put row numbers in front. */
   numbered?: boolean;
   /** Also return spans: every styled run, with its colours. */
@@ -349,6 +360,54 @@ export interface CloseSessionResult {
   problem: string | null;
   /** After a failure, the last lines of the launch's logs, beside and mock. */
   logs: string | null;
+}
+
+export interface RunCommandOptions {
+  /** Omit to go on waiting for the last. */
+  command?: string;
+  timeout?: number;
+  /** Marks highlights. */
+  view?: "none" | "changes" | "screen";
+}
+
+export interface RunCommandResult {
+  /** Whether the command has ended, waits for input, or was still at work at the timeout. */
+  state: "done" | "asking" | "running" | null;
+  /** Null until it is done, and in a shell that does not tell it. */
+  exitCode: number | null;
+  /** All of it so far, without prompt or echo. Past 4 KiB, its start and end. */
+  output: string;
+  /** How many lines output leaves out. read_output has them. */
+  omittedLines: number;
+  /** What the program is doing, or waits for. Only at input and exited is nothing more known to be coming. */
+  activity: "exited" | "stopped" | "computing" | "network" | "timer" | "input" | "blocked" | "unknown" | null;
+  /** The name of the program that has the terminal. */
+  foreground: string | null;
+  /** The screen or its changes, worded for a model. Null unless asked for. */
+  view: string | null;
+}
+
+export interface ReadOutputOptions {
+  /** Default input: the last. */
+  since?: "input" | "launch";
+  /** Only lines with this regex, numbered. */
+  pattern?: string;
+  /** Lines around each. */
+  context?: number;
+  /** The first is 1. */
+  fromLine?: number;
+  head?: number;
+  tail?: number;
+}
+
+export interface ReadOutputResult {
+  text: string;
+  /** How many lines the output has in all. */
+  lines: number;
+  /** How many of them match; null without pattern. */
+  matches: number | null;
+  /** Some of what was asked for is left out for room, or is no longer kept. */
+  truncated: boolean;
 }
 
 export interface StyleFilter {
@@ -612,6 +671,9 @@ export interface AdvanceClockResult {
   view: string | null;
 }
 
+export interface SetDateResult {
+}
+
 export interface FindTextOptions {
   /** RE2 regex. */
   pattern?: string;
@@ -773,6 +835,16 @@ export abstract class Tools {
     return await this.call("close_session", {...options});
   }
 
+  /** Run a command in the session's shell or REPL. Returns when it ends (state done, with exit_code), waits for input (asking: answer with send_keys), or at the timeout (running). */
+  async runCommand(options: RunCommandOptions = {}): Promise<RunCommandResult> {
+    return await this.call("run_command", {...options});
+  }
+
+  /** Read or search the output as lines, also what has scrolled off. Gives its start and end in 8 KB, unless head or tail count lines. */
+  async readOutput(options: ReadOutputOptions = {}): Promise<ReadOutputResult> {
+    return await this.call("read_output", {...options});
+  }
+
   /** Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, an activity, exit, published state. A failure says which did not hold. */
   async waitFor(options: WaitForOptions = {}): Promise<WaitForResult> {
     return await this.call("wait_for", {...options});
@@ -801,6 +873,11 @@ export abstract class Tools {
   /** Run a virtual clock forward, firing every timer on the way. At real speed this waits, up to 600 s. */
   async advanceClock(seconds: number, options: AdvanceClockOptions = {}): Promise<AdvanceClockResult> {
     return await this.call("advance_clock", {seconds, ...options});
+  }
+
+  /** Set a virtual clock's date, forwards or back. No time passes and no timer fires. */
+  async setDate(time: string): Promise<SetDateResult> {
+    return await this.call("set_date", {time});
   }
 
   /** Find the position and style of text on the screen. These arguments are a locator. To learn which item is selected, give only highlighted. */

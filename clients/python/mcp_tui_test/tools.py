@@ -159,6 +159,11 @@ class SendKeysResult(TypedDict):
     bytes_sent: int
     outcome: Literal["found", "timeout", "eof", "error"] | None
     """Of the wait for expect; null without it."""
+    match: str | None
+    groups: list[str]
+    """The capture groups, from the first."""
+    truncated: bool
+    """Only the last 64 KiB of a text, or of all groups together, are given."""
     screen: str | None
     """The screen's text, if capture was set or the wait failed."""
     view: str | None
@@ -189,6 +194,8 @@ class ExpectTextOptions(TypedDict, total=False):
     ignore_case: bool
     new_only: bool
     """Ignore text from before the last input, and the terminal's own echo."""
+    after_match: bool
+    """Search the stream, after the last such match."""
     use_buffer: bool
     """True: the screen. False: the stream. Default by mode."""
     view: Literal["none", "changes", "screen"]
@@ -207,7 +214,9 @@ class ExpectTextResult(TypedDict):
     groups: list[str]
     """The capture groups, from the first."""
     truncated: bool
-    """Only the last 64 KiB of match, or of all groups together, are given."""
+    """Only the last 64 KiB of a text, or of all groups together, are given."""
+    before: str | None
+    """With after_match, the text between the last such match and this one."""
     screen_excerpt: str | None
     """What was there instead, at most its last 8 KiB. Null if it held."""
     view: str | None
@@ -261,6 +270,8 @@ class CaptureScreenOptions(TypedDict, total=False):
     """Keep colours as escape sequences."""
     scrollback: int
     """Lines from above the screen to include."""
+    join: bool
+    """Give a wrapped line as one."""
     numbered: bool
     """Put row numbers in front."""
     styles: bool
@@ -364,6 +375,54 @@ class CloseSessionResult(TypedDict):
     """Why a test should fail: the program crashed, failed or hangs. Null if it did not."""
     logs: str | None
     """After a failure, the last lines of the launch's logs, beside and mock."""
+
+
+class RunCommandOptions(TypedDict, total=False):
+    command: str
+    """Omit to go on waiting for the last."""
+    timeout: float
+    view: Literal["none", "changes", "screen"]
+    """Marks highlights."""
+
+
+class RunCommandResult(TypedDict):
+    state: Literal["done", "asking", "running"] | None
+    """Whether the command has ended, waits for input, or was still at work at the timeout."""
+    exit_code: int | None
+    """Null until it is done, and in a shell that does not tell it."""
+    output: str
+    """All of it so far, without prompt or echo. Past 4 KiB, its start and end."""
+    omitted_lines: int
+    """How many lines output leaves out. read_output has them."""
+    activity: Literal["exited", "stopped", "computing", "network", "timer", "input", "blocked", "unknown"] | None
+    """What the program is doing, or waits for. Only at input and exited is nothing more known to be coming."""
+    foreground: str | None
+    """The name of the program that has the terminal."""
+    view: str | None
+    """The screen or its changes, worded for a model. Null unless asked for."""
+
+
+class ReadOutputOptions(TypedDict, total=False):
+    since: Literal["input", "launch"]
+    """Default input: the last."""
+    pattern: str
+    """Only lines with this regex, numbered."""
+    context: int
+    """Lines around each."""
+    from_line: int
+    """The first is 1."""
+    head: int
+    tail: int
+
+
+class ReadOutputResult(TypedDict):
+    text: str
+    lines: int
+    """How many lines the output has in all."""
+    matches: int | None
+    """How many of them match; null without pattern."""
+    truncated: bool
+    """Some of what was asked for is left out for room, or is no longer kept."""
 
 
 class StyleFilter(TypedDict, total=False):
@@ -627,6 +686,9 @@ class AdvanceClockResult(TypedDict):
     """The screen or its changes, worded for a model. Null unless asked for."""
 
 
+class SetDateResult(TypedDict):
+
+
 class FindTextOptions(TypedDict, total=False):
     pattern: str
     """RE2 regex."""
@@ -779,6 +841,14 @@ class Tools(ABC):
         """End the program and all its children, and free the session. Returns how it ended, and any problem."""
         return cast("CloseSessionResult", self._call("close_session", {**options}))
 
+    def run_command(self, **options: Unpack[RunCommandOptions]) -> RunCommandResult:
+        """Run a command in the session's shell or REPL. Returns when it ends (state done, with exit_code), waits for input (asking: answer with send_keys), or at the timeout (running)."""
+        return cast("RunCommandResult", self._call("run_command", {**options}))
+
+    def read_output(self, **options: Unpack[ReadOutputOptions]) -> ReadOutputResult:
+        """Read or search the output as lines, also what has scrolled off. Gives its start and end in 8 KB, unless head or tail count lines."""
+        return cast("ReadOutputResult", self._call("read_output", {**options}))
+
     def wait_for(self, **options: Unpack[WaitForOptions]) -> WaitForResult:
         """Wait until all given conditions hold at once: text present or gone, a locator, title, a stable screen, an activity, exit, published state. A failure says which did not hold."""
         return cast("WaitForResult", self._call("wait_for", {**options}))
@@ -802,6 +872,10 @@ class Tools(ABC):
     def advance_clock(self, seconds: float, **options: Unpack[AdvanceClockOptions]) -> AdvanceClockResult:
         """Run a virtual clock forward, firing every timer on the way. At real speed this waits, up to 600 s."""
         return cast("AdvanceClockResult", self._call("advance_clock", {"seconds": seconds, **options}))
+
+    def set_date(self, time: str) -> SetDateResult:
+        """Set a virtual clock's date, forwards or back. No time passes and no timer fires."""
+        return cast("SetDateResult", self._call("set_date", {"time": time}))
 
     def find_text(self, **options: Unpack[FindTextOptions]) -> FindTextResult:
         """Find the position and style of text on the screen. These arguments are a locator. To learn which item is selected, give only highlighted."""
