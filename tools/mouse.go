@@ -11,6 +11,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
@@ -66,10 +67,20 @@ func (in *sendMouseIn) awaitTarget(c *call) (*screen.Snapshot, error) {
 	}
 	timeout := in.Timeout.or(c.session.Spec.Timeout)
 	target := in.target.Until(c.limitSearches(timeout))
-	last, outcome, err := c.await(session.Wait{Timeout: timeout}, func(seen session.Observation) (bool, time.Duration, error) {
+	ambiguous := false
+	wait := session.Wait{Timeout: timeout, WithActivity: true}
+	last, outcome, err := c.await(wait, func(seen session.Observation) (bool, time.Duration, error) {
 		found, err := hasCount(target, seen.Screen, new(1))
-		return found, 0, err
+		if !found && err == nil && seen.Activity.Kind == pty.Input {
+			// Only input will change the screen, so waiting cannot leave one match of several.
+			ambiguous, _ = hasCount(target, seen.Screen, nil)
+		}
+		return found || ambiguous, 0, err
 	})
+	if ambiguous {
+		return nil, fault.Advise(fault.InvalidArgument.Errorf("the target is ambiguous: %s", describeCount(target, last.Screen, new(1))),
+			fault.Try("pick one with nth or area in %s", fault.Argument("find")))
+	}
 	if outcome == session.Found || err != nil {
 		return last.Screen, err
 	}

@@ -39,11 +39,26 @@ func (s *step) unstatedFailure(result tools.Result) string {
 	if s.tool.Name == runStep {
 		return commandFailure(s, rawjson.ObjectOf(result.JSON))
 	}
+	if s.tool.Name == calls.RunCommandTool {
+		return s.unstatedCommandFailure(result)
+	}
 	if s.tool.Name != calls.FindTextTool || s.wants("matches") {
 		return ""
 	}
 	if found := calls.Decode[calls.FindTextResult](result.JSON); len(found.Matches) == 0 {
 		return strings.TrimSpace("find_text found nothing; if that is right, add want: {matches: []}\n" + found.Nearest)
+	}
+	return ""
+}
+
+// unstatedCommandFailure lets a command ask, since the next step may be its answer.
+func (s *step) unstatedCommandFailure(result tools.Result) string {
+	ran := calls.Decode[calls.RunCommandResult](result.JSON)
+	switch {
+	case ran.State == "running" && !s.wants("state"):
+		return "the command was still running at the timeout; raise that, or add want: {state: running}"
+	case ran.ExitCode != nil && *ran.ExitCode != 0 && !s.wants("exit_code"):
+		return fmt.Sprintf("the command exited with status %d; if that is right, add want: {exit_code: %[1]d}", *ran.ExitCode)
 	}
 	return ""
 }

@@ -318,7 +318,8 @@ func (s *Session) followCommand(ctx context.Context, c *command, timeout time.Du
 		s.withLock(func() { entered = c.entry.entered })
 		seen, _, err := s.Await(ctx, Wait{Timeout: end - s.Elapsed(), WithActivity: true, Holds: func(seen Observation) (bool, time.Duration) {
 			state = s.judgeCommand(c, seen, &still)
-			return state != Running, 0
+			// A virtual clock uses up the timeout long before the real one does, and that is no failure to be sure of.
+			return state != Running || seen.At >= end, 0
 		}})
 		if err != nil {
 			return CommandResult{}, err

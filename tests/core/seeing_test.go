@@ -113,13 +113,19 @@ func TestABadAreaOrLocatorNamesItsField(t *testing.T) {
 
 func TestAClickWaitsForExactlyOneMatch(t *testing.T) {
 	s := start(t)
-	s.Script(`stty raw -echo; printf '\033[?1000;1006hOK  OK'; read -rn1; printf '\r--\r\n'; cat -v`)
+	s.Script(`mkfifo gate; stty raw -echo; printf '\033[?1000;1006hOK  OK'; cat gate; printf '\r--\r\n'; cat -v`)
 	s.Sees("OK  OK")
 	s.Fails("timeout", "send_mouse", args{"find": args{"pattern": "OK"}, "timeout": 0}, "row 0 col 4", "nth")
 	click := s.Begin("send_mouse", args{"find": args{"pattern": "OK"}})
-	s.Press("x")
+	s.Write("gate", "")
 	s.Has(click(), args{"row": 0, "col": 4})
 	s.Sees("<0;5;1M")
+}
+
+func TestAnAmbiguousClickOnAStillScreenFailsAtOnce(t *testing.T) {
+	s := start(t)
+	s.Script(`stty raw -echo; printf '\033[?1000;1006hOK  OK'; cat -v`)
+	s.Fails("invalid_argument", "send_mouse", args{"find": args{"pattern": "OK"}, "timeout": 600}, "row 0 col 4", "nth")
 }
 
 func TestStableCanIgnoreWhatMoves(t *testing.T) {
