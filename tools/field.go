@@ -64,6 +64,7 @@ type Field struct {
 	// Nullable says that an omitted argument differs from its zero value, or that a result can be null.
 	Nullable bool
 	index    []int
+	unlisted string
 	// least and most bound a number, if they differ.
 	least, most float64
 }
@@ -115,13 +116,14 @@ func fieldsOf(structType reflect.Type) []Field {
 }
 
 // readTags reads doc, required, secret, syntax, enum (separated by spaces), range ("1 500") and brief, which leaves out
-// the descriptions of parts that another argument describes.
+// the descriptions of parts that another argument describes. unlisted keeps the "doc" or the "parts" out of the input
+// schema alone, which a model pays for at every turn.
 // A pointer is an argument that can be told from its zero value when omitted, or a result that can be null.
 func readTags(name string, member reflect.StructField) Field {
 	field := Field{
 		Name: name, Description: member.Tag.Get("doc"), Required: member.Tag.Get("required") != "",
 		Enum: strings.Fields(member.Tag.Get("enum")), index: member.Index,
-		Syntax: Syntax(member.Tag.Get("syntax")), Secret: member.Tag.Get("secret") != "",
+		Syntax: Syntax(member.Tag.Get("syntax")), Secret: member.Tag.Get("secret") != "", unlisted: member.Tag.Get("unlisted"),
 	}
 	field.setType(member.Type)
 	if least, most, bounded := strings.Cut(member.Tag.Get("range"), " "); bounded {

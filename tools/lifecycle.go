@@ -18,11 +18,11 @@ type launchIn struct {
 	Command    string            `json:"command" syntax:"command" required:"true" doc:"A command line. Pipes and other shell syntax work."`
 	SessionID  string            `json:"session_id" doc:"Default a new UUID. An existing session of this ID is replaced."`
 	Dimensions string            `json:"dimensions" doc:"WIDTHxHEIGHT. Default 80x24."`
-	Mode       string            `json:"mode" enum:"buffer stream" doc:"What searches and captures use by default: the screen (buffer, default) or all output in order."`
+	Mode       string            `json:"mode" enum:"buffer stream" doc:"What is searched and captured: the screen (buffer, default) or all output in order."`
 	Timeout    *seconds          `json:"timeout" doc:"Default for this session's waits: 10."`
-	Cwd        string            `json:"cwd" syntax:"path" doc:"Working folder."`
+	Cwd        string            `json:"cwd" syntax:"path" unlisted:"doc" doc:"Working folder."`
 	Env        map[string]string `json:"env" doc:"Variables to add."`
-	Clock      string            `json:"clock" enum:"real virtual auto" doc:"Default real. On a virtual clock timers are skipped, not waited for, and time stands still between calls. auto is virtual where that works."`
+	Clock      string            `json:"clock" enum:"real virtual auto" doc:"Default real. A virtual clock stands still between calls, and skips ahead in waits. auto is virtual where that works."`
 	Time       string            `json:"time" doc:"When a virtual clock starts, in RFC 3339. Default now."`
 	UnsetEnv   []string          `json:"unset_env" doc:"Variables not to inherit."`
 	Isolate    bool              `json:"isolate" doc:"Give it an empty HOME, and working folder unless cwd is given."`
@@ -32,8 +32,8 @@ type launchIn struct {
 	Theme      string            `json:"theme" enum:"xterm dark light" doc:"The terminal's colours. Default xterm."`
 	Graphemes  bool              `json:"graphemes" doc:"Measure emoji as current terminals do (mode 2027)."`
 	besideIn
-	Terminal   string  `json:"terminal" enum:"xterm modern basic silent" doc:"Default xterm. modern adds grapheme widths and pictures (kitty, sixel). basic has 256 colours, plain keys and few answers. silent answers no query."`
-	ReplyDelay seconds `json:"reply_delay" doc:"Hold each of the terminal's answers back for this much of the program's time."`
+	Terminal   string  `json:"terminal" enum:"xterm modern basic silent" doc:"Default xterm. modern adds graphemes and pictures; basic has 256 colours and plain keys; silent answers no query."`
+	ReplyDelay seconds `json:"reply_delay" doc:"Hold back each of the terminal's answers this long."`
 	capturing
 
 	width, height int
@@ -68,7 +68,7 @@ func (in *launchIn) checkTime() (err error) {
 
 // capturing is embedded in the arguments of a tool that can return the screen.
 type capturing struct {
-	Capture bool `json:"capture" doc:"Return the screen too."`
+	Capture bool `json:"capture" unlisted:"doc" doc:"Return the screen too."`
 	viewing
 }
 

@@ -20,7 +20,7 @@ type besideIn struct {
 }
 
 type mockIn struct {
-	Routes []routeIn `json:"routes,omitempty" doc:"The first that matches answers. A request that none matches gets 404, and is a problem at the close."`
+	Routes []routeIn `json:"routes,omitempty" unlisted:"parts" doc:"As in mock_http. The first that matches answers; no match is a 404, and a problem."`
 	Port   int       `json:"port,omitempty" range:"0 65535" doc:"Default a free one."`
 }
 

@@ -13,7 +13,7 @@ type readOutputIn struct {
 	inSession
 	Since    string  `json:"since" enum:"input launch" doc:"Default input: the last."`
 	Pattern  *string `json:"pattern" syntax:"pattern" doc:"Only lines with this regex, numbered."`
-	Context  int     `json:"context" range:"0 1000" doc:"Lines around each."`
+	Context  int     `json:"context" range:"0 1000000" doc:"Lines around each."`
 	FromLine int     `json:"from_line" range:"0 1000000000" doc:"The first is 1."`
 	Head     int     `json:"head" range:"0 1000000"`
 	Tail     int     `json:"tail" range:"0 1000000"`

@@ -6,10 +6,19 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
+// A bound above this only keeps numbers sane, and no caller needs to hear of it.
+const largestListedBound = 500_000
+
 // objectSchema keeps to the forms that every host takes: no type arrays, references or boolean subschemas, and unions
 // only for a result that can be null. Writing it out directly keeps the fields in their order.
 func objectSchema(schema []byte, fields []Field, result bool) []byte {
-	return append(appendProperties(append(schema, `{"type":"object"`...), fields, result), '}')
+	schema = appendProperties(append(schema, `{"type":"object"`...), fields, result)
+	// Results stay open, so that a client that holds today's schema accepts a later release's fields. An unknown part of an
+	// argument is refused too, but saying so for each would cost a model 500 bytes.
+	if !result {
+		schema = append(schema, `,"additionalProperties":false`...)
+	}
+	return append(schema, '}')
 }
 
 func appendProperties(schema []byte, fields []Field, result bool) []byte {
@@ -29,10 +38,6 @@ func appendProperties(schema []byte, fields []Field, result bool) []byte {
 	if len(required) > 0 {
 		schema = appendJSON(append(schema, `,"required":`...), required)
 	}
-	// Results stay open, so that a client that holds today's schema accepts a later release's fields.
-	if !result {
-		schema = append(schema, `,"additionalProperties":false`...)
-	}
 	return schema
 }
 
@@ -45,10 +50,14 @@ func appendFieldSchema(schema []byte, field *Field, result bool) []byte {
 	switch {
 	case len(field.Enum) > 0:
 		schema = appendJSON(append(schema, `,"enum":`...), field.Enum)
+	case field.Type == Integer && field.most > largestListedBound:
+		schema = fmt.Appendf(schema, `,"minimum":%.0f`, field.least)
 	case field.Type == Integer && field.least != field.most:
 		schema = fmt.Appendf(schema, `,"minimum":%.0f,"maximum":%.0f`, field.least, field.most)
+	case field.Type == Array && field.unlisted == "parts":
+		schema = append(schema, `,"items":{"type":"object"}`...)
 	case field.Type == Array && len(field.Fields) > 0:
-		schema = objectSchema(append(schema, `,"items":`...), field.Fields, result)
+		schema = append(appendProperties(append(schema, `,"items":{"type":"object"`...), field.Fields, result), '}')
 	case field.Type == Array:
 		schema = append(schema, `,"items":{"type":"string"}`...)
 	case len(field.Fields) > 0:
@@ -59,7 +68,7 @@ func appendFieldSchema(schema []byte, field *Field, result bool) []byte {
 	if nullable {
 		schema = append(schema, `},{"type":"null"}]`...)
 	}
-	if field.Description != "" {
+	if field.Description != "" && field.unlisted != "doc" {
 		schema = appendJSON(append(schema, `,"description":`...), field.Description)
 	}
 	return append(schema, '}')

@@ -10,7 +10,7 @@ const noView, viewOfChanges, viewOfScreen = "none", "changes", "screen"
 
 // viewing is embedded in the arguments of a tool that can return the view.
 type viewing struct {
-	View string `json:"view" enum:"none changes screen" doc:"Marks highlights."`
+	View string `json:"view" enum:"none changes screen" unlisted:"doc" doc:"Return the screen or its changes, with the highlights marked."`
 }
 
 func (in *viewing) viewKind(c *call) string { return cmp.Or(in.View, c.tool.ownView, noView) }
