@@ -14,14 +14,14 @@ import (
 
 // choosingMode is embedded in the arguments of a tool that reads the buffer or the stream.
 type choosingMode struct {
-	UseBuffer *bool `json:"use_buffer" doc:"True: the screen. False: the stream. Default by mode."`
+	UseBuffer *bool `json:"use_buffer" doc:"The screen, or if false the stream. Default by mode."`
 }
 
 type expectIn struct {
 	inSession
 	Pattern    string   `json:"pattern" syntax:"pattern" required:"true" doc:"RE2 regex; ^ and $ match at line ends."`
 	Timeout    *seconds `json:"timeout" doc:"0 checks once."`
-	Literal    bool     `json:"literal" doc:"The pattern is plain text."`
+	Literal    bool     `json:"literal" unlisted:"doc" doc:"The pattern is plain text."`
 	IgnoreCase bool     `json:"ignore_case"`
 	NewOnly    bool     `json:"new_only" doc:"Ignore text from before the last input, and the terminal's own echo."`
 	AfterMatch bool     `json:"after_match" doc:"Search the stream, after the last such match."`
@@ -89,8 +89,8 @@ func expectText() *Tool {
 	return define(definition[expectIn, expectOut]{
 		Tool: Tool{
 			Name: "expect_text", Role: calls.Check, Title: "Wait for text", ReadOnly: true,
-			Description: "Wait until a pattern is on the screen, or has scrolled off it since the last input. Use it instead of " +
-				"sleeping. A failure shows the screen and the likely cause.",
+			Description: "Wait until a pattern is on the screen, or has scrolled off it since the last input. " +
+				"A failure shows the screen and the likely cause.",
 		},
 		begin: func(in *expectIn, out *expectOut) { out.Pattern, out.Outcome = in.Pattern, string(session.Aborted) },
 		run: func(c *call, in *expectIn, out *expectOut) error {

@@ -17,8 +17,8 @@ const maxKeysBytes = 1 << 20
 type sendKeysIn struct {
 	inSession
 	Keys     *string  `json:"keys" syntax:"escaped" secret:"true" doc:"Text to type. \\n is Enter; \\r \\t \\e \\xHH \\uHHHH \\\\ are decoded. Key names are not: use press."`
-	Press    []string `json:"press" syntax:"key_name" secret:"true" doc:"Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, home, f1, ctrl+c, alt+x, shift+tab, a character; down*3 repeats."`
-	Sequence []string `json:"sequence" syntax:"words" secret:"true" doc:"Instead of keys and press, text and capitalised key names in any order: [\"ihello\",\"Escape\",\":wq\",\"Enter\"]."`
+	Press    []string `json:"press" syntax:"key_name" secret:"true" doc:"Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, f1, ctrl+c, alt+x, a character; down*3 repeats."`
+	Sequence []string `json:"sequence" syntax:"words" secret:"true" doc:"Or text and capitalised key names, mixed: [\"ihello\",\"Escape\",\":wq\",\"Enter\"]."`
 	Escapes  bool     `json:"escapes" doc:"Decode the text of sequence as that of keys."`
 	Raw      bool     `json:"raw" doc:"Send keys byte for byte."`
 	Paste    bool     `json:"paste" doc:"Send keys as a terminal paste."`

@@ -58,7 +58,7 @@ type captureOptions struct {
 	IncludeANSI bool `json:"include_ansi" doc:"Keep colours as escape sequences."`
 	Scrollback  int  `json:"scrollback" doc:"Lines from above the screen to include."`
 	Join        bool `json:"join" doc:"Give a wrapped line as one."`
-	Numbered    bool `json:"numbered" doc:"Put row numbers in front."`
+	Numbered    bool `json:"numbered" unlisted:"doc" doc:"Put row numbers in front."`
 	Styles      bool `json:"styles" doc:"Also return spans: every styled run, with its colours."`
 	viewing
 }
@@ -74,7 +74,7 @@ type captureIn struct {
 	inSession
 	choosingMode
 	captureOptions
-	FromRow *int `json:"from_row" range:"0 499" doc:"Where the view starts."`
+	FromRow *int `json:"from_row" range:"0 499" unlisted:"doc" doc:"The row at which the view starts."`
 }
 
 func (in *captureIn) asksForMore() bool { return in.Scrollback > 0 }

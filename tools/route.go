@@ -23,19 +23,19 @@ import (
 
 // routeIn is a route of the mock, as it is written.
 type routeIn struct {
-	Method   string            `json:"method,omitempty" doc:"Default any."`
+	Method   string            `json:"method,omitempty" unlisted:"doc" doc:"Default any."`
 	Path     string            `json:"path,omitempty" doc:"Default any. A * stands for any text, and ?name=value asks for a parameter."`
 	Contains string            `json:"contains,omitempty" doc:"Text that the request's body must hold."`
 	Times    *int              `json:"times,omitempty" range:"1 1000000" doc:"How often it answers. Default always."`
-	Status   *int              `json:"status,omitempty" range:"200 599" doc:"Default 200."`
+	Status   *int              `json:"status,omitempty" range:"200 599" unlisted:"doc" doc:"Default 200."`
 	Headers  map[string]string `json:"headers,omitempty"`
-	Body     *string           `json:"body,omitempty" doc:"Answer with this text."`
+	Body     *string           `json:"body,omitempty" unlisted:"doc" doc:"Answer with this text."`
 	JSON     json.RawMessage   `json:"json,omitempty" doc:"Or with any JSON value."`
 	File     *string           `json:"file,omitempty" syntax:"path" doc:"Or with what this file holds now."`
 	Events   []json.RawMessage `json:"events,omitzero" doc:"Or with server-sent events. Each is its text, or {data, event, id, delay}, whose data may be any JSON value."`
 	Chunks   []string          `json:"chunks,omitzero" doc:"Or with these texts, one by one."`
 	Delay    seconds           `json:"delay,omitempty" range:"0 86400" doc:"Before the answer, in the program's time."`
-	Interval seconds           `json:"interval,omitempty" range:"0 86400" doc:"Between events or chunks."`
+	Interval seconds           `json:"interval,omitempty" range:"0 86400" unlisted:"doc" doc:"Between events or chunks."`
 	Drop     bool              `json:"drop,omitempty" doc:"Break the connection at the end."`
 }
 

@@ -23,7 +23,7 @@ type conditions struct {
 	Title   *string  `json:"title" syntax:"pattern" doc:"Regex for the window title."`
 	Find    *locator `json:"find" brief:"true" doc:"A locator, as in find_text, that must match."`
 	Count   *int     `json:"count" range:"0 500000" doc:"Exact number of matches of find. Default at least one."`
-	Literal bool     `json:"literal" doc:"The patterns are plain text."`
+	Literal bool     `json:"literal" unlisted:"doc" doc:"The patterns are plain text."`
 	Stable  *seconds `json:"stable" doc:"Seconds for which the screen must not change; mask, area and hide narrow that."`
 	scoping
 	Activity string            `json:"activity" enum:"exited stopped computing network timer input blocked" doc:"What the program must be doing; input is waiting for a key."`

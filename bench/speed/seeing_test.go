@@ -72,15 +72,18 @@ func BenchmarkBytesOfATask(b *testing.B) {
 		},
 	} {
 		b.Run(t.program, func(b *testing.B) {
-			viewed, captured := t.run(b, "agent", nil), t.run(b, "full", args{"capture": true})
-			b.ReportMetric(float64(viewed), "bytes")
+			whole, changes := t.run(b, "agent", nil), t.run(b, "agent", args{"view": "changes"})
+			captured := t.run(b, "full", args{"capture": true})
+			b.ReportMetric(float64(whole), "screen-bytes")
+			b.ReportMetric(float64(changes), "changes-bytes")
 			b.ReportMetric(float64(captured), "other-bytes")
-			report(b, float64(viewed)/float64(captured), "ratio", t.goal)
+			b.ReportMetric(float64(whole)/float64(captured), "screen-ratio")
+			report(b, float64(changes)/float64(captured), "changes-ratio", t.goal)
 		})
 	}
 }
 
-// run gives the bytes of all structured results. look is added to each call, and without it the view does the work.
+// run gives the bytes of all structured results. look is added to each call.
 func (t task) run(b *testing.B, toolset string, look args) (size int) {
 	program := testenv.Program(b, t.program)
 	s := harness.Start(b, "--toolset", toolset)
@@ -110,7 +113,7 @@ func (t task) run(b *testing.B, toolset string, look args) (size int) {
 	// Whatever this leaves unseen comes with the next view.
 	s.OK("wait_for", args{"text": t.ready, "stable": 0.3, "view": "none"})
 	for _, step := range t.steps {
-		if counted("send_keys", step.keys); step.movesSelection && look != nil {
+		if counted("send_keys", step.keys); step.movesSelection && toolset == "full" {
 			spans, _ := json.Marshal(s.OK("capture_screen", args{"styles": true}))
 			size += len(spans)
 		}

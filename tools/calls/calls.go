@@ -70,7 +70,7 @@ type LaunchTUI struct {
 	Command string `json:"command"`
 	// WIDTHxHEIGHT. Default 80x24.
 	Dimensions string `json:"dimensions,omitzero"`
-	// What searches and captures use by default: the screen (buffer, default) or all output in order.
+	// What is searched and captured: the screen (buffer, default) or all output in order.
 	Mode string `json:"mode,omitzero"`
 	// Default for this session's waits: 10.
 	Timeout *float64 `json:"timeout,omitzero"`
@@ -78,7 +78,7 @@ type LaunchTUI struct {
 	Cwd string `json:"cwd,omitzero"`
 	// Variables to add.
 	Env map[string]string `json:"env,omitzero"`
-	// Default real. On a virtual clock timers are skipped, not waited for, and time stands still between calls. auto is virtual where that works.
+	// Default real. A virtual clock stands still between calls, and skips ahead in waits. auto is virtual where that works.
 	Clock string `json:"clock,omitzero"`
 	// When a virtual clock starts, in RFC 3339. Default now.
 	Time string `json:"time,omitzero"`
@@ -102,13 +102,13 @@ type LaunchTUI struct {
 	Mock *Mock `json:"mock,omitzero"`
 	// Files to follow, relative to cwd. Their new lines go into failures and traces.
 	Logs []string `json:"logs,omitzero"`
-	// Default xterm. modern adds grapheme widths and pictures (kitty, sixel). basic has 256 colours, plain keys and few answers. silent answers no query.
+	// Default xterm. modern adds graphemes and pictures; basic has 256 colours and plain keys; silent answers no query.
 	Terminal string `json:"terminal,omitzero"`
-	// Hold each of the terminal's answers back for this much of the program's time.
+	// Hold back each of the terminal's answers this long.
 	ReplyDelay float64 `json:"reply_delay,omitzero"`
 	// Return the screen too.
 	Capture bool `json:"capture,omitzero"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
 }
 
@@ -152,9 +152,9 @@ type SendKeys struct {
 	SessionID string `json:"session_id,omitzero"`
 	// Text to type. \n is Enter; \r \t \e \xHH \uHHHH \\ are decoded. Key names are not: use press.
 	Keys *string `json:"keys,omitzero"`
-	// Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, home, f1, ctrl+c, alt+x, shift+tab, a character; down*3 repeats.
+	// Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, f1, ctrl+c, alt+x, a character; down*3 repeats.
 	Press []string `json:"press,omitzero"`
-	// Instead of keys and press, text and capitalised key names in any order: ["ihello","Escape",":wq","Enter"].
+	// Or text and capitalised key names, mixed: ["ihello","Escape",":wq","Enter"].
 	Sequence []string `json:"sequence,omitzero"`
 	// Decode the text of sequence as that of keys.
 	Escapes bool `json:"escapes,omitzero"`
@@ -172,7 +172,7 @@ type SendKeys struct {
 	Timeout *float64 `json:"timeout,omitzero"`
 	// Return the screen too.
 	Capture bool `json:"capture,omitzero"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
 }
 
@@ -212,7 +212,7 @@ type SendCtrl struct {
 	SessionID string `json:"session_id,omitzero"`
 	// Such as c, d or z.
 	Key string `json:"key"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
 }
 
@@ -237,7 +237,7 @@ func (in SendCtrl) Do(ctx context.Context, caller Caller) (SendCtrlResult, error
 	return do(ctx, caller, in)
 }
 
-// ExpectText calls expect_text. Wait until a pattern is on the screen, or has scrolled off it since the last input. Use it instead of sleeping. A failure shows the screen and the likely cause.
+// ExpectText calls expect_text. Wait until a pattern is on the screen, or has scrolled off it since the last input. A failure shows the screen and the likely cause.
 type ExpectText struct {
 	SessionID string `json:"session_id,omitzero"`
 	// RE2 regex; ^ and $ match at line ends.
@@ -251,9 +251,9 @@ type ExpectText struct {
 	NewOnly bool `json:"new_only,omitzero"`
 	// Search the stream, after the last such match.
 	AfterMatch bool `json:"after_match,omitzero"`
-	// True: the screen. False: the stream. Default by mode.
+	// The screen, or if false the stream. Default by mode.
 	UseBuffer *bool `json:"use_buffer,omitzero"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
 }
 
@@ -293,7 +293,7 @@ type AssertContains struct {
 	SessionID string `json:"session_id,omitzero"`
 	// Plain text.
 	Text string `json:"text"`
-	// True: the screen. False: the stream. Default by mode.
+	// The screen, or if false the stream. Default by mode.
 	UseBuffer *bool `json:"use_buffer,omitzero"`
 	// Also look above the screen.
 	Scrollback bool `json:"scrollback,omitzero"`
@@ -360,7 +360,7 @@ func (in AssertAtPosition) Do(ctx context.Context, caller Caller) (AssertAtPosit
 // CaptureScreen calls capture_screen. Return the screen as text. To see which item is highlighted, set view.
 type CaptureScreen struct {
 	SessionID string `json:"session_id,omitzero"`
-	// True: the screen. False: the stream. Default by mode.
+	// The screen, or if false the stream. Default by mode.
 	UseBuffer *bool `json:"use_buffer,omitzero"`
 	// Keep colours as escape sequences.
 	IncludeANSI bool `json:"include_ansi,omitzero"`
@@ -372,9 +372,9 @@ type CaptureScreen struct {
 	Numbered bool `json:"numbered,omitzero"`
 	// Also return spans: every styled run, with its colours.
 	Styles bool `json:"styles,omitzero"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
-	// Where the view starts.
+	// The row at which the view starts.
 	FromRow *int `json:"from_row,omitzero"`
 }
 
@@ -519,7 +519,7 @@ type RunCommand struct {
 	// Omit to go on waiting for the last.
 	Command *string  `json:"command,omitzero"`
 	Timeout *float64 `json:"timeout,omitzero"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
 }
 
@@ -615,7 +615,7 @@ type WaitFor struct {
 	// Values that the program must have published with OSC 1337 SetUserVar.
 	State   map[string]string `json:"state,omitzero"`
 	Timeout *float64          `json:"timeout,omitzero"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
 }
 
@@ -715,7 +715,7 @@ type Resize struct {
 	Height    int    `json:"height"`
 	// Return the screen too.
 	Capture bool `json:"capture,omitzero"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
 }
 
@@ -767,7 +767,7 @@ type SendMouse struct {
 	Count int `json:"count,omitzero"`
 	// Return the screen too.
 	Capture bool `json:"capture,omitzero"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
 }
 
@@ -801,7 +801,7 @@ type SendSignal struct {
 	SessionID string `json:"session_id,omitzero"`
 	// Such as SIGTERM, SIGINT or SIGKILL.
 	Signal string `json:"signal"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
 }
 
@@ -832,7 +832,7 @@ type AdvanceClock struct {
 	Seconds   float64 `json:"seconds"`
 	// Return the screen too.
 	Capture bool `json:"capture,omitzero"`
-	// Marks highlights.
+	// Return the screen or its changes, with the highlights marked.
 	View string `json:"view,omitzero"`
 }
 
@@ -1072,7 +1072,7 @@ type Route struct {
 
 // Mock is a part of a call or its result.
 type Mock struct {
-	// The first that matches answers. A request that none matches gets 404, and is a problem at the close.
+	// As in mock_http. The first that matches answers; no match is a 404, and a problem.
 	Routes []Route `json:"routes,omitzero"`
 	// Default a free one.
 	Port int `json:"port,omitzero"`

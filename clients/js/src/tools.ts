@@ -31,7 +31,7 @@ export interface Route {
 }
 
 export interface Mock {
-  /** The first that matches answers. A request that none matches gets 404, and is a problem at the close. */
+  /** As in mock_http. The first that matches answers; no match is a 404, and a problem. */
   routes?: ReadonlyArray<Route>;
   /** Default a free one. */
   port?: number;
@@ -40,7 +40,7 @@ export interface Mock {
 export interface LaunchTuiOptions {
   /** WIDTHxHEIGHT. Default 80x24. */
   dimensions?: string;
-  /** What searches and captures use by default: the screen (buffer, default) or all output in order. */
+  /** What is searched and captured: the screen (buffer, default) or all output in order. */
   mode?: "buffer" | "stream";
   /** Default for this session's waits: 10. */
   timeout?: number;
@@ -48,7 +48,7 @@ export interface LaunchTuiOptions {
   cwd?: string;
   /** Variables to add. */
   env?: Record<string, string>;
-  /** Default real. On a virtual clock timers are skipped, not waited for, and time stands still between calls. auto is virtual where that works. */
+  /** Default real. A virtual clock stands still between calls, and skips ahead in waits. auto is virtual where that works. */
   clock?: "real" | "virtual" | "auto";
   /** When a virtual clock starts, in RFC 3339. Default now. */
   time?: string;
@@ -72,13 +72,13 @@ export interface LaunchTuiOptions {
   mock?: Mock;
   /** Files to follow, relative to cwd. Their new lines go into failures and traces. */
   logs?: ReadonlyArray<string>;
-  /** Default xterm. modern adds grapheme widths and pictures (kitty, sixel). basic has 256 colours, plain keys and few answers. silent answers no query. */
+  /** Default xterm. modern adds graphemes and pictures; basic has 256 colours and plain keys; silent answers no query. */
   terminal?: "xterm" | "modern" | "basic" | "silent";
-  /** Hold each of the terminal's answers back for this much of the program's time. */
+  /** Hold back each of the terminal's answers this long. */
   replyDelay?: number;
   /** Return the screen too. */
   capture?: boolean;
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -110,9 +110,9 @@ export interface LaunchTuiResult {
 export interface SendKeysOptions {
   /** Text to type. \n is Enter; \r \t \e \xHH \uHHHH \\ are decoded. Key names are not: use press. */
   keys?: string;
-  /** Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, home, f1, ctrl+c, alt+x, shift+tab, a character; down*3 repeats. */
+  /** Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, f1, ctrl+c, alt+x, a character; down*3 repeats. */
   press?: ReadonlyArray<string>;
-  /** Instead of keys and press, text and capitalised key names in any order: ["ihello","Escape",":wq","Enter"]. */
+  /** Or text and capitalised key names, mixed: ["ihello","Escape",":wq","Enter"]. */
   sequence?: ReadonlyArray<string>;
   /** Decode the text of sequence as that of keys. */
   escapes?: boolean;
@@ -130,7 +130,7 @@ export interface SendKeysOptions {
   timeout?: number;
   /** Return the screen too. */
   capture?: boolean;
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -156,7 +156,7 @@ export interface SendKeysResult {
 }
 
 export interface SendCtrlOptions {
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -181,9 +181,9 @@ export interface ExpectTextOptions {
   newOnly?: boolean;
   /** Search the stream, after the last such match. */
   afterMatch?: boolean;
-  /** True: the screen. False: the stream. Default by mode. */
+  /** The screen, or if false the stream. Default by mode. */
   useBuffer?: boolean;
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -209,7 +209,7 @@ export interface ExpectTextResult {
 }
 
 export interface AssertContainsOptions {
-  /** True: the screen. False: the stream. Default by mode. */
+  /** The screen, or if false the stream. Default by mode. */
   useBuffer?: boolean;
   /** Also look above the screen. */
   scrollback?: boolean;
@@ -249,7 +249,7 @@ export interface AssertAtPositionResult {
 }
 
 export interface CaptureScreenOptions {
-  /** True: the screen. False: the stream. Default by mode. */
+  /** The screen, or if false the stream. Default by mode. */
   useBuffer?: boolean;
   /** Keep colours as escape sequences. */
   includeAnsi?: boolean;
@@ -261,9 +261,9 @@ export interface CaptureScreenOptions {
   numbered?: boolean;
   /** Also return spans: every styled run, with its colours. */
   styles?: boolean;
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
-  /** Where the view starts. */
+  /** The row at which the view starts. */
   fromRow?: number;
 }
 
@@ -366,7 +366,7 @@ export interface RunCommandOptions {
   /** Omit to go on waiting for the last. */
   command?: string;
   timeout?: number;
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -474,7 +474,7 @@ export interface WaitForOptions {
   /** Values that the program must have published with OSC 1337 SetUserVar. */
   state?: Record<string, string>;
   timeout?: number;
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -572,7 +572,7 @@ export interface GetStatusResult {
 export interface ResizeOptions {
   /** Return the screen too. */
   capture?: boolean;
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -612,7 +612,7 @@ export interface SendMouseOptions {
   count?: number;
   /** Return the screen too. */
   capture?: boolean;
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -632,7 +632,7 @@ export interface SendMouseResult {
 }
 
 export interface SendSignalOptions {
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -650,7 +650,7 @@ export interface SendSignalResult {
 export interface AdvanceClockOptions {
   /** Return the screen too. */
   capture?: boolean;
-  /** Marks highlights. */
+  /** Return the screen or its changes, with the highlights marked. */
   view?: "none" | "changes" | "screen";
 }
 
@@ -790,7 +790,7 @@ export abstract class Tools {
     return await this.call("send_ctrl", {key, ...options});
   }
 
-  /** Wait until a pattern is on the screen, or has scrolled off it since the last input. Use it instead of sleeping. A failure shows the screen and the likely cause. */
+  /** Wait until a pattern is on the screen, or has scrolled off it since the last input. A failure shows the screen and the likely cause. */
   async expectText(pattern: string, options: ExpectTextOptions = {}): Promise<ExpectTextResult> {
     return await this.call("expect_text", {pattern, ...options});
   }

@@ -47,7 +47,7 @@ class Route(TypedDict, total=False):
 
 class Mock(TypedDict, total=False):
     routes: Sequence[Route]
-    """The first that matches answers. A request that none matches gets 404, and is a problem at the close."""
+    """As in mock_http. The first that matches answers; no match is a 404, and a problem."""
     port: int
     """Default a free one."""
 
@@ -56,7 +56,7 @@ class LaunchTuiOptions(TypedDict, total=False):
     dimensions: str
     """WIDTHxHEIGHT. Default 80x24."""
     mode: Literal["buffer", "stream"]
-    """What searches and captures use by default: the screen (buffer, default) or all output in order."""
+    """What is searched and captured: the screen (buffer, default) or all output in order."""
     timeout: float
     """Default for this session's waits: 10."""
     cwd: str | PathLike[str]
@@ -64,7 +64,7 @@ class LaunchTuiOptions(TypedDict, total=False):
     env: Mapping[str, str]
     """Variables to add."""
     clock: Literal["real", "virtual", "auto"]
-    """Default real. On a virtual clock timers are skipped, not waited for, and time stands still between calls. auto is virtual where that works."""
+    """Default real. A virtual clock stands still between calls, and skips ahead in waits. auto is virtual where that works."""
     time: str
     """When a virtual clock starts, in RFC 3339. Default now."""
     unset_env: Sequence[str]
@@ -88,13 +88,13 @@ class LaunchTuiOptions(TypedDict, total=False):
     logs: Sequence[str]
     """Files to follow, relative to cwd. Their new lines go into failures and traces."""
     terminal: Literal["xterm", "modern", "basic", "silent"]
-    """Default xterm. modern adds grapheme widths and pictures (kitty, sixel). basic has 256 colours, plain keys and few answers. silent answers no query."""
+    """Default xterm. modern adds graphemes and pictures; basic has 256 colours and plain keys; silent answers no query."""
     reply_delay: float
-    """Hold each of the terminal's answers back for this much of the program's time."""
+    """Hold back each of the terminal's answers this long."""
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
 
 
 class LaunchTuiResult(TypedDict):
@@ -126,9 +126,9 @@ class SendKeysOptions(TypedDict, total=False):
     keys: str
     """Text to type. \\n is Enter; \\r \\t \\e \\xHH \\uHHHH \\\\ are decoded. Key names are not: use press."""
     press: Sequence[str]
-    """Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, home, f1, ctrl+c, alt+x, shift+tab, a character; down*3 repeats."""
+    """Keys to press after the text: enter, esc, tab, space, backspace, up, pgdown, f1, ctrl+c, alt+x, a character; down*3 repeats."""
     sequence: Sequence[str]
-    """Instead of keys and press, text and capitalised key names in any order: [\"ihello\",\"Escape\",\":wq\",\"Enter\"]."""
+    """Or text and capitalised key names, mixed: [\"ihello\",\"Escape\",\":wq\",\"Enter\"]."""
     escapes: bool
     """Decode the text of sequence as that of keys."""
     raw: bool
@@ -146,7 +146,7 @@ class SendKeysOptions(TypedDict, total=False):
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
 
 
 class SendKeysResult(TypedDict):
@@ -172,7 +172,7 @@ class SendKeysResult(TypedDict):
 
 class SendCtrlOptions(TypedDict, total=False):
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
 
 
 class SendCtrlResult(TypedDict):
@@ -197,9 +197,9 @@ class ExpectTextOptions(TypedDict, total=False):
     after_match: bool
     """Search the stream, after the last such match."""
     use_buffer: bool
-    """True: the screen. False: the stream. Default by mode."""
+    """The screen, or if false the stream. Default by mode."""
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
 
 
 class ExpectTextResult(TypedDict):
@@ -225,7 +225,7 @@ class ExpectTextResult(TypedDict):
 
 class AssertContainsOptions(TypedDict, total=False):
     use_buffer: bool
-    """True: the screen. False: the stream. Default by mode."""
+    """The screen, or if false the stream. Default by mode."""
     scrollback: bool
     """Also look above the screen."""
     absent: bool
@@ -265,7 +265,7 @@ class AssertAtPositionResult(TypedDict):
 
 class CaptureScreenOptions(TypedDict, total=False):
     use_buffer: bool
-    """True: the screen. False: the stream. Default by mode."""
+    """The screen, or if false the stream. Default by mode."""
     include_ansi: bool
     """Keep colours as escape sequences."""
     scrollback: int
@@ -277,9 +277,9 @@ class CaptureScreenOptions(TypedDict, total=False):
     styles: bool
     """Also return spans: every styled run, with its colours."""
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
     from_row: int
-    """Where the view starts."""
+    """The row at which the view starts."""
 
 
 class Style(TypedDict):
@@ -382,7 +382,7 @@ class RunCommandOptions(TypedDict, total=False):
     """Omit to go on waiting for the last."""
     timeout: float
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
 
 
 class RunCommandResult(TypedDict):
@@ -490,7 +490,7 @@ class WaitForOptions(TypedDict, total=False):
     """Values that the program must have published with OSC 1337 SetUserVar."""
     timeout: float
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
 
 
 class WaitForResult(TypedDict):
@@ -588,7 +588,7 @@ class ResizeOptions(TypedDict, total=False):
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
 
 
 class ResizeResult(TypedDict):
@@ -628,7 +628,7 @@ class SendMouseOptions(TypedDict, total=False):
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
 
 
 class SendMouseResult(TypedDict):
@@ -648,7 +648,7 @@ class SendMouseResult(TypedDict):
 
 class SendSignalOptions(TypedDict, total=False):
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
 
 
 class SendSignalResult(TypedDict):
@@ -666,7 +666,7 @@ class AdvanceClockOptions(TypedDict, total=False):
     capture: bool
     """Return the screen too."""
     view: Literal["none", "changes", "screen"]
-    """Marks highlights."""
+    """Return the screen or its changes, with the highlights marked."""
 
 
 class AdvanceClockResult(TypedDict):
@@ -806,7 +806,7 @@ class Tools(ABC):
         return cast("SendCtrlResult", self._call("send_ctrl", {"key": key, **options}))
 
     def expect_text(self, pattern: str, **options: Unpack[ExpectTextOptions]) -> ExpectTextResult:
-        """Wait until a pattern is on the screen, or has scrolled off it since the last input. Use it instead of sleeping. A failure shows the screen and the likely cause."""
+        """Wait until a pattern is on the screen, or has scrolled off it since the last input. A failure shows the screen and the likely cause."""
         return cast("ExpectTextResult", self._call("expect_text", {"pattern": pattern, **options}))
 
     def assert_contains(self, text: str, **options: Unpack[AssertContainsOptions]) -> AssertContainsResult:
