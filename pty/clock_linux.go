@@ -77,6 +77,15 @@ func (b *clockBackend) signal(signal syscall.Signal) error {
 	return b.unixBackend.signal(signal)
 }
 
+// hangUp needs the keeper, which has the terminal open too.
+func (b *clockBackend) hangUp() {
+	b.page.BeginInput()
+	defer b.endInput()
+	b.unixBackend.hangUp()
+	b.page.CloseTerminal()
+	b.keeper.ring()
+}
+
 func (b *clockBackend) endInput() {
 	defer runtime.KeepAlive(b)
 	b.page.EndInput()

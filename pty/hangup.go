@@ -19,7 +19,8 @@ func (p *Process) HangUp() {
 // IsHungUp says whether HangUp has been called.
 func (p *Process) IsHungUp() bool { return p.hungUp.Load() }
 
-// Straggler is a process of the program's that has the terminal open, or can run, at one moment.
+// Straggler is a process of the program's that has the terminal open, or can run, at one moment. The terminal
+// is the program's own for as long as that runs.
 type Straggler struct {
 	PID                      int
 	Command                  string
@@ -41,7 +42,7 @@ func (p *Process) Stragglers() (stragglers []Straggler) {
 			if live < 0 {
 				continue
 			}
-			holds := p.backend.isHeldBy(found.threads[live].TID)
+			holds := m.pid == p.PID() || p.backend.isHeldBy(found.threads[live].TID)
 			computing := slices.ContainsFunc(found.threads, func(t judge.Thread) bool { return t.PID == m.pid && t.State == judge.Running })
 			if holds || computing {
 				command, _ := w.observer.inspector.describe(m.pid)

@@ -78,7 +78,7 @@ func adopt(set *Toolset) *Toolset {
 
 func allTools() []*Tool {
 	return append(coreTools(),
-		runCommand(), readOutput(), waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), advanceClock(), setDate(),
+		runCommand(), readOutput(), waitFor(), getStatus(), resize(), sendMouse(), sendSignal(), closeTerminal(), advanceClock(), setDate(),
 		findText(), assertSnapshot(), screenshot(), exportSession(), mockHTTP())
 }
 

@@ -18,13 +18,17 @@ type Check string
 
 // The checks.
 const (
-	Contrast  Check = "contrast"
-	NoColor   Check = "no_color"
-	SmallSize Check = "small_size"
-	Resize    Check = "resize"
-	Restore   Check = "restore"
-	Flicker   Check = "flicker"
-	Idle      Check = "idle"
+	Contrast       Check = "contrast"
+	NoColor        Check = "no_color"
+	SmallSize      Check = "small_size"
+	Resize         Check = "resize"
+	Restore        Check = "restore"
+	Flicker        Check = "flicker"
+	Idle           Check = "idle"
+	Hangup         Check = "hangup"
+	SilentTerminal Check = "silent_terminal"
+	LateReply      Check = "late_reply"
+	RepeatedOutput Check = "repeated_output"
 )
 
 // checkFunc adds to the auditor's found. Its error says why it could not be finished.
@@ -44,6 +48,10 @@ var checks = [...]struct {
 	{Restore, (*auditor).checkRestore, "Undo the set-up in one function, and call it on every way out, from a handler of SIGINT and SIGTERM too."},
 	{Flicker, (*auditor).checkFlicker, "Draw over the old text and erase to the end of each line, or put each frame between CSI ? 2026 h and l."},
 	{Idle, (*auditor).checkIdle, "Block until there is input or a timer is due, and draw only when something has changed."},
+	{Hangup, (*auditor).checkHangup, "End on SIGHUP, and when reading the terminal gives an error or the end of input. End your children too."},
+	{SilentTerminal, (*auditor).checkSilentTerminal, "Draw without waiting for an answer, or give up on it after a fraction of a second."},
+	{LateReply, (*auditor).checkLateReply, "Parse answers in the same loop as keys, and drop any whole escape sequence that is not a key."},
+	{RepeatedOutput, (*auditor).checkRepeatedOutput, "On a resize draw only the live part again, over its old rows, or erase the scrollback first."},
 }
 
 // Checks lists every check.
@@ -94,6 +102,8 @@ type auditor struct {
 	route Route
 	// tour has the program after each step of the route, on the dark theme, for as long as it ran.
 	tour []stop
+	// asks says that the program put a query to the terminal on that tour.
+	asks bool
 	// found has the flaws of the check that is running.
 	found []Flaw
 	// onRealClock is the same audit without the virtual clock, once a finding has needed it.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
@@ -43,16 +42,7 @@ func (r *Route) ending(ctx context.Context, file scenariofile.File) (end ending,
 // underShell has the last launch outlive a signal, as a person's shell does. A pipeline's or a wrapper's own shell dies at
 // once, and that would hang up on the program before it has restored the terminal.
 func underShell(file scenariofile.File) scenariofile.File {
-	file.Steps = slices.Clone(file.Steps)
-	for i, step := range slices.Backward(file.Steps) {
-		if step.Tool == calls.LaunchTUITool {
-			command := "trap 'sleep 1; exit 0' INT TERM; (" + launchOf(step).Command + "\n)"
-			file.Steps[i] = withSettings(step, calls.LaunchTUI{Command: command})
-			file.Steps[i].Comment = "The trap keeps the terminal open after a signal, as a person's shell does."
-			break
-		}
-	}
-	return file
+	return wrapped(file, "trap 'sleep 1; exit 0' INT TERM; (%s\n)", "The trap keeps the terminal open after a signal, as a person's shell does.")
 }
 
 func (a *auditor) checkRestore(ctx context.Context) (err error) {

@@ -95,6 +95,19 @@ func relaunched(file scenariofile.File, settings calls.LaunchTUI) scenariofile.F
 	return file
 }
 
+// wrapped is a file whose last launch has its command inside a script, at the %s.
+func wrapped(file scenariofile.File, script, comment string) scenariofile.File {
+	file.Steps = slices.Clone(file.Steps)
+	for i, step := range slices.Backward(file.Steps) {
+		if step.Tool == calls.LaunchTUITool {
+			file.Steps[i] = withSettings(step, calls.LaunchTUI{Command: fmt.Sprintf(script, launchOf(step).Command)})
+			file.Steps[i].Comment = comment
+			break
+		}
+	}
+	return file
+}
+
 // upTo is the route's first steps.
 func (r Route) upTo(lastStep int) scenariofile.File {
 	file := r.file

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
@@ -99,9 +98,8 @@ func (a *auditor) checkResize(ctx context.Context) error {
 		shrink, grow := calls.Resize{Width: max(width*5/8, 1), Height: max(height*5/8, 1)}, calls.Resize{Width: width, Height: height}
 		var screens []*screen.Snapshot
 		for _, resize := range [...]calls.Resize{shrink, grow} {
-			// Some programs look at their size only on a tick.
 			resized := p.Do(ctx, resize).Taken
-			if stillOn, _ := p.Advance(ctx, time.Second); !before.Modes.AltScreen || !resized || !stillOn || p.HasEnded() {
+			if stillOn, _ := p.Advance(ctx, reactionTime); !before.Modes.AltScreen || !resized || !stillOn || p.HasEnded() {
 				return
 			}
 			screens = append(screens, p.Screen())
@@ -113,7 +111,7 @@ func (a *auditor) checkResize(ctx context.Context) error {
 		if len(damage) == 0 {
 			return
 		}
-		first, wait := damage[0], trial.Step(trial.Wait(time.Second))
+		first, wait := damage[0], trial.Step(trial.Wait(reactionTime))
 		isMended := calls.AssertAtPosition{
 			Text: cmp.Or(grid(before, width, height)[first.Row][first.Col], " "), Row: first.Row, Col: first.Col, Timeout: trial.AtOnce(),
 		}

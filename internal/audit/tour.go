@@ -65,6 +65,7 @@ func (a *auditor) takeTour(ctx context.Context) (clock session.Clock, err error)
 		switch {
 		case !exited && !quitting:
 			a.tour = append(a.tour, stopOf(step, p))
+			a.asks = a.asks || asksTerminal(p)
 		case !exited:
 		case len(a.tour) == 0 && !last.Taken && calls.RoleOf(file.Steps[step].Tool) == calls.Input:
 			trouble = fmt.Errorf("the program %s before it took any input, so it cannot be audited\n%s",

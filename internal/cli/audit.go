@@ -23,13 +23,17 @@ import (
 const auditHelp = `Find a program's ordinary faults with no test written. It follows --press or a scenario's steps several times,
 and sends no other key but Ctrl+C. The checks are:
 
-  contrast    text that is hard to read on a dark or a light theme
-  no_color    colour although NO_COLOR=1
-  small_size  a crash or a hang at sizes down to 1x1
-  resize      a damaged picture after shrinking and growing back
-  restore     a terminal left broken after quitting, Ctrl+C or SIGTERM
-  flicker     the whole screen erased for a small change
-  idle        spinning, or drawing the same screen, while nothing happens
+  contrast         text that is hard to read on a dark or a light theme
+  no_color         colour although NO_COLOR=1
+  small_size       a crash or a hang at sizes down to 1x1
+  resize           a damaged picture after shrinking and growing back
+  restore          a terminal left broken after quitting, Ctrl+C or SIGTERM
+  flicker          the whole screen erased for a small change
+  idle             spinning, or drawing the same screen, while nothing happens
+  hangup           a process that spins or lives on after the terminal has closed
+  silent_terminal  a wait for the answer to a query, where none comes
+  late_reply       a late answer that is shown as text, or acts as keys
+  repeated_output  lines printed again at each resize
 
 A command runs in a scratch folder, which is no sandbox.
 

@@ -3,6 +3,7 @@ package trial
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,10 +67,7 @@ func Watch(sessions *session.Manager, launched *session.Session, launch Reaction
 // Do makes a call on the program.
 func (p *Program) Do(ctx context.Context, call Call) Reaction {
 	before := p.Screen()
-	// The session is named, since an audit's route may have launched others.
-	arguments := Step(call).Arguments.With(rawjson.NewMember("session_id", p.Spec.ID))
-	// Arguments that are refused leave a result that did not hold.
-	result, _ := tools.Full().Tool(call.Tool()).Call(ctx, p.sessions, tools.Request{Arguments: arguments.Raw()})
+	result := p.call(ctx, call.Tool(), rawjson.Encode(call))
 	if _, waits := call.(calls.AdvanceClock); result.Held && !waits {
 		p.before, p.lastKey = before, ""
 		if keys, typed := call.(calls.SendKeys); typed && len(keys.Press) > 0 {
@@ -77,6 +75,19 @@ func (p *Program) Do(ctx context.Context, call Call) Reaction {
 		}
 	}
 	return ReactionOf(result)
+}
+
+// Caller is the calls.Caller for the program, for a call whose result is needed.
+func (p *Program) Caller(ctx context.Context, tool string, arguments json.RawMessage) (json.RawMessage, error) {
+	return p.call(ctx, tool, arguments).JSON, nil
+}
+
+func (p *Program) call(ctx context.Context, tool string, arguments json.RawMessage) tools.Result {
+	// The session is named, since an audit's route may have launched others.
+	arguments = rawjson.ObjectOf(arguments).With(rawjson.NewMember("session_id", p.Spec.ID)).Raw()
+	// Arguments that are refused leave a result that did not hold.
+	result, _ := tools.Full().Tool(tool).Call(ctx, p.sessions, tools.Request{Arguments: arguments})
+	return result
 }
 
 // Running says whether the program can be given more input.

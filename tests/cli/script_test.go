@@ -39,7 +39,8 @@ func TestDoctor(t *testing.T)    { runScripts(t, "doctor") }
 func TestInspect(t *testing.T)   { runScripts(t, "inspect") }
 
 func TestAudit(t *testing.T) {
-	runScripts(t, "audit", "FAULTY="+filepath.Join(testenv.Root(), "tests/cli/testdata/faulty.pl"))
+	programs := filepath.Join(testenv.Root(), "tests/cli/testdata")
+	runScripts(t, "audit", "FAULTY="+filepath.Join(programs, "faulty.pl"), "INLINE="+filepath.Join(programs, "inline.pl"))
 }
 
 // A server asks the client in rounds of one call on the newer protocol, and in requests of its own on the older.

@@ -63,7 +63,7 @@ func TestEveryToolHasTheSameFieldsOnSuccessAndFailure(t *testing.T) {
 	calls := map[string]args{
 		"send_keys": {"keys": "x"}, "send_ctrl": {"key": "a"}, "expect_text": {"pattern": "x"}, "assert_contains": {"text": "x"},
 		"assert_at_position": {"text": "x", "row": 0, "col": 0}, "capture_screen": {}, "get_line": {"row": 0},
-		"get_screen_region": {"row_start": 0, "row_end": 1}, "get_cursor_position": {}, "close_session": {}, "advance_clock": {"seconds": 0},
+		"get_screen_region": {"row_start": 0, "row_end": 1}, "get_cursor_position": {}, "close_session": {}, "close_terminal": {}, "advance_clock": {"seconds": 0},
 		"wait_for": {"text": "x"}, "get_status": {}, "resize": {"width": 40, "height": 10}, "send_mouse": {"row": 0, "col": 0},
 		"run_command": {"command": "x"}, "read_output": {},
 		"send_signal": {"signal": "winch"}, "find_text": {"pattern": "x"}, "assert_snapshot": {"path": "a.snap"}, "export_session": {"path": "a.svg"},
