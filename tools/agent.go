@@ -25,7 +25,7 @@ var agent = sync.OnceValue(func() *Toolset {
 			"To test timers, launch with clock=auto and use advance_clock. " +
 			"Omit session_id while there is one session. Check success in every result, and passed in assertions. Rows and columns count from 0; times are seconds.",
 		Tools: []*Tool{
-			forAgent(launchTUI(), "command dimensions timeout cwd env theme clock", "clock clock_reason settled"),
+			forAgent(launchTUI(), "command dimensions timeout cwd env theme terminal clock", "clock clock_reason settled"),
 			forAgent(sendKeys(), "keys press sequence paste expect timeout", "settled bytes_sent outcome match groups"),
 			forAgent(runCommand(), "command timeout", "state exit_code output omitted_lines"),
 			forAgent(readOutput(), "since pattern context from_line head tail", "text lines matches truncated"),
@@ -53,6 +53,7 @@ var agentWording = map[string]string{
 	"launch_tui.command":    "A shell command line.",
 	"launch_tui.dimensions": "Default 80x24.",
 	"launch_tui.timeout":    "For waits. Default 10.",
+	"launch_tui.terminal":   "modern shows pictures.",
 	"launch_tui.clock":      "A virtual clock stands still between calls, and skips ahead in waits.",
 
 	"send_keys":          "Type keys, then press named keys. Returns once the program has reacted; if activity is not input, more may come.",

@@ -34,6 +34,8 @@ func createCommand() *cobra.Command {
 	command.Flags().StringVar(&launch.SessionID, "name", "", "the session's `ID`, which replaces any session that has it (default a UUID)")
 	command.Flags().Var(secondsFlag{&launch.TTL}, "ttl", "close it after this long without a call; 0 is never (default the daemon's, 900)")
 	command.Flags().Var(secondsFlag{&launch.SettleTime}, "settle-time", "the longest timer that input waits out (default 0.35)")
+	command.Flags().StringVar(&launch.Terminal, "terminal", "", "the `kind` of terminal: xterm, modern, basic or silent (default xterm)")
+	command.Flags().Var(secondsFlag{&launch.ReplyDelay}, "reply-delay", "hold each of the terminal's answers back for this long")
 	variables := command.Flags().StringArray("env", nil, "set `NAME=VALUE` for the program; may be repeated")
 	addServerFlags(command, &launch)
 	_ = command.MarkFlagDirname("cwd")

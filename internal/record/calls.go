@@ -21,6 +21,7 @@ type CallLog struct {
 	// calls[:stripped] have lost their details.
 	stripped int
 	size     int
+	pixels   pixelLedger
 	dropped  bool
 }
 
@@ -29,11 +30,13 @@ func (l *CallLog) Add(call Call) {
 	call.Serial = lastSerial.Add(1)
 	l.calls = append(l.calls, call)
 	l.size += call.baseSize() + call.detailSize()
+	l.pixels.add(&call)
 	// The newest call stays whole whatever its size: it is the one that explains a failure.
-	for l.size > maxCallBytes && len(l.calls) > 1 {
+	for (l.size > maxCallBytes || l.pixels.bytes > maxCallPixelBytes) && len(l.calls) > 1 {
 		if l.stripped < len(l.calls)-1 {
 			oldest := &l.calls[l.stripped]
 			l.size -= oldest.detailSize()
+			l.pixels.remove(oldest)
 			oldest.Result, oldest.Screen, oldest.Comparison, oldest.Logs = nil, nil, nil, nil
 			l.stripped++
 			continue
@@ -82,7 +85,7 @@ func sizeOf(snapshot *screen.Snapshot) int {
 	if snapshot == nil {
 		return 0
 	}
-	size := int(unsafe.Sizeof(*snapshot))
+	size := int(unsafe.Sizeof(*snapshot)) + len(snapshot.Images)*int(unsafe.Sizeof(screen.Image{}))
 	for _, row := range snapshot.Rows {
 		size += row.Size()
 	}

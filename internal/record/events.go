@@ -23,6 +23,7 @@ type page struct {
 // EventLog keeps the newest events. It is not safe for concurrent use.
 type EventLog struct {
 	pages         []page
+	maxPages      int
 	width, height int
 	truncated     bool
 	// count includes the events that were dropped.
@@ -31,7 +32,7 @@ type EventLog struct {
 
 // NewEventLog starts a log for a terminal of the given size.
 func NewEventLog(width, height int) *EventLog {
-	return &EventLog{pages: []page{{width: width, height: height}}, width: width, height: height}
+	return &EventLog{pages: []page{{width: width, height: height}}, maxPages: maxPages, width: width, height: height}
 }
 
 // Add records output or input.
@@ -87,7 +88,7 @@ func (l *EventLog) pageWithRoom(size int) *page {
 		return last
 	}
 	next := page{width: l.width, height: l.height}
-	if len(l.pages) == maxPages {
+	if len(l.pages) == l.maxPages {
 		next.data, l.truncated = l.pages[0].data[:0], true
 		l.pages = slices.Delete(l.pages, 0, 1)
 	} else {
@@ -103,6 +104,9 @@ func (l *EventLog) CopyTo(recording *Recording) {
 	recording.EventsDropped = l.truncated
 	for _, p := range l.pages {
 		recording.Events = appendEvents(recording.Events, slices.Clone(p.data))
+	}
+	if l.truncated {
+		skipCutString(recording.Events)
 	}
 	recording.FirstEvent = l.count - len(recording.Events)
 }

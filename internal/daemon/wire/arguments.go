@@ -21,6 +21,8 @@ type Launch struct {
 	Dimensions string            `json:"dimensions,omitempty"`
 	Clock      string            `json:"clock,omitempty"`
 	Time       string            `json:"time,omitempty"`
+	Terminal   string            `json:"terminal,omitempty"`
+	ReplyDelay *float64          `json:"reply_delay,omitempty"`
 	Beside     []string          `json:"beside,omitempty"`
 	Mock       Mock              `json:"mock,omitzero"`
 	Logs       []string          `json:"logs,omitempty"`
