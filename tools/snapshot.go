@@ -75,8 +75,10 @@ func (in *assertSnapshotIn) run(c *call, v *verdict) (outcome snapfile.Outcome, 
 	// A step that wants a difference would lose it.
 	forRun := settings.Update && c.step.Intent == ToHold && !c.gave("update")
 	earlier, again := c.test.snapshots.updater(in.Path)
-	if in.Update || forRun && !again {
-		return in.updateInTest(c, forRun)
+	if in.Update {
+		return in.rewrite(c)
+	} else if forRun && !again {
+		return in.draft(c)
 	}
 	outcome, err = in.compare(c)
 	if diff := strings.TrimRight(outcome.Diff, "\n"); forRun {
@@ -139,7 +141,25 @@ func (in *assertSnapshotIn) updateAtOnce(c *call) (snapfile.Outcome, error) {
 	return in.checkFile(snapfile.Options{Scope: in.scope, Update: true}, screens...)
 }
 
-func (in *assertSnapshotIn) updateInTest(c *call, forRun bool) (snapfile.Outcome, error) {
+// rewrite is an update that the step itself asks for.
+func (in *assertSnapshotIn) rewrite(c *call) (snapfile.Outcome, error) {
+	screens, err := in.screensToWrite(c)
+	if err != nil {
+		return snapfile.Outcome{}, err
+	}
+	held, restore := &c.test.snapshots, snapfile.Keep(in.Path)
+	held.Lock()
+	defer held.Unlock()
+	delete(held.draft, in.Path)
+	outcome, err := in.checkFile(snapfile.Options{Scope: in.scope, Update: true}, screens...)
+	if outcome.Updated {
+		held.rewrites = append(held.rewrites, rewrite{in.Path, restore})
+	}
+	return outcome, err
+}
+
+// draft is an update that the run asks for.
+func (in *assertSnapshotIn) draft(c *call) (snapfile.Outcome, error) {
 	screens, err := in.screensToWrite(c)
 	if err != nil {
 		return snapfile.Outcome{}, err
@@ -152,7 +172,7 @@ func (in *assertSnapshotIn) updateInTest(c *call, forRun bool) (snapfile.Outcome
 	}
 	outcome, err := in.checkFile(snapfile.Options{Scope: in.scope, Update: true, Draft: held.draft}, screens...)
 	if err == nil {
-		held.updates = append(held.updates, update{path: in.Path, name: in.name, source: c.step.Source, shared: forRun, compare: func() (snapfile.Outcome, error) {
+		held.updates = append(held.updates, update{path: in.Path, name: in.name, source: c.step.Source, compare: func() (snapfile.Outcome, error) {
 			return in.checkFile(snapfile.Options{Scope: in.scope}, screens...)
 		}})
 	}

@@ -19,14 +19,20 @@ type heldSnapshots struct {
 	sync.Mutex
 	draft   snapfile.Draft
 	updates []update
+	// rewrites has the files that a step asked to write itself. Those are written at once, for its other programs to see.
+	rewrites []rewrite
 }
 
-// update is a step that has found a file right, or has drafted it.
+// rewrite is a file that goes back to what it was if the test fails.
+type rewrite struct {
+	path    string
+	restore func()
+}
+
+// update is a step that has found a file right in a run that updates them, or has drafted it.
 type update struct {
 	// name is the path as the step gave it.
 	path, name, source string
-	// shared says that the run asked for it, so that other tests' screens must agree. A step can also ask by itself.
-	shared bool
 	// compare compares the step's screen with the file as it is now.
 	compare func() (snapfile.Outcome, error)
 }
@@ -41,7 +47,7 @@ func (h *heldSnapshots) copyOfDraft() snapfile.Draft {
 func (h *heldSnapshots) updater(path string) (source string, found bool) {
 	h.Lock()
 	defer h.Unlock()
-	i := slices.IndexFunc(h.updates, func(u update) bool { return u.shared && u.path == path })
+	i := slices.IndexFunc(h.updates, func(u update) bool { return u.path == path })
 	if i < 0 {
 		return "", false
 	}
@@ -65,57 +71,74 @@ func clash(path, owner, diff string) error {
 // Pass writes the snapshots of a test that has passed, and gives their paths. It writes none if one of them would
 // replace what another test of the run has written.
 func (t *Test) Pass() (written []string, err error) {
-	settings, draft, updates := t.takeSnapshots()
-	if len(updates) == 0 {
+	h, settings := &t.snapshots, t.settingsNow()
+	h.Lock()
+	defer h.Unlock()
+	if len(h.updates)+len(h.rewrites) == 0 {
 		return nil, nil
 	}
 	err = cmp.Or(settings.Ledger, &snapfile.Ledger{}).Change(func(earlier []snapfile.Entry) (added []snapfile.Entry, err error) {
-		for _, u := range updates {
-			if owner := ownerOf(earlier, u.path, settings.ID); u.shared && owner != "" {
-				if outcome, err := u.compare(); err != nil || !outcome.Passed {
-					return nil, &SnapshotError{u.source, cmp.Or(err, clash(u.name, owner, outcome.Diff))}
-				}
-				delete(draft, u.path)
-			}
+		if err := h.yieldToOwners(earlier, settings); err != nil {
+			return nil, err
 		}
-		for _, u := range updates {
-			entry := snapfile.Entry{Path: snapfile.Identity(u.path)}
-			if entry.Written, err = draft.Save(u.path); err != nil {
+		for _, r := range h.rewrites {
+			written, added = append(written, r.path), append(added, snapfile.Entry{Path: snapfile.Identity(r.path), Written: true})
+		}
+		h.rewrites = nil
+		for _, u := range h.updates {
+			entry := snapfile.Entry{
+				Path: snapfile.Identity(u.path), Owner: describeStep(settings.Name, u.source), OwnerID: settings.ID,
+			}
+			if entry.Written, err = h.draft.Save(u.path); err != nil {
 				return added, &SnapshotError{u.source, fault.IOError.Errorf("%w", err)}
 			}
-			if entry.Written {
+			if added = append(added, entry); entry.Written {
 				written = append(written, u.path)
 			}
-			if u.shared {
-				entry.Owner, entry.OwnerID = describeStep(settings.Name, u.source), settings.ID
-			}
-			added = append(added, entry)
 		}
 		return added, nil
 	})
+	h.discard()
 	return written, err
 }
 
-// Fail forgets the snapshots of a test that has failed, was meant to, or was skipped.
-func (t *Test) Fail() { t.takeSnapshots() }
+// yieldToOwners drops the drafts of files that other tests of the run have taken. Their screens must be the same.
+func (h *heldSnapshots) yieldToOwners(earlier []snapfile.Entry, settings TestSettings) error {
+	for _, u := range h.updates {
+		owner := ownerOf(earlier, u.path, settings)
+		if owner == "" {
+			continue
+		}
+		if outcome, err := u.compare(); err != nil || !outcome.Passed {
+			return &SnapshotError{u.source, cmp.Or(err, clash(u.name, owner, outcome.Diff))}
+		}
+		delete(h.draft, u.path)
+	}
+	return nil
+}
 
-func (t *Test) takeSnapshots() (TestSettings, snapfile.Draft, []update) {
-	h := &t.snapshots
-	h.Lock()
-	defer h.Unlock()
-	draft, updates := h.draft, h.updates
-	h.draft, h.updates = nil, nil
-	return t.settingsNow(), draft, updates
+// Fail leaves the snapshot files as they were, for a test that has failed, was meant to, or was skipped.
+func (t *Test) Fail() {
+	t.snapshots.Lock()
+	defer t.snapshots.Unlock()
+	t.snapshots.discard()
+}
+
+func (h *heldSnapshots) discard() {
+	for _, r := range slices.Backward(h.rewrites) {
+		r.restore()
+	}
+	h.draft, h.updates, h.rewrites = nil, nil, nil
 }
 
 // ownerOf describes the test that a file is from, or is "". A test that runs again, as in a runner's watch mode, begins
 // a new run as far as that file goes.
-func ownerOf(entries []snapfile.Entry, path, testID string) string {
+func ownerOf(entries []snapfile.Entry, path string, test TestSettings) string {
 	identity := snapfile.Identity(path)
 	for _, entry := range slices.Backward(entries) {
 		switch {
 		case entry.Path != identity || entry.Owner == "":
-		case testID != "" && entry.OwnerID == testID:
+		case test.ID != "" && entry.OwnerID == test.ID:
 			return ""
 		default:
 			return entry.Owner

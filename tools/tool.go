@@ -112,7 +112,10 @@ func (t *Tool) vocabulary() fault.Vocabulary {
 		Tools: map[string]string{}, Arguments: map[string]string{}, MaxSessions: "the server's --max-sessions", Screen: "the screen in this result",
 	}
 	for _, tool := range t.set.Tools {
-		usual := cmp.Or(tool.standsFor, tool.Name)
+		usual := tool.Name
+		if tool.standsFor != "" && t.set.Tool(tool.standsFor) == nil {
+			usual = tool.standsFor
+		}
 		v.Tools[usual] = tool.Name
 		for _, name := range names(tool.Arguments) {
 			v.Arguments[fault.ArgumentKey(usual, name)] = "the " + name + " of " + tool.Name

@@ -3,8 +3,8 @@ package tuitest
 import (
 	"time"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // VirtualClock runs the program on a clock that stands still between calls, and that waits skip ahead. It starts at
@@ -29,7 +29,7 @@ func SettleTime(limit time.Duration) Option {
 // Advance lets the program's time pass: up to a day in moments on a virtual clock, or up to 10 minutes on the real one.
 func (term *Terminal) Advance(length time.Duration) {
 	term.t.Helper()
-	term.call("Advance", "advance_clock", rawjson.NewMember("seconds", length.Seconds()))
+	do(term, "Advance", calls.AdvanceClock{Seconds: length.Seconds()})
 }
 
 // Elapsed is the program's time since its launch.

@@ -1,91 +1,68 @@
 package tuitest
 
 import (
-	"context"
-	"crypto/rand"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
+	"fmt"
+	"strconv"
 	"strings"
-	"syscall"
-	"testing"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
-// FailOnCrash fails the test if the program exited with a code other than 0, or died of a signal other than SIGINT,
-// SIGTERM or SIGHUP, unless ExpectExit or ExpectSignal said so. Without this option that is only logged.
-func FailOnCrash() Option { return func(l *launch) { l.failOnCrash = true } }
+// FailOnCrash changes nothing: a crash fails every test, unless ExpectExit or ExpectSignal has said that it should come.
+func FailOnCrash() Option { return func(*launch) {} }
+
+// ExpectExit waits until the program has ended, and checks its exit code. Death by a signal fails.
+func (term *Terminal) ExpectExit(code int) {
+	term.t.Helper()
+	term.expectEnd("ExpectExit", strconv.Itoa(code))
+}
 
 // ExpectSignal waits until the program has ended, and checks that it died of a signal such as "SIGKILL".
 func (term *Terminal) ExpectSignal(name string) {
 	term.t.Helper()
-	if term.awaitEnd("ExpectSignal").Text("signal") != name {
-		term.fail("ExpectSignal", "the program was not ended by "+name)
-	}
+	term.expectEnd("ExpectSignal", name)
 }
 
-func (term *Terminal) awaitEnd(method string) rawjson.Object {
+func (term *Terminal) expectEnd(method, status string) {
 	term.t.Helper()
-	term.endJudged = true
-	return term.call(method, "wait_for", rawjson.NewMember("exit", true))
+	call := tools.ExpectExit{Status: status}
+	term.callByName(method, call.Tool(), rawjson.Encode(call))
 }
 
-// conclude judges the program's end, and leaves the evidence of a failed test.
-func (term *Terminal) conclude(failOnCrash bool) {
+// configure tells the core what it needs for a trace or a snapshot.
+func (term *Terminal) configure() {
+	settings := tools.SettingsFromEnvironment()
+	settings.Name, settings.Ledger = term.t.Name(), &ledger
+	term.test.Configure(settings)
+}
+
+func (term *Terminal) fail(method, message string) {
 	term.t.Helper()
-	command := term.session.Spec.Command
-	if failOnCrash && !term.t.Failed() {
-		// A program that prints its last message and then crashes has not crashed yet when a wait sees that message.
-		_, _ = term.session.Advance(context.Background(), 0)
-	}
-	exit, exited := term.session.Exit()
-	askedFor := []syscall.Signal{0, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP}
-	if exited && !term.endJudged && !term.t.Failed() && (exit.Signal == 0 && exit.Code != 0 || !slices.Contains(askedFor, exit.Signal)) {
-		<-term.session.Ended()
-		if failOnCrash {
-			term.t.Errorf("%s %s; if it should, say so with ExpectExit or ExpectSignal", command, session.DescribeExit(exit))
-		} else {
-			term.t.Logf("%s %s; the option FailOnCrash makes that a failure", command, session.DescribeExit(exit))
+	term.t.Fatalf("%s: %s", method, term.explain(message))
+}
+
+// explain adds the evidence to a message.
+func (term *Terminal) explain(message string) string {
+	term.configure()
+	term.explained = true
+	evidence := term.test.Explain(term.session, callersLine(), message)
+	return strings.TrimRight(plain.Text(message)+"\n"+evidence.String(), "\n")
+}
+
+// end closes the session, and reports the program's problem or the evidence of another failure.
+func (term *Terminal) end() {
+	term.t.Helper()
+	defer term.test.Sessions.Shutdown()
+	switch {
+	case term.session == nil, term.t.Failed() && term.explained:
+	case term.t.Failed():
+		term.t.Logf("%s", term.explain(fmt.Sprintf("the terminal of %s at the end of the failed test:", term.session.Spec.Command)))
+	case !term.session.IsRemoved():
+		if _, err := (calls.CloseSession{}).Do(inOurWords(), term.caller()); err != nil && !term.t.Skipped() {
+			term.t.Errorf("%s: %s", term.session.Spec.Command, term.explain(err.Error()))
 		}
 	}
-	if !term.t.Failed() {
-		return
-	}
-	if !term.shown {
-		term.t.Logf("the terminal of %s at the test's end:%s", command, term.picture())
-	}
-	folder, set := os.LookupEnv("TUITEST_TRACES")
-	if !set {
-		folder = "tui-traces"
-	}
-	if folder != "" {
-		term.t.Logf("%s", term.writeTrace(folder))
-	}
-}
-
-// writeTrace says where the trace is, or why there is none.
-func (term *Terminal) writeTrace(folder string) string {
-	name := regexp.MustCompile(`\W+`).ReplaceAllString(nameOf(term.t), "-")
-	path := filepath.Join(folder, name[:min(len(name), 50)]+"-"+strings.ToLower(rand.Text()[:8])+".html")
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return "no trace: " + err.Error()
-	}
-	result, problem := term.try("export_session", rawjson.NewMember("path", path))
-	if problem != "" {
-		return "no trace: " + problem
-	}
-	return "trace: " + result.Text("path")
-}
-
-// nameOf tolerates a stand-in that embeds a nil testing.TB, as tests of a test helper use, and does not define Name.
-func nameOf(t testing.TB) (name string) {
-	defer func() {
-		if recover() != nil {
-			name = "test"
-		}
-	}()
-	return t.Name()
 }

@@ -2,6 +2,7 @@ package tuitest_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/mcp-tui-test/mcp-tui-test/tuitest"
@@ -14,12 +15,14 @@ type exampleT struct {
 }
 
 func (t *exampleT) Helper()                           {}
+func (t *exampleT) Name() string                      { return "Example" }
+func (t *exampleT) Skipped() bool                     { return false }
 func (t *exampleT) Failed() bool                      { return false }
 func (t *exampleT) Cleanup(cleanup func())            { t.cleanups = append(t.cleanups, cleanup) }
 func (t *exampleT) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
 
 func (t *exampleT) end() {
-	for _, cleanup := range t.cleanups {
+	for _, cleanup := range slices.Backward(t.cleanups) {
 		cleanup()
 	}
 }

@@ -1,46 +1,47 @@
 package tuitest
 
 import (
-	"encoding/json"
-	"os"
-	"strconv"
+	"context"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // Expect waits until plain text is on the screen, or has scrolled off it since the last input.
 func (term *Terminal) Expect(text string) {
 	term.t.Helper()
-	term.call("Expect", "expect_text", rawjson.NewMember("pattern", text), rawjson.NewMember("literal", true))
+	do(term, "Expect", calls.ExpectText{Pattern: text, Literal: true})
 }
 
 // ExpectMatch is Expect for a regular expression, in which ^ and $ match at line ends. It returns the match and then
 // its groups, as regexp's FindStringSubmatch does.
 func (term *Terminal) ExpectMatch(pattern string) []string {
 	term.t.Helper()
-	result := term.call("ExpectMatch", "expect_text", rawjson.NewMember("pattern", pattern))
-	return append([]string{rawjson.Get[string](result, "match")}, rawjson.Get[[]string](result, "groups")...)
+	result := do(term, "ExpectMatch", calls.ExpectText{Pattern: pattern})
+	return append([]string{result.Match}, result.Groups...)
 }
 
-// ExpectGone waits until plain text is not on the screen.
+// ExpectGone waits until plain text is not on the screen of a program that has drawn, and has settled.
 func (term *Terminal) ExpectGone(text string) {
 	term.t.Helper()
-	term.call("ExpectGone", "wait_for", rawjson.NewMember("absent", text), rawjson.NewMember("literal", true))
+	do(term, "ExpectGone", calls.WaitFor{Absent: &text, Literal: true})
 }
 
-// ExpectExit waits until the program has ended, and checks its exit code. Death by a signal fails.
-func (term *Terminal) ExpectExit(code int) {
+// WaitUntil tries a condition of the test's own until it holds, such as that a file exists. Between the tries the
+// program's time passes, also on a virtual clock.
+func (term *Terminal) WaitUntil(holds func() bool) {
 	term.t.Helper()
-	result := term.awaitEnd("ExpectExit")
-	if got := rawjson.Get[*int](result, "exit_code"); got == nil || *got != code {
-		term.fail("ExpectExit", "the program did not exit with status "+strconv.Itoa(code))
+	for retry := tools.NewRetry(term.session, term.session.Spec.Timeout); !holds(); {
+		if err := retry.Pause(context.Background()); err != nil {
+			term.fail("WaitUntil", vocabulary.Explain(err))
+		}
 	}
 }
 
 // Screen returns the rows of the screen, joined by newlines, without trailing blanks or trailing empty rows.
 func (term *Terminal) Screen() string {
 	term.t.Helper()
-	return rawjson.Get[string](term.call("Screen", "capture_screen"), "screen")
+	return do(term, "Screen", calls.CaptureScreen{}).Screen
 }
 
 // Match is text on the screen.
@@ -66,45 +67,5 @@ type Style struct {
 // Find returns the first 500 matches of a regular expression on the screen, without waiting. There may be none.
 func (term *Terminal) Find(pattern string) []Match {
 	term.t.Helper()
-	return rawjson.Get[[]Match](term.call("Find", "find_text", rawjson.NewMember("pattern", pattern)), "matches")
-}
-
-// Snapshot compares the screen's text with a snapshot file, ignoring what the masks, which are regular expressions,
-// match. With TUITEST_UPDATE=1 in the environment it writes the file instead.
-func (term *Terminal) Snapshot(path string, masks ...string) {
-	term.t.Helper()
-	term.snapshot("Snapshot", path, rawjson.NewMember("mask", masks))
-}
-
-// SnapshotOptions say what ExpectSnapshot compares. The zero value is the text of the whole screen.
-type SnapshotOptions struct {
-	// Area is all that is compared, less what is in Hide.
-	Area Area
-	Hide []Area
-	// Masks are regular expressions for text to ignore.
-	Masks []string
-	// Styles compares colours and attributes too.
-	Styles bool
-}
-
-// ExpectSnapshot waits until the screen matches a snapshot file. With TUITEST_UPDATE=1 in the environment it waits
-// until the screen is still, and writes the file.
-func (term *Terminal) ExpectSnapshot(path string, options SnapshotOptions) {
-	term.t.Helper()
-	hide := make([]json.RawMessage, len(options.Hide))
-	for i, area := range options.Hide {
-		hide[i] = area.arguments.Raw()
-	}
-	term.snapshot("ExpectSnapshot", path,
-		rawjson.NewMember("area", options.Area.arguments.Raw()), rawjson.NewMember("hide", hide), rawjson.NewMember("mask", options.Masks),
-		rawjson.NewMember("styles", options.Styles), rawjson.NewMember("timeout", term.session.Spec.Timeout.Seconds()))
-}
-
-func (term *Terminal) snapshot(method, path string, arguments ...rawjson.Member) {
-	term.t.Helper()
-	update, _ := strconv.ParseBool(os.Getenv("TUITEST_UPDATE"))
-	result := term.call(method, "assert_snapshot", append(arguments, rawjson.NewMember("path", path), rawjson.NewMember("update", update))...)
-	if !rawjson.Get[bool](result, "passed") {
-		term.fail(method, "the screen does not match "+path+"; TUITEST_UPDATE=1 accepts it\n"+rawjson.Get[string](result, "diff"))
-	}
+	return term.locate("Find", Pattern(pattern))
 }

@@ -9,47 +9,42 @@
 package tuitest
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // Terminal is a program and its screen.
 type Terminal struct {
-	t        testing.TB
-	sessions *session.Manager
-	session  *session.Session
-	// shown says that a failure has shown the screen already.
-	shown bool
-	// endJudged says that the test has spoken of the program's end.
-	endJudged bool
+	t testing.TB
+	// test makes the calls and has the verdict. This package only reports what it answers.
+	test    *tools.Test
+	session *session.Session
+	group   *group
+	// explained says that a failure has shown the screen already.
+	explained bool
 }
 
 // Option changes how a program is launched.
 type Option func(*launch)
 
 type launch struct {
-	Command    string            `json:"command"`
-	Dimensions string            `json:"dimensions,omitempty"`
-	Dir        string            `json:"cwd,omitempty"`
-	Env        map[string]string `json:"env"`
-	Theme      string            `json:"theme,omitempty"`
-	Graphemes  bool              `json:"graphemes,omitempty"`
-	Timeout    *float64          `json:"timeout"`
-	Clock      string            `json:"clock,omitempty"`
-	Time       string            `json:"time,omitempty"`
-	SettleTime *float64          `json:"settle_time,omitempty"`
-
-	failOnCrash bool
-	more        rawjson.Object
+	calls.LaunchTUI
+	// more has what Argument gives.
+	more rawjson.Object
 }
 
 // Size sets the terminal's size. The default is 80 by 24.
@@ -58,7 +53,7 @@ func Size(width, height int) Option {
 }
 
 // Dir sets the program's working folder. The default is the test's.
-func Dir(path string) Option { return func(l *launch) { l.Dir = path } }
+func Dir(path string) Option { return func(l *launch) { l.Cwd = path } }
 
 // Env sets an environment variable for the program, which inherits the test's others.
 func Env(name, value string) Option { return func(l *launch) { l.Env[name] = value } }
@@ -76,61 +71,77 @@ func Timeout(limit time.Duration) Option { return func(l *launch) { l.Timeout = 
 // The test's cleanup ends the program and all its descendants.
 func Launch(t testing.TB, command string, options ...Option) *Terminal {
 	t.Helper()
-	arguments := launch{Command: command, Env: map[string]string{}}
+	arguments := launch{LaunchTUI: calls.LaunchTUI{Command: command, Env: map[string]string{}}}
 	for _, option := range options {
 		option(&arguments)
 	}
-	term := &Terminal{t: t, sessions: session.NewManager(session.Config{})}
+	term := &Terminal{t: t, group: join(t), test: tools.NewTest(session.NewManager(session.Config{}), tools.TestSettings{})}
+	term.group.add(term)
 	t.Cleanup(func() {
 		t.Helper()
-		defer term.sessions.Shutdown()
-		if term.session != nil {
-			term.conclude(arguments.failOnCrash)
-		}
+		defer term.group.leave(t)
+		term.end()
 	})
-	term.call("Launch", "launch_tui", append(rawjson.ObjectOf(rawjson.Encode(arguments)), arguments.more...)...)
-	var err error
-	if term.session, err = term.sessions.Peek(""); err != nil {
-		term.fail("Launch", err.Error())
+	if arguments.Isolate {
+		work, home := Folders(t)
+		arguments.Cwd, arguments.Env["HOME"] = cmp.Or(arguments.Cwd, work), cmp.Or(arguments.Env["HOME"], home)
 	}
+	all := rawjson.ObjectOf(rawjson.Encode(arguments.LaunchTUI))
+	for _, argument := range arguments.more {
+		all.Set(argument.Name, argument.Value)
+	}
+	term.callByName("Launch", calls.LaunchTUITool, all.Raw())
+	term.session = term.test.Newest("")
 	return term
 }
 
-// call runs a tool for a method, and fails the test unless it succeeds. An assertion's verdict is left to the caller.
-func (term *Terminal) call(method, tool string, arguments ...rawjson.Member) rawjson.Object {
+// do makes a call for a method, and fails the test unless that holds.
+func do[R any](term *Terminal, method string, call calls.Call[R]) R {
 	term.t.Helper()
-	result, problem := term.try(tool, arguments...)
-	if problem != "" {
-		term.fail(method, problem)
+	result, err := call.Do(inOurWords(), term.caller())
+	if err != nil {
+		term.fail(method, err.Error())
 	}
 	return result
 }
 
-func (term *Terminal) try(tool string, arguments ...rawjson.Member) (_ rawjson.Object, problem string) {
-	// The test's own context has ended by the time its cleanup functions run, and they may still use the terminal.
-	ctx := fault.WithVocabulary(context.Background(), fault.Vocabulary{
-		Tools: map[string]string{}, Arguments: map[string]string{"timeout": "the Timeout option"}, Screen: "the screen below",
-	})
-	result, err := tools.Full().Tool(tool).Call(ctx, term.sessions, tools.Request{Arguments: rawjson.Object(arguments).Raw()})
-	if err != nil {
-		return nil, err.Error()
-	}
-	return rawjson.ObjectOf(result.JSON), result.Error
-}
-
-func (term *Terminal) fail(method, message string) {
+// callByName is do for arguments that the user has encoded.
+func (term *Terminal) callByName(method, tool string, arguments json.RawMessage) json.RawMessage {
 	term.t.Helper()
-	term.shown = true
-	term.t.Fatalf("%s: %s%s", method, plain.Text(message), term.picture())
+	result, err := term.caller()(inOurWords(), tool, arguments)
+	if err != nil {
+		term.fail(method, err.Error())
+	} else if status := calls.Decode[calls.Status](result); !status.Success {
+		term.fail(method, status.Error)
+	}
+	return result
 }
 
-func (term *Terminal) picture() string {
-	if term.session == nil {
-		return ""
+func (term *Terminal) caller() calls.Caller {
+	return term.test.Caller(tools.Step{Source: callersLine()})
+}
+
+var vocabulary = fault.Vocabulary{
+	Tools:     map[string]string{tools.ExpectExit{}.Tool(): "ExpectExit or ExpectSignal"},
+	Arguments: map[string]string{"timeout": "the Timeout option", "isolate": "Isolate"},
+	Screen:    "the screen below",
+}
+
+// inOurWords does not use the test's own context. That has ended when its cleanups run, and they may still use the terminal.
+func inOurWords() context.Context { return fault.WithVocabulary(context.Background(), vocabulary) }
+
+// callersLine is the line of the user's code that has called this package.
+func callersLine() string {
+	var counters [16]uintptr
+	frames := runtime.CallersFrames(counters[:runtime.Callers(1, counters[:])])
+	ours := reflect.TypeFor[Terminal]().PkgPath() + "."
+	for frame, more := frames.Next(); more; frame, more = frames.Next() {
+		if strings.HasPrefix(frame.Function, "testing.") {
+			break
+		}
+		if !strings.HasPrefix(frame.Function, ours) {
+			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line)
+		}
 	}
-	picture := "\n" + render.Framed(term.session.Screen())
-	if exit, exited := term.session.Exit(); exited {
-		picture += " the program " + session.DescribeExit(exit)
-	}
-	return picture
+	return ""
 }

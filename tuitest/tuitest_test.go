@@ -45,15 +45,15 @@ func TestEveryFailureShowsTheScreenOnce(t *testing.T) {
 	t.Setenv("TUITEST_UPDATE", "")
 	missing := filepath.Join(t.TempDir(), "missing.snap")
 	for mention, fail := range map[string]func(*spyT, *tuitest.Terminal){
-		"Expect: ":          func(_ *spyT, term *tuitest.Terminal) { term.Expect("m.rker") },
-		"valid RE2":         func(_ *spyT, term *tuitest.Terminal) { term.ExpectMatch("(") },
-		"still on":          func(_ *spyT, term *tuitest.Terminal) { term.ExpectGone("marker") },
-		"with status 3":     func(_ *spyT, term *tuitest.Terminal) { term.ExpectExit(0) },
-		`"enter"`:           func(_ *spyT, term *tuitest.Terminal) { term.Press("entr") },
-		"not accepting":     func(_ *spyT, term *tuitest.Terminal) { term.Type("x") },
-		"from 1 to 1000":    func(_ *spyT, term *tuitest.Terminal) { term.Resize(0, 5) },
-		"TUITEST_UPDATE":    func(_ *spyT, term *tuitest.Terminal) { term.Snapshot(missing) },
-		"at the test's end": func(spy *spyT, _ *tuitest.Terminal) { spy.Fatalf("the test's own check") },
+		"Expect: ":               func(_ *spyT, term *tuitest.Terminal) { term.Expect("m.rker") },
+		"valid RE2":              func(_ *spyT, term *tuitest.Terminal) { term.ExpectMatch("(") },
+		"still on":               func(_ *spyT, term *tuitest.Terminal) { term.ExpectGone("marker") },
+		"status 3, not 0":        func(_ *spyT, term *tuitest.Terminal) { term.ExpectExit(0) },
+		`"enter"`:                func(_ *spyT, term *tuitest.Terminal) { term.Press("entr") },
+		"not accepting":          func(_ *spyT, term *tuitest.Terminal) { term.Type("x") },
+		"from 1 to 1000":         func(_ *spyT, term *tuitest.Terminal) { term.Resize(0, 5) },
+		"TUITEST_UPDATE":         func(_ *spyT, term *tuitest.Terminal) { term.Snapshot(missing) },
+		"end of the failed test": func(spy *spyT, _ *tuitest.Terminal) { spy.Fatalf("the test's own check") },
 	} {
 		spy := observe(func(spy *spyT) {
 			term := tuitest.Launch(spy, "echo marker; exit 3")

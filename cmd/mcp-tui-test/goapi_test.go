@@ -8,13 +8,15 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
 )
 
-var publicPackages = []string{"pty", "schemas", "screen", "tools", "tuitest"}
+// publicPackages are those that the manual shows.
+var publicPackages = []string{"tuitest"}
 
 // goAPI gives a line for each exported name, field and method.
 func goAPI(t *testing.T) (lines []string) {
@@ -33,7 +35,8 @@ func goAPI(t *testing.T) (lines []string) {
 			t.Fatal(err)
 		}
 		qualify := func(other *types.Package) string {
-			if host, _, _ := strings.Cut(other.Path(), "/"); strings.Contains(host, ".") && !strings.HasPrefix(other.Path(), module) {
+			host, _, _ := strings.Cut(other.Path(), "/")
+			if strings.Contains(host, ".") && !slices.Contains(publicPackages, strings.TrimPrefix(other.Path(), module)) {
 				t.Errorf("package %s exposes a type of %s", name, other.Path())
 			}
 			return strings.TrimPrefix(other.Path(), module)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,9 +51,7 @@ func pythonAPI(t *testing.T) []string {
 	source = regexp.MustCompile(`(?s)""".*?"""`).ReplaceAllString(source, "")
 	for _, class := range regexp.MustCompile(`(?m)^class (\w+).*\n((?:(?: .*)?\n)*)`).FindAllStringSubmatch(source, -1) {
 		owner, body := class[1], class[2]
-		if owner == "Settings" {
-			continue
-		} else if (owner == "Tools" || owner == "Session") && !strings.Contains(class[0], "TypedDict") {
+		if (owner == "Tools" || owner == "Session") && !strings.Contains(class[0], "TypedDict") {
 			owner = "Terminal"
 		}
 		lines = append(lines, prefixed(owner+".", captures(`(?m)^    ([a-z]\w*):`, body))...)
@@ -76,12 +75,12 @@ func javaScriptAPI(t *testing.T) []string {
 	source = regexp.MustCompile(`/\*\* @internal.*\n.*`).ReplaceAllString(source, "")
 	for _, block := range regexp.MustCompile(`(?ms)^export (?:abstract )?(class|interface) (\w+)(.*?)^}`).FindAllStringSubmatch(source, -1) {
 		owner := block[2]
-		if owner == "Settings" {
+		if slices.Contains([]string{"Settings", "Failure"}, owner) {
 			continue
 		} else if block[1] == "class" && (owner == "Tools" || owner == "Session") {
 			owner = "Terminal"
 		}
-		lines = append(lines, prefixed(owner+".", captures(`(?m)^  (?:async )?(\w+|\[Symbol\.\w+\])[?!]?[:(]`, block[3]))...)
+		lines = append(lines, prefixed(owner+".", captures(`(?m)^  (?:async |get )?(\w+|\[Symbol\.\w+\])[?!]?[:(]`, block[3]))...)
 	}
 	return lines
 }

@@ -22,6 +22,7 @@ type libraryStep struct {
 	CamelCase  bool   `json:"camel_case"`
 	Name       string `json:"name"`
 	ID         string `json:"id"`
+	Attempt    string `json:"attempt"`
 	Traces     string `json:"traces"`
 	Update     bool   `json:"update"`
 	UpdateWith string `json:"update_with"`

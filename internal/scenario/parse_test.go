@@ -240,16 +240,15 @@ func FuzzWrittenTextReadsBack(f *testing.F) {
 		if !utf8.ValidString(text) {
 			return
 		}
-		// Version 2 refuses to look for empty text.
-		file := scenariofile.File{Version: 1, Name: "n", Comment: text, Steps: []scenariofile.Step{
+		file := scenariofile.File{Name: "n", Comment: text, Steps: []scenariofile.Step{
 			{Tool: calls.LaunchTUITool, Arguments: rawjson.Object{rawjson.NewMember("command", "cat")}},
-			{Tool: "assert_contains", Arguments: rawjson.Object{rawjson.NewMember("text", scenariofile.Literal(text))}},
+			{Tool: calls.SendKeysTool, Arguments: rawjson.Object{rawjson.NewMember("keys", scenariofile.Literal(text))}},
 		}}
 		scenario, err := Parse("s.yaml", string(file.Bytes()))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := rawjson.Get[string](lastArguments(t, scenario.Cases()[0]), "text"); got != text {
+		if got := rawjson.Get[string](lastArguments(t, scenario.Cases()[0]), "keys"); got != text {
 			t.Fatalf("%q came back as %q", text, got)
 		}
 	})

@@ -141,7 +141,7 @@ func TestNothingPassesThatNoWantSpeaksOf(t *testing.T) {
 		mention string
 	}{
 		{[]string{crash, saved}, 4, "ended by SIGSEGV"},
-		{[]string{crash, "{get_status: {}, want: {signal: null}}", saved, "close_session"}, 5, "want: {signal: SIGSEGV}"},
+		{[]string{crash, "{get_status: {}, want: {signal: null}}", saved, "close_session"}, -1, "want: {signal: SIGSEGV}"},
 		{[]string{crash, saved, "{wait_for: {exit: true}, want: {signal: SIGSEGV}}"}, 0, ""},
 		{[]string{three, ended}, -1, "exited with status 3"},
 		{[]string{three, ended, idle}, -1, "exited with status 3"},
@@ -311,9 +311,7 @@ func TestTheNearestLayerDecidesAVariable(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	old := mustParse(t, "version: 1\nsteps:\n  - launch_tui: {command: 'echo $CI', env: {CI: null}}\n  - expect_text: {pattern: 'null'}")
-	if warnings := mustPass(t, old, Options{}).Warnings; len(warnings) != 1 || warnings[0].Column != 49 {
-		t.Errorf("version 1 warned of %v", warnings)
-	}
+	mustPass(t, old, Options{})
 }
 
 func TestEachCellHasItsOwnSnapshot(t *testing.T) {
@@ -343,7 +341,7 @@ func TestAMatrixChoosesBooleans(t *testing.T) {
 }
 
 func TestAnUpdateDoesNotLetTwoScreensShareASnapshot(t *testing.T) {
-	update := func(text string) (failures, warnings []string) {
+	update := func(text string) (failures []string) {
 		suite := Suite{Options: Options{Update: true, Environment: os.Environ()}, Jobs: 2, Repeat: 1, Progress: func(*Tally) {}}
 		tallies, err := suite.Run(t.Context(), mustParse(t, text).Cases())
 		if err != nil {
@@ -353,28 +351,22 @@ func TestAnUpdateDoesNotLetTwoScreensShareASnapshot(t *testing.T) {
 			if tally.Failure != nil {
 				failures = append(failures, tally.Failure.Message)
 			}
-			for _, warning := range tally.Warnings {
-				warnings = append(warnings, warning.Message)
-			}
 		}
-		return failures, warnings
+		return failures
 	}
 	const ended = "wait_for: {exit: true}"
 	tests := func(a, b string) string {
 		const test = "- {name: %s, steps: [launch_tui: {command: echo %s}, " + ended + ", assert_snapshot: {path: %s}]}\n"
 		return "version: 2\ntests:\n" + fmt.Sprintf(test, "a", a, "s.snap") + fmt.Sprintf(test, "b", b, "./s.snap")
 	}
-	if failures, _ := update(tests("same", "same")); failures != nil {
+	if failures := update(tests("same", "same")); failures != nil {
 		t.Errorf("equal screens may share a file: %q", failures)
 	}
 	sizes := "sizes: [9x2, 9x3]\n" + steps2("launch_tui: {command: echo}", ended, "assert_snapshot: {path: '${{ width }}.snap'}")
-	for _, text := range []string{tests("one", "two"), sizes} {
-		if failures, _ := update(text); len(failures) != 1 || !strings.Contains(failures[0], "a path of its own") {
+	for _, text := range []string{tests("one", "two"), sizes, strings.Replace(sizes, "version: 2", "version: 1", 1)} {
+		if failures := update(text); len(failures) != 1 || !strings.Contains(failures[0], "a path of its own") {
 			t.Errorf("%s: got %q", text, failures)
 		}
-	}
-	if failures, warnings := update(strings.Replace(sizes, "version: 2", "version: 1", 1)); failures != nil || len(warnings) != 1 {
-		t.Errorf("version 1 gave %q and %q", failures, warnings)
 	}
 }
 

@@ -48,10 +48,14 @@ func isPersonal(name, value, home string) bool {
 	return slices.Contains(personalVariables, name) || hasPrefix && !slices.Contains(impersonalVariables, name)
 }
 
+// IsolatedFolders have fixed names, since programs show them.
+func IsolatedFolders(scratch string) (workDir, home string) {
+	return filepath.Join(scratch, "work"), filepath.Join(scratch, "home")
+}
+
 // Isolate makes an empty working folder and home in a scratch folder, and gives the environment that goes with them.
-// Both have fixed names, since programs show them.
 func Isolate(scratch string, environment []string) (workDir string, isolated []string, err error) {
-	home, workDir := filepath.Join(scratch, "home"), filepath.Join(scratch, "work")
+	workDir, home := IsolatedFolders(scratch)
 	personalHome := ""
 	for _, entry := range environment {
 		if value, isHome := strings.CutPrefix(entry, "HOME="); isHome {

@@ -1,6 +1,12 @@
 package snapfile
 
-import "github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
+)
 
 // Draft holds back the snapshots that a test would write, until it has passed. Meanwhile the test sees them in place of
 // the files. It maps paths to their content, and is not safe for concurrent use.
@@ -30,4 +36,16 @@ func (d Draft) Save(path string) (written bool, err error) {
 	}
 	delete(d, path)
 	return true, write(path, content)
+}
+
+// Keep gives what puts a file back as it is now, or removes it if there is none yet.
+func Keep(path string) (restore func()) {
+	content, err := files.ReadText(path, maxFileSize)
+	return func() {
+		if err == nil {
+			_ = write(path, []byte(content))
+		} else if errors.Is(err, fs.ErrNotExist) {
+			_ = os.Remove(path)
+		}
+	}
 }

@@ -32,8 +32,10 @@ type Entry struct {
 	// Path has no links in it; see Identity.
 	Path string `json:"path"`
 	// Owner describes a test that an update has found the file right for, or has written it from. It is "" for a comparison.
-	Owner   string `json:"owner,omitempty"`
+	Owner string `json:"owner,omitempty"`
+	// OwnerID and Attempt are given by a runner that may run a test again.
 	OwnerID string `json:"owner_id,omitempty"`
+	Attempt string `json:"attempt,omitempty"`
 	Written bool   `json:"written,omitempty"`
 }
 

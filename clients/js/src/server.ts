@@ -9,8 +9,28 @@ import { ServerError, TuiError } from "./errors.ts";
 import { freeForm, version } from "./table.ts";
 
 // These win over the MCP_TUI_ variables that the user may have set for an agent's server.
-const flags = ["--toolset=full", "--shared=false", "--session-ttl=0"];
+const flags = ["--toolset=library", "--shared=false", "--session-ttl=0"];
 const handshakeMilliseconds = 30_000;
+
+/** What the server is told of a call's test. It has the rules. */
+export interface Step {
+  /** The file and line of the call. */
+  source?: string;
+  name?: string;
+  /** The same when a runner runs the test again, while attempt is new each time. */
+  id?: string;
+  attempt?: string;
+  traces?: string;
+  update?: boolean;
+  update_with?: string;
+  ledger?: string;
+}
+
+interface Status {
+  success: boolean;
+  error: string;
+  error_code: string;
+}
 
 interface Reply {
   id?: number | null;
@@ -20,7 +40,7 @@ interface Reply {
     serverInfo?: { name: string; version: string };
     isError?: boolean;
     content?: { type: string; text: string; data: string }[];
-    structuredContent?: object;
+    structuredContent?: Status;
   };
 }
 
@@ -88,9 +108,10 @@ export class Server {
     this.#send({ method: "notifications/initialized" });
   }
 
-  /** Gives a tool's result or its image. */
-  async call(tool: string, args: object): Promise<unknown> {
-    const { result, error } = await this.#request("tools/call", { name: tool, arguments: respell(args, toSnakeCase) });
+  /** Gives a tool's result or its image, and rejects with a TuiError for whatever fails a test. */
+  async call(tool: string, args: object, step: Step): Promise<unknown> {
+    const _meta = { [`${name}/step`]: { ...step, camel_case: true } };
+    const { result, error } = await this.#request("tools/call", { name: tool, arguments: respell(args, toSnakeCase), _meta });
     const content = result?.content?.[0];
     if (!content || result.isError) {
       throw new TuiError(content?.text ?? String(error?.message), "invalid_argument");
@@ -98,7 +119,11 @@ export class Server {
     if (content.type === "image") {
       return Buffer.from(content.data, "base64");
     }
-    return respell(result.structuredContent ?? JSON.parse(content.text), toCamelCase);
+    const fields: Status = result.structuredContent ?? JSON.parse(content.text);
+    if (!fields.success) {
+      throw new TuiError(fields.error, fields.error_code);
+    }
+    return respell(fields, toCamelCase);
   }
 
   get busy(): boolean {

@@ -1,68 +1,38 @@
-// A program's life as a test sees it: calls that reject, evidence of a failure, and a verdict on its end.
-import { randomUUID } from "node:crypto";
-import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
+// A program as a test sees it. The server has the verdict on each call and on the program's end; this rejects with it.
+import { stderr } from "node:process";
 import { TuiError } from "./errors.ts";
-import { Server } from "./server.ts";
-import { retrying } from "./table.ts";
-import {
-  type CaptureScreenResult,
-  type CloseSessionResult,
-  type LaunchTuiOptions,
-  type LaunchTuiResult,
-  Tools,
-} from "./tools.ts";
-
-export const defaultTimeout = 10;
-// A program that dies of these was asked to.
-const requestsToEnd = ["SIGINT", "SIGTERM", "SIGHUP"];
+import { sourceLine } from "./run.ts";
+import { Server, type Step } from "./server.ts";
+import { type CloseSessionResult, type LaunchTuiOptions, type LaunchTuiResult, Tools } from "./tools.ts";
 
 export interface Settings {
-  name: string | undefined;
   folder: string;
-  traces: string;
-  update: boolean;
+  step: Step;
+  /** No Tui will be closed, so closing the terminal ends the test. */
+  concludesItself: boolean;
 }
 
-/** The fields of calls and results that this file reads. */
-interface Asked {
-  timeout?: number;
-  path?: string;
-  row?: number;
-  col?: number;
-  absent?: boolean;
+/** The error of a test that has failed. */
+export interface Failure {
+  message: string;
+  stack?: string;
 }
 
-interface Answered {
-  success?: boolean;
-  error: string;
-  errorCode: string;
-  passed?: boolean;
-  diff?: string;
-  expected?: string;
-  found?: string;
-}
-
-function describeMiss(asked: Asked, { diff, expected, found }: Answered): string {
-  if (diff !== undefined) {
-    return `the screen does not match ${asked.path}; TUITEST_UPDATE=1 accepts it\n${diff}`;
-  }
-  if (asked.row !== undefined) {
-    return `row ${asked.row}, col ${asked.col} has ${JSON.stringify(found)}, not ${JSON.stringify(expected)}`;
-  }
-  return `${JSON.stringify(expected)} is ${asked.absent ? "still" : "not"} there`;
+interface Evidence {
+  evidence: string;
+  screen: string | null;
+  trace: string | null;
 }
 
 export class Session extends Tools {
   /** What the launch gave, such as the pid and the clock in force. */
   launched!: LaunchTuiResult;
   protected readonly settings: Settings;
-  protected endJudged = false;
   readonly #server = new Server();
   readonly #command: string;
-  readonly #traceName: string;
-  #timeout = defaultTimeout;
   #closing?: Promise<unknown>;
+  #hasSnapshots = false;
+  /** The error of the last call, if it failed. */
   #lastError?: TuiError;
 
   /** @internal */
@@ -70,111 +40,108 @@ export class Session extends Tools {
     super();
     this.#command = command;
     this.settings = settings;
-    const words = (settings.name ?? command).match(/[\p{L}\p{N}]+/gu) ?? [];
-    this.#traceName = `${words.join("-").slice(0, 50)}-${randomUUID().slice(0, 8)}.html`;
   }
 
   /** @internal */
   async start(options: LaunchTuiOptions): Promise<void> {
-    this.#timeout = options.timeout ?? defaultTimeout;
+    const source = sourceLine();
     try {
       await this.#server.greet();
-      this.launched = await this.#request("launch_tui", { command: this.#command, ...options });
+      this.launched = await this.#request("launch_tui", { command: this.#command, ...options }, source);
     } catch (error) {
       await this.abandon();
       throw error;
     }
   }
 
-  async #request<Result>(tool: string, args: object): Promise<Result & Answered> {
-    const result = (await this.#server.call(tool, args)) as Result & Answered;
-    if (result.success === false) {
-      throw new TuiError(result.error, result.errorCode);
-    }
-    return result;
+  async #request<Result>(tool: string, args: object, source: string): Promise<Result> {
+    return (await this.#server.call(tool, args, { ...this.settings.step, source })) as Result;
   }
 
-  protected async call<Result>(tool: string, args: Asked & object): Promise<Result> {
+  protected async call<Result>(tool: string, args: object): Promise<Result> {
     if (this.#closing) {
       throw new TuiError(`the terminal of ${this.#command} is closed`, "no_session");
     }
     if (tool === "close_session") {
-      this.#closing = this.#judgeAndClose();
+      this.#closing = this.#close(args);
       return (await this.#closing) as Result;
     }
+    this.#hasSnapshots ||= tool === "assert_snapshot";
+    return await this.#ask(tool, args);
+  }
+
+  async #ask<Result>(tool: string, args: object): Promise<Result> {
+    const source = sourceLine();
+    this.#lastError = undefined;
     try {
-      const timeout = args.timeout ?? (retrying.includes(tool) ? this.#timeout : undefined);
-      const result = await this.#request<Result>(tool, { ...args, timeout });
-      if (result.passed === false) {
-        throw new TuiError(describeMiss(args, result));
-      }
-      return result;
+      return await this.#request(tool, args, source);
     } catch (error) {
-      throw error instanceof TuiError ? await this.explained(error) : error;
-    }
-  }
-
-  /** Adds the screen and the trace to an error, as far as they can be had. */
-  protected async explained(cause: TuiError): Promise<TuiError> {
-    const parts = [cause.message];
-    const evidence: Pick<TuiError, "screen" | "trace"> = {};
-    try {
-      evidence.screen = (await this.#request<CaptureScreenResult>("capture_screen", { view: "screen" })).view ?? "";
-      parts.push(evidence.screen);
-      if (this.settings.traces) {
-        const path = join(this.settings.traces, this.#traceName);
-        await mkdir(this.settings.traces, { recursive: true });
-        await this.#request("export_session", { path });
-        evidence.trace = path;
-        parts.push(`trace: ${path}`);
+      if (error instanceof TuiError) {
+        this.#lastError = await this.#explained(error, error.message, source);
       }
-    } catch (obstacle) {
-      parts.push(`no trace: ${(obstacle as Error).message}`);
+      throw this.#lastError ?? error;
     }
+  }
+
+  /** Has the failure traced, and gives an error with the evidence. */
+  async #explained(cause: TuiError, failure: string, source: string): Promise<TuiError> {
+    const { evidence, screen, trace } = await this.#request<Evidence>("explain_failure", { message: failure }, source).catch(
+      (obstacle: Error) => ({ evidence: `no trace: ${obstacle.message}`, screen: null, trace: null }),
+    );
     // A new error, since runners print the stack, which holds the first message. They would also print enumerable fields.
-    this.#lastError = new TuiError(parts.join("\n\n"), cause.code);
-    for (const [key, value] of Object.entries(evidence)) {
-      Object.defineProperty(this.#lastError, key, { value, enumerable: false });
-    }
-    return this.#lastError;
+    return Object.defineProperties(new TuiError(`${cause.message}\n${evidence}`, cause.code), {
+      screen: { value: screen ?? undefined, enumerable: false },
+      trace: { value: trace ?? undefined, enumerable: false },
+    });
   }
 
-  protected describeEnd({ exitCode, signal }: CloseSessionResult): string {
-    return `${this.#command} ${signal ? `was ended by ${signal}` : `exited with status ${exitCode}`}`;
-  }
-
-  async #judgeAndClose(): Promise<CloseSessionResult> {
+  async #close(args: object): Promise<CloseSessionResult> {
+    // Without a runner to ask, this is the sign that the test is failing.
+    const failing = this.settings.concludesItself && this.#lastError !== undefined;
+    let passed = false;
     try {
       if (this.#server.busy) {
         throw new TuiError(`the terminal of ${this.#command} was closed while a call was running; is an await missing?`);
       }
-      // A program that prints its last message and then crashes has not crashed yet when a wait sees that message.
-      await this.#request("advance_clock", { seconds: 0 });
-      const end = await this.#request<CloseSessionResult>("get_status", {});
-      if (!this.endJudged && (end.exitCode || (end.signal && !requestsToEnd.includes(end.signal)))) {
-        throw await this.explained(new TuiError(`${this.describeEnd(end)}; if it should, say so with expectExit`, "crash"));
+      const result = await this.#ask<CloseSessionResult>("close_session", args);
+      passed = !failing;
+      return result;
+    } finally {
+      // The server keeps the snapshots until it is told how the test has ended.
+      if (!passed || !this.#hasSnapshots || this.settings.concludesItself) {
+        await this.conclude(passed);
       }
-      return await this.#request("close_session", {});
+    }
+  }
+
+  /** @internal Has the snapshots written if the test has passed, and ends the server. */
+  async conclude(passed: boolean): Promise<void> {
+    try {
+      if (this.#hasSnapshots) {
+        this.#hasSnapshots = false;
+        stderr.write((await this.#request<{ summary: string }>("conclude_test", { passed }, "")).summary);
+      }
     } finally {
       await this.#server.close();
     }
   }
 
-  /** @internal Gives the evidence for a failure, unless its message has that already. */
-  async report(message: string): Promise<string> {
-    if (this.#closing || message === this.#lastError?.message) {
+  /** @internal Gives the evidence for a failure of the test's own, unless its message has that already. */
+  async report(failure: Failure): Promise<string> {
+    if (this.#closing || failure.message === this.#lastError?.message) {
       return "";
     }
-    return `\n\n${(await this.explained(new TuiError(`the terminal of ${this.#command}:`))).message}`;
+    const heading = new TuiError(`the terminal of ${this.#command}:`);
+    return `\n\n${(await this.#explained(heading, failure.message, sourceLine(failure.stack ?? ""))).message}`;
   }
 
   /** @internal Closes without a verdict. */
   async abandon(): Promise<void> {
-    this.#closing ??= this.#server.close();
+    this.#closing ??= this.conclude(false);
     await this.#closing.catch(() => {});
   }
 
-  /** Ends the program and its descendants. It rejects if the program had crashed or failed. */
+  /** Ends the program and its descendants. It rejects if the program had crashed or failed, or hangs. */
   async close(): Promise<void> {
     await (this.#closing ? this.abandon() : this.closeSession());
   }

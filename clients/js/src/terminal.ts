@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { TuiError } from "./errors.ts";
 import { Session } from "./session.ts";
 import type { AssertSnapshotOptions, Locator, Span } from "./tools.ts";
 
@@ -67,7 +66,7 @@ export class Terminal extends Session {
     }
   }
 
-  /** Waits until nothing on the screen matches. */
+  /** Waits until nothing matches on the screen of a program that has drawn, and has settled. */
   async expectGone(target: Target, options: Locator & Waiting = {}): Promise<void> {
     await this.expect(target, { ...options, count: 0 });
   }
@@ -75,23 +74,33 @@ export class Terminal extends Session {
   /** Waits for a regular expression, and gives the match and then its groups. */
   async expectMatch(regex: RegExp | string, options: Pick<ExpectOptions, "ignoreCase" | "timeout"> = {}): Promise<string[]> {
     const { pattern } = locate<Locator>(regex, {});
-    // The server refuses a pattern that is missing; an empty one would match anything.
+    // The server refuses a pattern that is missing.
     const { match, groups } = await this.expectText(pattern as string, options);
     return [match ?? "", ...groups];
   }
 
   /** Waits for the program's end, and checks its exit code, or a signal such as "SIGINT". */
   async expectExit(status: number | string = 0, options: Waiting = {}): Promise<void> {
-    const end = await this.waitFor({ ...options, exit: true });
-    this.endJudged = true;
-    if (status !== (end.signal ?? end.exitCode)) {
-      throw await this.explained(new TuiError(`${this.describeEnd(end)}, not ${status}`));
+    await this.call("expect_exit", { ...options, status: String(status) });
+  }
+
+  /**
+   * Calls a function of the test's own until it gives something truthy, and gives that. Between the tries the program's
+   * time passes, also on a virtual clock.
+   */
+  async waitUntil<Value>(condition: () => Value | Promise<Value>, options: Waiting = {}): Promise<NonNullable<Value>> {
+    for (let wait = 0; ; ) {
+      const value = await condition();
+      if (value) {
+        return value;
+      }
+      ({ wait } = await this.call<{ wait: number }>("pause_between_tries", { ...options, wait }));
     }
   }
 
-  /** Waits until the screen matches a snapshot file, or writes the file when snapshots are being updated. */
+  /** Waits until the screen matches a snapshot file. In an update, the file is written once the test has passed. */
   async snapshot(path: string, options: AssertSnapshotOptions = {}): Promise<void> {
-    await this.assertSnapshot(resolve(this.settings.folder, path), { update: this.settings.update, ...options });
+    await this.assertSnapshot(resolve(this.settings.folder, path), options);
   }
 
   /** Gives the screen's text. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -67,11 +67,11 @@ test("assertions retry", async () => {
 
 test("an assertion that does not hold rejects with the screen and a trace, in this library's words", async () => {
   const term = await tui.launch(menu, { timeout: 0 });
-  await assert.rejects(term.assertContains("Cherry"), /"Cherry" is not there/);
-  await assert.rejects(term.assertAtPosition("Pear", 0, 0), /row 0, col 0 has "Appl", not "Pear"/);
+  await assert.rejects(term.assertContains("Cherry"), /"Cherry", but it is not there/);
+  await assert.rejects(term.assertAtPosition("Pear", 0, 0), /"Pear" at row 0, col 0, but found "Appl"/);
   await assert.rejects(term.expect("apple"), (error: TuiError) => {
-    assert.match(error.stack ?? "", /ignoreCase.*0\|Apple.*trace: .*terminal\.test\.ts/s);
-    assert.match(readFileSync(error.trace ?? "", "utf8"), /Banana/);
+    assert.match(error.stack ?? "", /ignoreCase.*0 │Apple.*trace: .*terminal\.test\.ts/s);
+    assert.match(readFileSync(error.trace ?? "", "utf8"), /terminal\.test\.ts:\d+.*Banana/s);
     return error.code === "timeout";
   });
 });
@@ -111,7 +111,8 @@ test("other tools, whose results keep the program's own names", async () => {
   assert.deepEqual({ width, cursorRow, state }, { width: 30, cursorRow: 0, state: { my_view: "a" } });
   assert.equal(Buffer.from(await term.screenshot()).toString("latin1", 1, 4), "PNG");
   assert.equal((await term.listSessions()).sessions[0]?.pid, term.launched.pid);
-  assert.equal((await term.closeSession()).signal, "SIGHUP");
+  assert.equal((await term.closeSession({ grace: 0 })).signal, "SIGHUP");
+  assert.equal((await (await tui.launch("cat")).closeSession({ grace: 30 })).signal, "SIGTERM");
   await assert.rejects(term.screen(), /is closed/);
 });
 
@@ -132,4 +133,26 @@ test("bad input names its cause", async () => {
   await assert.rejects(term.type("x".repeat(17_000_000)), TuiError);
   await term.type("still here");
   await term.expect("still here");
+});
+
+test("a wait for the test's own condition lets the program's time pass", async () => {
+  const never = (await tui.launch("cat")).waitUntil(() => false, { timeout: 0.01 });
+  await assert.rejects(never, { code: "timeout", message: /the condition did not hold/ });
+  const term = await tui.launch("sleep 100; touch done; cat", { clock: "auto", cwd: folder });
+  if (term.launched.clock === "virtual") {
+    await term.waitUntil(async () => existsSync(join(folder, "done")), { timeout: 600 });
+    assert.equal(Math.round(((await term.getStatus()).elapsed ?? 0) / 5), 20);
+  }
+});
+
+test("isolated programs share the test's folders", async (t) => {
+  let home = "";
+  await t.test("test", async (t) => {
+    const own = new Tui({ test: t });
+    home = own.home;
+    writeFileSync(join(own.workdir, "a"), "one\n");
+    await (await own.launch("echo two > ~/b", { isolate: true })).expectExit();
+    await (await own.launch("echo $(cat a ~/b) $TZ", { isolate: true })).expect("one two UTC");
+  });
+  assert.equal(existsSync(home), false);
 });

@@ -23,7 +23,7 @@ NAME = "mcp-tui-test"
 VARIABLE = "MCP_TUI_TEST_BINARY"
 REMEDY = f"install the wheel for this platform, or set {VARIABLE} to the path of {NAME} {_VERSION}"
 # These win over the MCP_TUI_ variables that the user may have set for an agent's server.
-FLAGS = ["--toolset=full", "--shared=false", "--session-ttl=0"]
+FLAGS = ["--toolset=library", "--shared=false", "--session-ttl=0"]
 HANDSHAKE_SECONDS = 30
 
 Wire = dict[str, Any]
@@ -112,11 +112,12 @@ class Server:
                 return message
         raise ServerError(f"{self.binary} ended with status {self.process.wait()}; see its stderr")
 
-    def call(self, tool: str, arguments: Mapping[str, object]) -> Wire | bytes:
-        """Returns a tool's result or its image."""
+    def call(self, tool: str, arguments: Mapping[str, object], step: Mapping[str, object]) -> Wire | bytes:
+        """Returns a tool's result or its image, and raises TuiError for whatever fails a test."""
+        params = {"name": tool, "arguments": arguments, "_meta": {f"{NAME}/step": step}}
         with self.lock:
             self.last_id += 1
-            self.send({"id": self.last_id, "method": "tools/call", "params": {"name": tool, "arguments": arguments}})
+            self.send({"id": self.last_id, "method": "tools/call", "params": params})
             try:
                 reply = self.receive()
             except BaseException:
@@ -130,7 +131,10 @@ class Server:
             raise TuiError(content["text"], "invalid_argument")
         if content["type"] == "image":
             return base64.b64decode(content["data"])
-        return cast("Wire", result.get("structuredContent") or json.loads(content["text"]))
+        fields: Wire = result.get("structuredContent") or json.loads(content["text"])
+        if not fields["success"]:
+            raise TuiError(fields["error"], fields["error_code"])
+        return fields
 
     def close(self) -> None:
         with contextlib.suppress(BrokenPipeError):

@@ -2,10 +2,10 @@ from __future__ import annotations
 
 import os
 import re
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from ._errors import TuiError
-from ._session import Session, describe_end
+from ._session import Session
 from .tools import AssertSnapshotOptions, Locator, Span
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 __tracebackhide__ = True
 
 Text = str | re.Pattern[str]
+Value = TypeVar("Value")
 
 
 def locate(text: Text | None, locator: Locator) -> Locator:
@@ -72,7 +73,7 @@ class Terminal(Session):
             self._call("wait_for", {"find": find, "count": count, "timeout": timeout})
 
     def expect_gone(self, text: Text | None = None, *, timeout: float | None = None, **locator: Unpack[Locator]) -> None:
-        """Waits until nothing on the screen matches."""
+        """Waits until nothing matches on the screen of a program that has drawn, and has settled."""
         self.expect(text, count=0, timeout=timeout, **locator)
 
     def expect_match(self, regex: Text, *, ignore_case: bool = False, timeout: float | None = None) -> list[str]:
@@ -83,15 +84,21 @@ class Terminal(Session):
 
     def expect_exit(self, status: int | str = 0, *, timeout: float | None = None) -> None:
         """Waits for the program's end, and checks its exit code, or a signal such as "SIGINT"."""
-        end = self.wait_for(exit=True, timeout=cast("float", timeout))
-        self._end_judged = True
-        if status != (end["signal"] or end["exit_code"]):
-            raise self._explained(TuiError(f"{self._command} {describe_end(end)}, not {status}"))
+        self._call("expect_exit", {"status": str(status), "timeout": timeout})
+
+    def wait_until(self, condition: Callable[[], Value], *, timeout: float | None = None) -> Value:
+        """Calls a function of the test's own until it returns something true, and returns that.
+
+        Between the tries the program's time passes, also on a virtual clock.
+        """
+        wait = 0
+        while not (value := condition()):
+            wait = cast("dict[str, int]", self._call("pause_between_tries", {"wait": wait, "timeout": timeout}))["wait"]
+        return value
 
     def snapshot(self, path: str | os.PathLike[str], **options: Unpack[AssertSnapshotOptions]) -> None:
-        """Waits until the screen matches a snapshot file, or writes the file when snapshots are being updated."""
-        options.setdefault("update", self._settings.update)
-        self.assert_snapshot(self._settings.folder / path, **options)
+        """Waits until the screen matches a snapshot file. In an update, the file is written once the test has passed."""
+        self.assert_snapshot(self._folder / path, **options)
 
     def screen(self) -> str:
         """Returns the screen's text."""

@@ -65,11 +65,11 @@ def test_assertions_retry(tui: Tui, tmp_path: Path) -> None:
 def test_an_assertion_that_does_not_hold_raises_with_the_screen_and_a_trace(tmp_path: Path) -> None:
     with Tui(traces=tmp_path / "traces") as tui:
         term = tui.launch(MENU, timeout=0)
-        with pytest.raises(TuiError, match="'Cherry' is not there"):
+        with pytest.raises(TuiError, match='"Cherry", but it is not there'):
             term.assert_contains("Cherry")
-        with pytest.raises(TuiError, match="row 0, col 0 has 'Appl', not 'Pear'"):
+        with pytest.raises(TuiError, match='"Pear" at row 0, col 0, but found "Appl"'):
             term.assert_at_position("Pear", 0, 0)
-        with pytest.raises(TuiError, match=r"(?s)ignore_case.*0\|Apple.*trace: ") as failure:
+        with pytest.raises(TuiError, match=r"(?s)ignore_case.*0 │Apple.*«Banana».*trace: ") as failure:
             term.expect("apple")
     assert failure.value.code == "timeout"
     assert failure.value.trace and "Banana" in failure.value.trace.read_text()
@@ -121,7 +121,8 @@ def test_other_tools(tui: Tui) -> None:
     assert term.get_status()["width"] == 30
     assert term.screenshot().startswith(b"\x89PNG")
     assert [session["pid"] for session in term.list_sessions()["sessions"]] == [term.launched["pid"]]
-    assert term.close_session()["signal"] == "SIGHUP"
+    assert term.close_session(grace=0)["signal"] == "SIGHUP"
+    assert tui.launch("cat").close_session(grace=30)["signal"] == "SIGTERM"
     with pytest.raises(TuiError, match="is closed"):
         term.screen()
 
@@ -139,3 +140,27 @@ def test_bad_input_names_its_cause(tui: Tui) -> None:
         term.type("x" * 17_000_000)
     term.type("still here")
     term.expect("still here")
+
+
+def test_a_wait_for_the_tests_own_condition_lets_the_programs_time_pass(tui: Tui, tmp_path: Path) -> None:
+    term = tui.launch("cat")
+    with pytest.raises(TuiError, match="the condition did not hold") as failure:
+        term.wait_until(lambda: False, timeout=0.01)
+    assert failure.value.code == "timeout"
+    term = tui.launch("sleep 100; echo done > file; cat", clock="auto", cwd=tmp_path)
+    if term.launched["clock"] == "virtual":
+        assert term.wait_until(lambda: list(tmp_path.glob("file")), timeout=600) == [tmp_path / "file"]
+        assert 100 <= (term.get_status()["elapsed"] or 0) < 102
+
+
+def test_isolated_programs_share_the_tests_folders(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", "/mine")
+    with Tui() as tui:
+        (tui.workdir / "a").write_text("one\n")
+        tui.launch("echo two > ~/b", isolate=True).expect_exit()
+        tui.launch('echo $(cat a ~/b) $TZ "[$GIT_CONFIG_GLOBAL]"', isolate=True).expect("one two UTC []")
+        home = tui.home
+    with launch("echo $(ls -A . ~ | wc -w) folders", isolate=True) as term:
+        term.expect("2 folders")
+    assert not home.exists()
+    assert not Path(term.launched["cwd"] or "").exists()

@@ -125,19 +125,6 @@ func sameMember(a, b member) bool {
 		slices.Equal(a.Enum, b.Enum)
 }
 
-// retrying lists the assertions that can wait. They check once unless given a timeout, so the libraries give one.
-func (l *library) retrying() (names []string) {
-	has := func(fields []tools.Field, name string) bool {
-		return slices.ContainsFunc(fields, func(f tools.Field) bool { return f.Name == name })
-	}
-	for _, m := range l.methods {
-		if has(m.Results, "passed") && has(m.Arguments, "timeout") {
-			names = append(names, m.Name)
-		}
-	}
-	return names
-}
-
 func (l *library) freeFormNames() []string { return slices.Sorted(maps.Keys(l.freeForm)) }
 
 func pascalCase(name string) string { return fault.CamelCase("_" + name) }

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _VERSION = %q
-_RETRYING: list[str] = [%s]
 `
 
 const pythonBase = `
@@ -37,7 +36,7 @@ class Tools(ABC):
 
 func (l *library) python() []byte {
 	var source bytes.Buffer
-	fmt.Fprintf(&source, pythonPreface, version.Number, quoted(l.retrying(), ", "))
+	fmt.Fprintf(&source, pythonPreface, version.Number)
 	for _, r := range l.records {
 		total := ", total=False"
 		if r.result {

@@ -14,8 +14,6 @@ const typeScriptHeader = "// Generated from the tool table by \"go generate ./sc
 
 const typeScriptFacts = typeScriptHeader + `
 export const version = %q;
-/** The assertions that can wait. */
-export const retrying: readonly string[] = [%s];
 /** The fields whose keys are the user's own. */
 export const freeForm: readonly string[] = [%s];
 `
@@ -27,7 +25,7 @@ export abstract class Tools {
 `
 
 func (l *library) typeScriptFacts() []byte {
-	return fmt.Appendf(nil, typeScriptFacts, version.Number, quoted(l.retrying(), ", "), quoted(l.freeFormNames(), ", "))
+	return fmt.Appendf(nil, typeScriptFacts, version.Number, quoted(l.freeFormNames(), ", "))
 }
 
 func (l *library) typeScript() []byte {

@@ -42,9 +42,11 @@ func npmLibrary(lib tree, licence, readme []byte) tree {
 	return npmPackage(lib.under("lib").with(tree{"LICENSE": {data: licence}, "README.md": {data: readme}}), object{
 		"name": version.Name, "description": summary, "mcpName": "io.github.mcp-tui-test/" + version.Name,
 		"type": "module", "engines": object{"node": ">=20.5"},
-		"bin":                  object{version.Name: "lib/bin.js"},
-		"types":                "./lib/index.d.ts",
-		"exports":              object{".": "./lib/index.js", "./vitest": "./lib/vitest.js", "./package.json": "./package.json"},
+		"bin":   object{version.Name: "lib/bin.js"},
+		"types": "./lib/index.d.ts",
+		"exports": object{
+			".": "./lib/index.js", "./vitest": "./lib/vitest.js", "./reporter": "./lib/reporter.js", "./package.json": "./package.json",
+		},
 		"optionalDependencies": binaries,
 		"peerDependencies":     object{"vitest": ">=3.1"},
 		"peerDependenciesMeta": object{"vitest": object{"optional": true}},

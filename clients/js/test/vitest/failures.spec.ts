@@ -1,4 +1,4 @@
-// vitest.test.ts runs this file, in which three tests are meant to fail.
+// vitest.test.ts runs this file, in which four tests are meant to fail.
 import { expect } from "vitest";
 import type { Terminal, Tui } from "../../src/index.ts";
 import { test } from "../../src/vitest.ts";
@@ -14,7 +14,9 @@ test("waits", async ({ tui }) => {
 });
 
 test("asserts", async ({ tui }) => {
-  expect(await (await show(tui, "asserts")).screen()).toHaveLength(0);
+  const term = await show(tui, "asserts");
+  await term.snapshot(`${process.env.TUITEST_TRACES}/asserts.snap`, { timeout: 0 });
+  expect(await term.screen()).toHaveLength(0);
 });
 
 test("crashes", async ({ tui }) => {
@@ -23,4 +25,18 @@ test("crashes", async ({ tui }) => {
 
 test("passes", async ({ tui }) => {
   await (await show(tui, "passes")).snapshot(`${process.env.TUITEST_TRACES}/passes.snap`);
+});
+
+test("clashes", async ({ tui }) => {
+  await (await show(tui, "clashes")).snapshot(`${process.env.TUITEST_TRACES}/passes.snap`, { timeout: 0 });
+});
+
+test.fails("meant", async ({ tui }) => {
+  await (await show(tui, "meant")).snapshot(`${process.env.TUITEST_TRACES}/meant.snap`, { timeout: 0 });
+  expect(1).toBe(2);
+});
+
+test("skips", async ({ tui, skip }) => {
+  await (await show(tui, "skips")).snapshot(`${process.env.TUITEST_TRACES}/skips.snap`, { timeout: 0 });
+  skip();
 });
