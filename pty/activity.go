@@ -79,7 +79,7 @@ func (p *Process) Activity(ctx context.Context) (now Activity) {
 		}
 		foreground := foregroundOf(w.observer.members, look.Threads)
 		now.Foreground, now.ForegroundPID, now.WatchesTerminal = foreground.name, foreground.pid, look.WatchesTerminal()
-		now.TimerPending, now.Detail = steady && w.judge.HasPendingTimer(), detailOf(now, look.Threads)
+		now.TimerPending, now.Detail = steady && w.judge.HasPendingTimer(), w.detailOf(now, look.Threads)
 		now.Since = p.Elapsed()
 		if before := w.doing; before.Kind == "" {
 			now.Since = w.judge.RestedAt()
@@ -91,12 +91,16 @@ func (p *Process) Activity(ctx context.Context) (now Activity) {
 	return now
 }
 
-func detailOf(activity Activity, threads []judge.Thread) string {
-	at := slices.IndexFunc(threads, func(t judge.Thread) bool { return t.TID == activity.ForegroundPID })
-	if at < 0 || activity.Kind != Blocked {
-		return ""
+func (w *watch) detailOf(activity Activity, threads []judge.Thread) string {
+	main := slices.IndexFunc(threads, func(t judge.Thread) bool { return t.TID == activity.ForegroundPID })
+	switch {
+	case main < 0:
+	case activity.Kind == Blocked:
+		return "it waits for " + describeThread(threads[main])
+	case activity.Kind == Input && w.judge.IsStuck(activity.ForegroundPID):
+		return "but its main thread has left its event loop, and waits for " + describeThread(threads[main])
 	}
-	return "it waits for " + describeThread(threads[at])
+	return ""
 }
 
 // restIsFresh saves a call that has just settled from looking again.

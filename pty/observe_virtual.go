@@ -10,7 +10,7 @@ func (p *Process) addVirtualTimers(threads []judge.Thread) {
 	for _, timer := range p.clock.control.timers() {
 		for i := range threads {
 			if t := &threads[i]; t.TID == timer.TID && t.State == judge.Asleep && (t.Due == 0 || timer.Due < t.Due) {
-				t.Timeout, t.Due, t.CountsDown = max(timer.Due-p.Elapsed(), 1), timer.Due, true
+				t.Timeout, t.Due, t.CountsDown = max(timer.Due-timer.Set, 1), timer.Due, false
 			}
 		}
 	}

@@ -13,19 +13,7 @@ const reportPatience = 50 * time.Millisecond
 // realPace watches the program until it has settled.
 type realPace struct{ *Session }
 
-func (p realPace) awaitStart(ctx context.Context) pty.Settling {
-	settling := p.settleFor(ctx, pty.Launch, nil)
-	if !settling.Settled || !p.isBlank() {
-		return settling
-	}
-	// Monitors sleep between two samples before they draw anything: htop for 75 ms, top for 150.
-	if settling = p.settleFor(ctx, pty.Return, func() bool { return !p.isBlank() }); settling.Settled && !p.isBlank() {
-		p.settleFor(ctx, pty.Launch, nil)
-	}
-	return settling
-}
-
-func (p realPace) isBlank() bool { return p.Screen().IsBlank() }
+func (p realPace) awaitStart(ctx context.Context) pty.Settling { return p.settleFor(ctx, pty.Launch, nil) }
 
 func (p realPace) awaitRead(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, settleLimit)
@@ -83,7 +71,7 @@ func (p realPace) runWait(ctx context.Context, w *waiter, _ time.Duration) {
 // settleFor goes on until the program has met the goal with no frame left open.
 func (p realPace) settleFor(ctx context.Context, goal pty.Goal, enough func() bool) pty.Settling {
 	limit := settleLimit
-	if goal > pty.Launch {
+	if goal != pty.NextKey {
 		limit += 2 * p.process.SettleTime()
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)

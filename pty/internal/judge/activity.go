@@ -48,6 +48,23 @@ func (j *Judge) Activity() Activity {
 	return Blocked
 }
 
+// IsStuck says that a process's main thread left its event loop after some input, and has not run since. Its
+// other threads may still read the terminal.
+func (j *Judge) IsStuck(pid int) bool {
+	return j.now.hasThread(func(t Thread) bool { return t.TID == pid && t.TID == j.stuck.TID && t.Runs == j.stuck.Runs })
+}
+
+func (j *Judge) followMainThreads() {
+	for _, t := range j.now.Threads {
+		if t.TID != t.PID {
+			continue
+		}
+		if main, left := j.leftItsLoop(t.PID, &j.before); left {
+			j.stuck = main
+		}
+	}
+}
+
 // awaitsAnswer gives up on a request that is in doubt once the settle time has passed, so that no wait fails for it.
 func (j *Judge) awaitsAnswer() bool {
 	early := j.now.At < j.inputAt+j.SettleTime()
@@ -69,7 +86,8 @@ func (j *Judge) mayBePending(t timer) bool {
 	if t.TID == t.PID || t.waitsOn(OnTerminal) {
 		longest = longestReaction
 	}
-	if t.isMonitor() || t.Timeout > longest && !t.isSleep() || j.originOf(t, &j.before) != setOff {
+	isTicker := t.isShort() && j.now.At >= j.start+chainLimit
+	if t.isMonitor() || isTicker || t.Timeout > longest && !t.isSleep() || j.originOf(t, &j.before) != setOff {
 		return false
 	}
 	// The timers of a program that the input has started, and that now waits for keys, are its own.

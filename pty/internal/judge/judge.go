@@ -8,7 +8,7 @@
 //  2. The input set off a timer that ends within the settle time, or a query whose reply the terminal holds back.
 //  3. The input sent a request that may be unanswered, and the settle time has not passed.
 //  4. A tick may hide a timer, since an event loop shows the kernel only its nearest. Ticks are followed for as long as
-//     the goal says, and for the whole settle time while nothing has been drawn.
+//     the goal says, and for the whole settle time if they are slow or nothing has been drawn.
 //  5. The program draws on a tick, and that has not come since it took the key.
 //  6. The program ticks fast, and it worked or drew just now. A frame follows its cause by a tick.
 //
@@ -33,6 +33,8 @@ type Judge struct {
 	timers    []timer
 	exchanges []exchange
 	loops     map[int]loop
+	// stuck is the last main thread that was seen to leave its event loop.
+	stuck Thread
 
 	// before is from just before the first input of the latest call.
 	before baseline
@@ -107,6 +109,7 @@ func (j *Judge) See(now Look) {
 		j.rested, j.start, j.outputAtStart = true, now.At, now.Output
 	}
 	j.followPendingTimers()
+	j.followMainThreads()
 	if j.escape != nil {
 		j.escape.see(j)
 	}

@@ -48,6 +48,8 @@ const (
 	OnRoomToWrite
 	OnTime
 	Unseen
+
+	OnFiles = OnTerminal | OnSocket | OnPipe | OnRoomToWrite
 )
 
 // Thread is one thread, or on macOS one process.

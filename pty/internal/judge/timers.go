@@ -33,9 +33,10 @@ func (t timer) isSleep() bool   { return t.Waits == OnTime && !t.isMonitor() }
 // isGuess says that the thread cannot be seen into, and so is taken to have a short timer.
 func (t timer) isGuess() bool { return t.waitsOn(Unseen) }
 
-// isRound tells a length that somebody chose from what is left of a tick.
+// isRound tells a length that somebody chose from what is left of a tick. A little of it may have passed.
 func (t timer) isRound() bool {
-	return (t.Timeout - t.Timeout.Round(50*time.Millisecond)).Abs() <= time.Millisecond
+	missing := t.Timeout.Round(50*time.Millisecond) - t.Timeout
+	return -time.Millisecond <= missing && missing <= 3*time.Millisecond
 }
 
 func (t timer) isAsLongAs(other timer) bool {
@@ -107,7 +108,9 @@ func (j *Judge) originOf(t timer, before *baseline) origin {
 	if t.isGuess() {
 		return originOfGuess(t, before)
 	}
-	if !slices.ContainsFunc(before.timers, func(old timer) bool { return j.continues(t, old) }) {
+	isOld := slices.ContainsFunc(before.timers, func(old timer) bool { return j.continues(t, old) })
+	// A main thread that has left its loop for a lock waits for what the others do next. That is how Textual ends.
+	if main, left := j.leftItsLoop(t.PID, before); !isOld || left && main.Waits == OnLock && main.Timeout == 0 {
 		return setOff
 	}
 	processRan := func(other Thread) bool { return other.PID == t.PID && before.hasRun(other) }
@@ -128,6 +131,20 @@ func (j *Judge) originOf(t timer, before *baseline) origin {
 		return doubtful
 	}
 	return routine
+}
+
+// leftItsLoop gives a process's main thread if that has given up its event loop for another wait, while a second thread
+// goes on polling the terminal. In Go, that one would have taken the loop over.
+func (j *Judge) leftItsLoop(pid int, before *baseline) (main Thread, left bool) {
+	isInLoop := func(t Thread) bool { return t.State == Asleep && t.Waits&^OnFiles == 0 }
+	at := slices.IndexFunc(j.now.Threads, func(t Thread) bool { return t.TID == pid && t.State == Asleep && !isInLoop(t) })
+	if at < 0 || !before.hasThread(func(t Thread) bool { return t.TID == pid && isInLoop(t) }) {
+		return Thread{}, false
+	}
+	return j.now.Threads[at], slices.ContainsFunc(before.timers, func(old timer) bool {
+		isStillThere := func(t Thread) bool { return t.TID == old.TID && t.Timeout != 0 }
+		return old.PID == pid && old.TID != pid && old.waitsOn(OnTerminal) && j.now.hasThread(isStillThere)
+	})
 }
 
 func originOfGuess(t timer, before *baseline) origin {

@@ -12,7 +12,7 @@ const (
 	noGoal Goal = iota
 	// NextKey is for another key of the same call. It covers only short timers.
 	NextKey
-	// Launch is for the end of a launch.
+	// Launch is for the end of a launch. It is Return until the program has drawn and watches the terminal.
 	Launch
 	// Return is for the end of a call that shows nothing.
 	Return
@@ -25,6 +25,8 @@ const (
 	frameTime = 25 * time.Millisecond
 	// usualCover is how long ticks are followed for Return. It outlasts a timer of 100 ms behind them.
 	usualCover = 100*time.Millisecond + frameTime
+	// startUpTimer is the longest pause after which a program that seems ready may still bring its prompt, as Erlang does.
+	startUpTimer = 110 * time.Millisecond
 	// chainLimit is how long short timers that were set off are followed, whatever the settle time.
 	chainLimit  = 250 * time.Millisecond
 	quietWindow = 40 * time.Millisecond
@@ -142,7 +144,7 @@ func (w *Wait) obstacle() (found Reason) {
 		return ForReply
 	}
 	for _, t := range j.timers {
-		if w.goal <= Launch && !t.isShort() {
+		if !w.coversLongTimers() && !w.isBrief(t) {
 			continue
 		}
 		switch reason := w.judgeTimer(t, w.originOf(t)); {
@@ -158,9 +160,20 @@ func (w *Wait) obstacle() (found Reason) {
 	return found
 }
 
+func (w *Wait) coversLongTimers() bool {
+	j := w.judge
+	seemsReady := j.hasDrawn() && j.now.hasThread(func(t Thread) bool { return t.waitsOn(OnTerminal | Unseen) })
+	return w.goal >= Return || w.goal == Launch && !seemsReady
+}
+
+// isBrief says whether a timer counts as part of any reaction.
+func (w *Wait) isBrief(t timer) bool {
+	return t.isShort() || w.goal == Launch && t.Timeout <= startUpTimer
+}
+
 func (w *Wait) originOf(t timer) origin {
-	// A program's first short timers cannot be told from its ticker.
-	if w.judge.isLaunch && t.isShort() && !t.isGuess() {
+	// A program's first timers cannot be told from its ticker.
+	if w.judge.isLaunch && !t.isGuess() && (t.isShort() || !w.coversLongTimers()) {
 		return tick
 	}
 	return w.judge.originOf(t, &w.judge.before)
@@ -181,9 +194,11 @@ func (w *Wait) judgeTimer(t timer, origin origin) Reason {
 		return ForUnseenTimer
 	case mayHide && now < coverEnd && t.earliest < coverEnd:
 		return ForHiddenTimer
+	case origin == tick && j.isSlowTick(t) && j.endsInTime(t):
+		return ForHiddenTimer
 	case !t.isShort() && w.mayDrawOn(t):
 		return ForFrame
-	case t.isShort() && now < w.quietUntil(t):
+	case w.isBrief(t) && now < w.quietUntil(t):
 		return ForQuiet
 	}
 	return ""
@@ -204,7 +219,7 @@ func (w *Wait) cover() (length time.Duration) {
 		length = shortTimer + frameTime
 	}
 	switch {
-	case w.goal <= Launch:
+	case !w.coversLongTimers():
 		return length
 	case w.isThorough():
 		return max(length, j.SettleTime()+frameTime)
@@ -220,17 +235,24 @@ func (w *Wait) reaches(t timer) bool {
 	switch {
 	case t.isShort() && j.now.At < j.start+chainLimit:
 		return true
-	case w.goal == Screen:
+	case w.goal == Screen && !j.isLaunch:
 		// One that begins in time is the second of a chain, such as a preview that follows another.
 		return t.Timeout <= j.SettleTime()+timerSlack && t.earliest-t.Timeout <= j.start+j.SettleTime()
 	}
-	return w.goal == Return && j.endsInTime(t)
+	return w.coversLongTimers() && j.endsInTime(t)
 }
 
 // endsInTime gives the benefit of the doubt to a timer that a busy machine showed late.
 func (j *Judge) endsInTime(t timer) bool {
 	limit := j.SettleTime() + timerSlack
 	return t.Timeout <= limit && t.earliest <= j.start+limit
+}
+
+// isSlowTick says that a tick comes less often than the settle time. Outlasting it costs little, since few keys meet one.
+func (j *Judge) isSlowTick(t timer) bool {
+	return slices.ContainsFunc(j.before.timers, func(old timer) bool {
+		return old.period > j.SettleTime() && j.continues(t, old)
+	})
 }
 
 // mayDrawOn says whether a slow tick is the first since the key was taken, in a program that has not answered.

@@ -37,6 +37,11 @@ func (m model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 		if m.manner == "timer" {
 			return m, tea.Tick(45*time.Millisecond, func(time.Time) tea.Msg { return counted{} })
 		}
+		if m.manner == "debounce" {
+			// What it draws at once is not yet the answer.
+			m.frames++
+			return m, tea.Tick(300*time.Millisecond, func(time.Time) tea.Msg { return counted{} })
+		}
 		for begun := time.Now(); m.manner == "compute" && time.Since(begun) < 120*time.Millisecond; {
 			continue
 		}

@@ -1,0 +1,3 @@
+# step: ["", "Load average"]
+# step: ["h", "Released under"]
+exec htop

@@ -1,0 +1,7 @@
+# A debounce of 300 ms in a program whose clock ticks every second.
+# step: ["", "n=0\\."]
+# step: ["x", "n=1\\."]
+# step: ["x", "n=2\\."]
+# step: ["x", "n=3\\."]
+exec node -e 'let n = 0; const show = text => process.stdout.write("\r" + text); setInterval(() => {}, 1000); show("n=0.")
+process.stdin.setRawMode(true).on("data", () => { show("..."); setTimeout(() => show(`n=${++n}.`), 300) })'
