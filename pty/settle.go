@@ -178,7 +178,7 @@ func (p *Process) settle(ctx context.Context, goal Goal, enough func() bool, res
 		return verdict.Settled
 	})
 	if !settled {
-		outcome = "it gave up"
+		outcome = "the time was up"
 	}
 	return Settling{Settled: settled, Reason: fmt.Sprintf("%s: %s", waited.String(), outcome)}
 }

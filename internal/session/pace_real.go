@@ -13,7 +13,9 @@ const reportPatience = 50 * time.Millisecond
 // realPace watches the program until it has settled.
 type realPace struct{ *Session }
 
-func (p realPace) awaitStart(ctx context.Context) pty.Settling { return p.settleFor(ctx, pty.Launch, nil) }
+func (p realPace) awaitStart(ctx context.Context) pty.Settling {
+	return p.settleFor(ctx, pty.Launch, nil)
+}
 
 func (p realPace) awaitRead(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, settleLimit)

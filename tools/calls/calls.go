@@ -25,6 +25,7 @@ const (
 	ResizeTool            = "resize"
 	SendMouseTool         = "send_mouse"
 	SendSignalTool        = "send_signal"
+	CloseTerminalTool     = "close_terminal"
 	AdvanceClockTool      = "advance_clock"
 	SetDateTool           = "set_date"
 	FindTextTool          = "find_text"
@@ -54,6 +55,7 @@ var roles = map[string]Role{
 	ResizeTool:            Input,
 	SendMouseTool:         Input,
 	SendSignalTool:        Input,
+	CloseTerminalTool:     Input,
 	AdvanceClockTool:      Input,
 	SetDateTool:           Input,
 	FindTextTool:          Read,
@@ -826,6 +828,32 @@ func (in SendSignal) Do(ctx context.Context, caller Caller) (SendSignalResult, e
 	return do(ctx, caller, in)
 }
 
+// CloseTerminal calls close_terminal. Hang up, as closing the window does, to test that the program ends. Returns what lives on. The session still needs close_session.
+type CloseTerminal struct {
+	SessionID string `json:"session_id,omitzero"`
+	// How long the program and its children get to end.
+	Timeout *float64 `json:"timeout,omitzero"`
+}
+
+// CloseTerminalResult is what CloseTerminal gives.
+type CloseTerminalResult struct {
+	Status
+	// Null while the program runs, and if a signal ended it.
+	ExitCode *int `json:"exit_code"`
+	// The signal that ended it, such as SIGSEGV.
+	Signal string `json:"signal"`
+	// The processes that still have the terminal open, or are busy, after the timeout; at most 50.
+	Survivors []Survivors `json:"survivors"`
+}
+
+// Tool implements Call.
+func (CloseTerminal) Tool() string { return CloseTerminalTool }
+
+// Do implements Call.
+func (in CloseTerminal) Do(ctx context.Context, caller Caller) (CloseTerminalResult, error) {
+	return do(ctx, caller, in)
+}
+
 // AdvanceClock calls advance_clock. Run a virtual clock forward, firing every timer on the way. At real speed this waits, up to 600 s.
 type AdvanceClock struct {
 	SessionID string  `json:"session_id,omitzero"`
@@ -1189,6 +1217,14 @@ type Images struct {
 	// In cells, as far as it is on the screen.
 	Width  int `json:"width"`
 	Height int `json:"height"`
+}
+
+// Survivors is a part of a call or its result.
+type Survivors struct {
+	PID     int    `json:"pid"`
+	Command string `json:"command"`
+	// It keeps a processor busy.
+	Busy bool `json:"busy"`
 }
 
 // MockRequest is a part of a call or its result.

@@ -647,6 +647,27 @@ export interface SendSignalResult {
   view: string | null;
 }
 
+export interface CloseTerminalOptions {
+  /** How long the program and its children get to end. */
+  timeout?: number;
+}
+
+export interface Survivors {
+  pid: number;
+  command: string;
+  /** It keeps a processor busy. */
+  busy: boolean;
+}
+
+export interface CloseTerminalResult {
+  /** Null while the program runs, and if a signal ended it. */
+  exitCode: number | null;
+  /** The signal that ended it, such as SIGSEGV. */
+  signal: string | null;
+  /** The processes that still have the terminal open, or are busy, after the timeout; at most 50. */
+  survivors: Array<Survivors>;
+}
+
 export interface AdvanceClockOptions {
   /** Return the screen too. */
   capture?: boolean;
@@ -868,6 +889,11 @@ export abstract class Tools {
   /** Send a signal to the foreground process group, and let it react. */
   async sendSignal(signal: string, options: SendSignalOptions = {}): Promise<SendSignalResult> {
     return await this.call("send_signal", {signal, ...options});
+  }
+
+  /** Hang up, as closing the window does, to test that the program ends. Returns what lives on. The session still needs close_session. */
+  async closeTerminal(options: CloseTerminalOptions = {}): Promise<CloseTerminalResult> {
+    return await this.call("close_terminal", {...options});
   }
 
   /** Run a virtual clock forward, firing every timer on the way. At real speed this waits, up to 600 s. */

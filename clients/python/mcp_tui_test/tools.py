@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _VERSION = "0.2.0"
-_RETRYING: list[str] = ["assert_contains", "assert_at_position", "assert_snapshot"]
 
 
 class Route(TypedDict, total=False):
@@ -662,6 +661,27 @@ class SendSignalResult(TypedDict):
     """The screen or its changes, worded for a model. Null unless asked for."""
 
 
+class CloseTerminalOptions(TypedDict, total=False):
+    timeout: float
+    """How long the program and its children get to end."""
+
+
+class Survivors(TypedDict):
+    pid: int
+    command: str
+    busy: bool
+    """It keeps a processor busy."""
+
+
+class CloseTerminalResult(TypedDict):
+    exit_code: int | None
+    """Null while the program runs, and if a signal ended it."""
+    signal: str | None
+    """The signal that ended it, such as SIGSEGV."""
+    survivors: list[Survivors]
+    """The processes that still have the terminal open, or are busy, after the timeout; at most 50."""
+
+
 class AdvanceClockOptions(TypedDict, total=False):
     capture: bool
     """Return the screen too."""
@@ -868,6 +888,10 @@ class Tools(ABC):
     def send_signal(self, signal: str, **options: Unpack[SendSignalOptions]) -> SendSignalResult:
         """Send a signal to the foreground process group, and let it react."""
         return cast("SendSignalResult", self._call("send_signal", {"signal": signal, **options}))
+
+    def close_terminal(self, **options: Unpack[CloseTerminalOptions]) -> CloseTerminalResult:
+        """Hang up, as closing the window does, to test that the program ends. Returns what lives on. The session still needs close_session."""
+        return cast("CloseTerminalResult", self._call("close_terminal", {**options}))
 
     def advance_clock(self, seconds: float, **options: Unpack[AdvanceClockOptions]) -> AdvanceClockResult:
         """Run a virtual clock forward, firing every timer on the way. At real speed this waits, up to 600 s."""

@@ -20,9 +20,8 @@ const (
 	Unknown   Activity = "unknown"
 )
 
-// Longer timeouts are housekeeping, and no reaction that anybody waits for. In a helper thread that starts sooner: V8 and
-// Go collect their garbage there.
-const longestReaction, longestHelperReaction = 10 * time.Second, 5 * time.Second
+// A longer timeout in an event loop is housekeeping, and no reaction that anybody waits for. V8 collects garbage after 8 s.
+const longestReaction = 5 * time.Second
 
 // RestedAt is the time of the first rest since the latest input, if there has been one, and otherwise that of the input.
 func (j *Judge) RestedAt() time.Duration { return max(j.inputAt, j.start) }
@@ -74,7 +73,7 @@ func (j *Judge) awaitsAnswer() bool {
 }
 
 func (t timer) holdsUpForeground() bool {
-	return !t.Background && !t.isGuess() && !t.isMonitor() && (t.Timeout <= longestHelperReaction || !t.isInHelper())
+	return !t.Background && !t.isGuess() && !t.isMonitor() && (t.Timeout <= longestReaction || !t.isInHelper())
 }
 
 // isInHelper says that the thread is neither a process's first, nor one that sleeps or watches files.
@@ -82,12 +81,9 @@ func (t timer) isInHelper() bool { return t.TID != t.PID && t.waitsOn(OnLock) }
 
 // mayBePending says whether a timer is the input's doing, and something that a caller would wait for.
 func (j *Judge) mayBePending(t timer) bool {
-	longest := longestHelperReaction
-	if t.TID == t.PID || t.waitsOn(OnTerminal) {
-		longest = longestReaction
-	}
 	isTicker := t.isShort() && j.now.At >= j.start+chainLimit
-	if t.isMonitor() || isTicker || t.Timeout > longest && !t.isSleep() || j.originOf(t, &j.before) != setOff {
+	isHousekeeping := t.isMonitor() || t.Timeout > longestReaction && !t.isSleep()
+	if isTicker || isHousekeeping || j.originOf(t, &j.before) != setOff {
 		return false
 	}
 	// The timers of a program that the input has started, and that now waits for keys, are its own.

@@ -11,7 +11,7 @@ const (
 	// vim waits 25 ms before it starts its real wait.
 	escapePrelude = 30 * time.Millisecond
 	// LongestEscapeWait is the most that EscapeIsOver can take.
-	LongestEscapeWait = longestReaction
+	LongestEscapeWait = 10 * time.Second
 )
 
 // escapeWait finds out when a program has stopped waiting for the rest of a sequence, after a lone Escape. It outlasts
@@ -56,7 +56,7 @@ func (e *escapeWait) see(j *Judge) {
 			if origin == tick && !t.isSleep() || t.isGuess() {
 				e.end = max(e.end, j.now.At+settleTimeAfterEscape)
 			}
-		case origin == setOff && t.Timeout <= longestReaction && t.isRound() && e.mayBeTheWait(t, j):
+		case origin == setOff && t.Timeout <= LongestEscapeWait && t.isRound() && e.mayBeTheWait(t, j):
 			e.outlast(t)
 		}
 	}

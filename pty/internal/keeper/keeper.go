@@ -52,6 +52,8 @@ type keeper struct {
 	tree, programTree *lockedTree
 	childless         chan struct{}
 	tearingDown       atomic.Bool
+	// orphans is the mark of what has left the tree, where the keeper cannot adopt it. Otherwise it is zero.
+	orphans proc.Mark
 }
 
 func newKeeper(program int, companions []int) *keeper {
@@ -78,6 +80,9 @@ func run() {
 	if k == nil {
 		return
 	}
+	if losesOrphans() {
+		k.orphans = spec.Mark
+	}
 	go k.reap()
 	readFull(linkFD, make([]byte, 1))
 	k.tearDown()
@@ -101,7 +106,7 @@ func (k *keeper) reap() {
 			break
 		}
 	}
-	if len(k.tree.members()) == 0 {
+	if len(k.tree.members()) == 0 && k.orphans == 0 {
 		send(Report{Kind: Emptied})
 		syscall.Exit(0)
 	}
@@ -133,11 +138,17 @@ func (k *keeper) tearDown() {
 			return false
 		}
 	})
-	if emptied {
+	var survivors []int
+	if k.orphans != 0 {
+		survivors = EndMarked(k.orphans)
+	} else if !emptied {
+		survivors = k.tree.members()
+	}
+	if emptied && len(survivors) == 0 {
 		send(Report{Kind: Emptied})
 		return
 	}
-	for _, pid := range k.tree.members() {
+	for _, pid := range survivors {
 		send(Report{Kind: Survivor, Value: uint32(pid)})
 	}
 	send(Report{Kind: GaveUp})

@@ -40,3 +40,6 @@ func setAction(handler uintptr, signals ...syscall.Signal) {
 		_, _, _ = syscall.RawSyscall(syscall.SYS_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(&action)), 0)
 	}
 }
+
+// losesOrphans is false since there is no mark by which to find them. The tree follows them as far as it can.
+func losesOrphans() bool { return false }

@@ -3,6 +3,8 @@ package keeper
 import (
 	"syscall"
 	"unsafe"
+
+	"github.com/mcp-tui-test/mcp-tui-test/pty/internal/proc"
 )
 
 const (
@@ -22,6 +24,8 @@ func prepare() *syscall.SysProcAttr {
 	resetSignals()
 	return &syscall.SysProcAttr{Setsid: true, Setctty: true, Pdeathsig: syscall.SIGKILL}
 }
+
+func losesOrphans() bool { return !proc.CanAdoptOrphans() }
 
 // resetSignals undoes what the host ignored or blocked. In a child, Go resets only the signals that it handles, and
 // restores the mask of the thread that forked: this one, to which init is locked.

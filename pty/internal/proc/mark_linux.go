@@ -33,7 +33,7 @@ func (m Mark) Apply() {
 	}
 }
 
-// Members lists the living processes that bear the mark.
+// Members lists the living processes that bear the mark, apart from the caller.
 func (m Mark) Members() []int {
 	var reader Reader
 	return slices.DeleteFunc(reader.numberedEntries("/proc"), func(pid int) bool { return !m.isOn(&reader, pid) })
@@ -56,7 +56,7 @@ func (m Mark) FindsAll() bool {
 }
 
 func (m Mark) isOn(reader *Reader, pid int) bool {
-	if m == 0 || markOf(reader, pid)&^companionBit != m {
+	if m == 0 || pid == syscall.Getpid() || markOf(reader, pid)&^companionBit != m {
 		return false
 	}
 	stat := reader.Stat(pid, pid)
