@@ -17,13 +17,16 @@ var agent = sync.OnceValue(func() *Toolset {
 	)
 	set := &Toolset{
 		Name: "agent", bounded: true,
-		Instructions: "Runs terminal programs in a real pseudo-terminal. Start with launch_tui, type with send_keys, end with close_session. " +
-			"A call returns once the program has reacted, so never sleep or poll. Its view is the whole screen, " +
-			"each row as NUMBER|TEXT, and equal rows as FIRST-LAST|TEXT. «» enclose what is highlighted, and take no columns. Notes below " +
-			"the rows give styles that may show a selection. For slower work wait for the outcome, with expect on send_keys, expect_text " +
-			"or wait_for. A locator (find) picks text by pattern, highlight, style, panel or number, to wait for or to click. " +
-			"To test timers, launch with clock=auto and use advance_clock. " +
-			"Omit session_id while there is one session. Check success in every result, and passed in assertions. Rows and columns count from 0; times are seconds.",
+		Instructions: "Runs terminal programs in a real pseudo-terminal. Start with launch_tui, end with close_session. " +
+			"For commands, launch bash and use run_command: it gives exit_code and output, or returns as soon as the command asks " +
+			"something. read_output searches long output. For anything else, type with send_keys. " +
+			"A call returns once the program has reacted, so never sleep or poll. Its view is the whole screen: each row is " +
+			"NUMBER|TEXT, and equal rows are FIRST-LAST|TEXT. «» enclose what is highlighted, and take no columns. " +
+			"activity says what the program is doing: unless it is input or exited, wait for the outcome, with expect on send_keys, " +
+			"expect_text or wait_for. If it stays blocked, get_status says on what. " +
+			"A locator (find) picks text by pattern, highlight, style, panel or number, to wait for or to click. " +
+			"To test timers, launch with clock=auto and use advance_clock. Omit session_id while there is one session. " +
+			"Check success in every result, and passed in assertions. Rows and columns count from 0; times are seconds.",
 		Tools: []*Tool{
 			forAgent(launchTUI(), "command dimensions timeout cwd env theme terminal clock", "clock clock_reason settled"),
 			forAgent(sendKeys(), "keys press sequence paste expect timeout", "settled bytes_sent outcome match groups"),
@@ -60,7 +63,7 @@ var agentWording = map[string]string{
 	"send_keys.keys":     `Text. \n is Enter.`,
 	"send_keys.press":    "enter, esc, tab, space, up, pgdown, f1, ctrl+c, alt+x; down*3 repeats.",
 	"send_keys.sequence": "Or text and capitalised keys, mixed: ihello, Escape, :wq, Enter.",
-	"send_keys.expect":   "Regex to wait for in new output, which includes the echo.",
+	"send_keys.expect":   "Regex to wait for in new output, where a shell repeats what you type.",
 
 	"run_command": "Run a command in the session's shell. Returns when it is done (see exit_code), is asking (answer with send_keys), " +
 		"or is still running at the timeout. Omit command to wait on.",

@@ -57,13 +57,14 @@ var full = sync.OnceValue(func() *Toolset {
 	return adopt(&Toolset{
 		Name: "full",
 		Instructions: "Runs terminal programs in a real pseudo-terminal and shows what a person would see. " +
-			"Start with launch_tui, type with send_keys, end with close_session. Those that start or type return once the program has " +
-			"reacted, so never sleep or poll: pass view=screen to get the screen in the same call, with «» around what is highlighted. " +
-			"For slower work (network, long timers) wait for its outcome, with expect on send_keys, expect_text, or wait_for " +
-			"(text gone, exit, screen stable). A locator (the arguments of find_text; find in wait_for and send_mouse) picks text by " +
-			"highlight, style, panel or number. To test timers, launch with clock=auto and use advance_clock. " +
-			"Check success in every result, and passed in assertions. " +
-			"Rows and columns count from 0; times are seconds.",
+			"Start with launch_tui, end with close_session. For commands, launch bash and use run_command: it gives exit_code and " +
+			"output, or returns as soon as the command asks something. read_output searches long output. For anything else, type with " +
+			"send_keys. Calls that start or type return once the program has reacted, so never sleep or poll: pass view=screen to get " +
+			"the screen in the same call, with «» around what is highlighted, or capture=true for plain text. " +
+			"activity says what the program is doing: unless it is input or exited, wait for the outcome, with expect on send_keys, " +
+			"expect_text or wait_for. If it stays blocked, get_status says on what. A locator (the arguments of find_text; find in " +
+			"wait_for and send_mouse) picks text by highlight, style, panel or number. To test timers, launch with clock=auto and use " +
+			"advance_clock. Check success in every result, and passed in assertions. Rows and columns count from 0; times are seconds.",
 		Tools: allTools(),
 	})
 })

@@ -83,7 +83,12 @@ func (p *Pattern) find(text []byte, from int, accept func(start, end int) bool) 
 }
 
 func (p *Pattern) ruledOut(text []byte) bool {
-	return len(p.required) > 0 && !slices.ContainsFunc(p.required, func(literal []byte) bool { return bytes.Contains(text, literal) })
+	required := p.required
+	// Beyond ASCII, letters have more cases than two.
+	if shortest(p.requiredInLowerCase) > shortest(required) && asciiPrefix(text) == len(text) {
+		required, text = p.requiredInLowerCase, bytes.ToLower(text)
+	}
+	return len(required) > 0 && !slices.ContainsFunc(required, func(literal []byte) bool { return bytes.Contains(text, literal) })
 }
 
 func (p *Pattern) findFrom(text []byte, from int) []int {

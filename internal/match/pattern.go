@@ -36,10 +36,10 @@ type Pattern struct {
 	// overRows is the pattern in which a space also matches a row break with its padding.
 	overRows func() *Pattern
 	// Every match holds one of required, if there are any. Looking for them is far faster than running the regexp.
-	required   [][]byte
-	spansLines bool
-	states     int
-	stop       func() bool
+	required, requiredInLowerCase [][]byte
+	spansLines                    bool
+	states                        int
+	stop                          func() bool
 }
 
 // Compile checks a pattern. Its errors name the argument.
@@ -88,7 +88,8 @@ func Compile(argument, source string, options Options) (*Pattern, error) {
 func fromTree(source string, options Options, tree *syntax.Regexp, expression string) *Pattern {
 	p := &Pattern{
 		Source: source, Options: options, regexp: regexp.MustCompile(expression),
-		required: requiredLiterals(tree), spansLines: spansLines(tree), states: countStates(tree),
+		required: requiredLiterals(tree, false), requiredInLowerCase: requiredLiterals(tree, true),
+		spansLines: spansLines(tree), states: countStates(tree),
 		shifted: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s:.)(` + expression + `)`) }),
 	}
 	if hasWordBoundary(tree) {

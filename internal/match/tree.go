@@ -1,9 +1,9 @@
 package match
 
 import (
+	"bytes"
 	"regexp/syntax"
 	"slices"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -29,26 +29,31 @@ func depth(node *syntax.Regexp) (deepest int) {
 	return deepest + 1
 }
 
-func requiredLiterals(node *syntax.Regexp) [][]byte {
+// requiredLiterals gives texts of which every match holds one, or nil.
+// With inLowerCase they hold for ASCII text that has been put in lower case, whether or not the pattern ignores case.
+func requiredLiterals(node *syntax.Regexp, inLowerCase bool) [][]byte {
 	const maxLiterals = 8
 	var literals [][]byte
 	switch node.Op {
 	case syntax.OpLiteral:
+		switch text := []byte(string(node.Rune)); {
+		case inLowerCase && asciiPrefix(text) == len(text):
+			literals = [][]byte{bytes.ToLower(text)}
 		// U+FFFD also matches invalid bytes.
-		if text := string(node.Rune); node.Flags&syntax.FoldCase == 0 && !strings.ContainsRune(text, utf8.RuneError) {
-			literals = [][]byte{[]byte(text)}
+		case !inLowerCase && node.Flags&syntax.FoldCase == 0 && !slices.Contains(node.Rune, utf8.RuneError):
+			literals = [][]byte{text}
 		}
 	case syntax.OpCapture, syntax.OpPlus:
-		literals = requiredLiterals(node.Sub[0])
+		literals = requiredLiterals(node.Sub[0], inLowerCase)
 	case syntax.OpConcat:
 		for _, part := range node.Sub {
-			if candidates := requiredLiterals(part); shortest(candidates) > shortest(literals) {
+			if candidates := requiredLiterals(part, inLowerCase); shortest(candidates) > shortest(literals) {
 				literals = candidates
 			}
 		}
 	case syntax.OpAlternate:
 		for _, choice := range node.Sub {
-			candidates := requiredLiterals(choice)
+			candidates := requiredLiterals(choice, inLowerCase)
 			if literals = append(literals, candidates...); len(candidates) == 0 || len(literals) > maxLiterals {
 				return nil
 			}
