@@ -7,9 +7,9 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/secret"
 )
 
 func screenshot() *Tool {
@@ -45,14 +45,20 @@ type exportIn struct {
 	Format string `json:"format" enum:"png svg html gif cast scenario" doc:"Default from the extension."`
 	Paced  bool   `json:"paced" doc:"For a gif: type text out, and hold each step long enough to read."`
 
-	Overwrite bool `json:"overwrite" doc:"Replace a file even if it is no earlier export of this format."`
+	Overwrite  bool `json:"overwrite" doc:"Replace a file even if it is no earlier export of this format."`
+	KeepFailed bool `json:"keep_failed" doc:"For a scenario: keep the checks that failed, so that it fails until the bug is fixed."`
 }
 
 func (in *exportIn) check() error {
-	if err := in.checkFormat(); err != nil || !in.Paced || in.Format == "gif" {
+	switch err := in.checkFormat(); {
+	case err != nil:
 		return err
+	case in.Paced && in.Format != "gif":
+		return fault.InvalidArgument.Errorf("paced is only for a gif, and the format is %s", in.Format)
+	case in.KeepFailed && in.Format != "scenario":
+		return fault.InvalidArgument.Errorf("keep_failed is only for a scenario, and the format is %s", in.Format)
 	}
-	return fault.InvalidArgument.Errorf("paced is only for a gif, and the format is %s", in.Format)
+	return nil
 }
 
 func (in *exportIn) checkFormat() error {
@@ -83,6 +89,9 @@ type exportOut struct {
 	Format    *string `json:"format"`
 	Bytes     int     `json:"bytes"`
 	Truncated bool    `json:"truncated" doc:"A limit cut the oldest part: of the output in a cast or gif, of the calls or their screens in html."`
+
+	Dropped   []string `json:"dropped" doc:"The calls that a scenario leaves out, each with the reason."`
+	Variables []string `json:"variables" doc:"The environment variables from which a scenario takes its secrets."`
 }
 
 func exportSession() *Tool {
@@ -99,31 +108,41 @@ func exportSession() *Tool {
 				return fault.Advise(fault.IOError.Errorf("%w", err),
 					fault.Try("give another %s", fault.Argument("path")), fault.Try("set %s", fault.Argument("overwrite")))
 			}
-			data, truncated, err := export(c, in)
+			data, err := export(c, in, out)
 			if err != nil {
 				return err
 			}
 			if out.Bytes, err = file.Write(data); err != nil {
 				return fault.IOError.Errorf("%w; give a path in a folder that exists and can be written", err)
 			}
-			out.Truncated = truncated
 			return nil
 		},
 	})
 }
 
-func export(c *call, in *exportIn) (data []byte, truncated bool, err error) {
+// secrets has what the call must not write to a file.
+func (c *call) secrets() *secret.Set {
+	if c.test != nil {
+		return secret.Join(c.test.Secrets(), c.session.Secrets())
+	}
+	return c.session.Secrets()
+}
+
+func export(c *call, in *exportIn, out *exportOut) (data []byte, err error) {
 	switch in.Format {
 	case "png":
-		data, err = render.PNG(c.session.Screen())
-		return data, false, err
+		return render.PNG(c.secrets().HideOnScreen(c.session.Screen()))
 	case "svg":
-		return render.SVG(c.session.Screen()), false, nil
+		return render.SVG(c.secrets().HideOnScreen(c.session.Screen())), nil
+	case "scenario":
+		return exportScenario(c, in, out)
 	}
-	recording := c.session.Recording()
+	recording := c.session.RecordingWithSecrets()
+	c.secrets().HideInRecording(recording)
+	out.Truncated = recording.EventsDropped
 	switch in.Format {
 	case "html":
-		return render.Trace(recording.Command, recording)
+		data, out.Truncated, err = render.Trace(recording.Command, recording)
 	case "gif":
 		animate := render.GIF
 		if in.Paced {
@@ -134,24 +153,27 @@ func export(c *call, in *exportIn) (data []byte, truncated bool, err error) {
 		}
 	case "cast":
 		data = render.Cast(recording)
-	case "scenario":
-		data, err = exportScenario(c, recording, in.Path)
-		return data, false, err
 	}
-	return data, recording.EventsDropped, err
+	return data, err
 }
 
-func exportScenario(c *call, recording *record.Recording, path string) ([]byte, error) {
-	source := scenariofile.Session{Recording: recording, Dir: c.session.Spec.Dir, Timeout: c.session.Spec.Timeout}
+func exportScenario(c *call, in *exportIn, out *exportOut) ([]byte, error) {
+	spec := c.session.Spec
+	source := scenariofile.Session{Recording: c.session.RecordingWithSecrets(), Timeout: spec.Timeout, KeepFailed: in.KeepFailed}
+	source.Secrets = c.secrets()
+	if spec.Scratch == "" || !strings.HasPrefix(spec.Dir, spec.Scratch) {
+		source.Dir = spec.Dir
+	}
 	switch end := endingOf(c.session.Exit()); {
 	case end.ExitCode != nil:
 		source.Ending = rawjson.Object{rawjson.NewMember("exit_code", end.ExitCode)}
 	case end.Signal != nil:
 		source.Ending = rawjson.Object{rawjson.NewMember("signal", end.Signal)}
 	}
-	data, err := scenariofile.FromSession(source, path)
+	scenario, err := scenariofile.FromSession(source, in.Path)
 	if err != nil {
 		return nil, fault.Unsupported.Errorf("%w", err)
 	}
-	return data, nil
+	out.Dropped, out.Variables = scenario.Dropped, scenario.Variables
+	return scenario.Content, nil
 }

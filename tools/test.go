@@ -13,6 +13,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/secret"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/snapfile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
@@ -32,6 +33,8 @@ const DefaultTraces = "tui-traces"
 // held back until Pass. Its methods are safe for concurrent use.
 type Test struct {
 	Sessions *session.Manager
+	// OwnSecrets has those that come from no program. A runner may add to it.
+	OwnSecrets secret.Set
 
 	mutex    sync.Mutex
 	settings TestSettings
@@ -127,8 +130,13 @@ func (t *Test) Call(ctx context.Context, tool *Tool, step Step) (Result, error) 
 	result := c.finish(c)
 	if tool.target == newSession && c.session != nil {
 		t.mutex.Lock()
-		defer t.mutex.Unlock()
 		t.programs = append(t.programs, c.session)
+		t.mutex.Unlock()
+	}
+	// A runner prints the failure. The rest of the result stays exact.
+	if result.Failure != "" {
+		t.OwnSecrets.GuessInArguments(step.Arguments)
+		result.Failure = t.Secrets().Hide(result.Failure)
 	}
 	return result, nil
 }
@@ -148,7 +156,7 @@ func (t *Test) Caller(step Step) calls.Caller {
 
 // WithFailure gives the result with whatever fails a test as its error, which is how libraries and traces take it.
 func (r Result) WithFailure() Result {
-	if r.Failure != "" && r.Error == "" {
+	if r.Failure != "" && r.Failure != r.Error {
 		r.Error, r.ErrorCode, r.Held = r.Failure, string(r.failureCode), false
 		r.JSON = rawjson.ObjectOf(r.JSON).With(rawjson.NewMember("success", false)).
 			With(rawjson.NewMember("error", r.Error)).With(rawjson.NewMember("error_code", r.ErrorCode)).Raw()

@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/secret"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
@@ -36,15 +37,25 @@ type Evidence struct {
 	TraceError error
 }
 
+// Secrets has all that the test must not write out: its own, and those of its programs.
+func (t *Test) Secrets() *secret.Set {
+	sets := []*secret.Set{&t.OwnSecrets}
+	for _, s := range t.Programs() {
+		sets = append(sets, s.Secrets())
+	}
+	return secret.Join(sets...)
+}
+
 // EvidenceOf looks at a program, which may be nil.
-func EvidenceOf(s *session.Session) (e Evidence) {
+func (t *Test) EvidenceOf(s *session.Session) (e Evidence) {
 	if s == nil {
 		return e
 	}
 	if exit, exited := s.OwnExit(); exited {
 		e.Ending = "the program " + session.DescribeExit(exit)
 	}
-	e.Screen, e.Logs = s.ScreenForVerdict(), s.Logs()
+	secrets := t.Secrets()
+	e.Screen, e.Logs = secrets.HideOnScreen(s.ScreenForVerdict()), secrets.Hide(s.Logs())
 	return e
 }
 
@@ -67,7 +78,7 @@ func (e Evidence) String() (text string) {
 // Explain puts a failure into the trace, writes that, and gives the evidence. The failure may be the test's own.
 func (t *Test) Explain(concerned *session.Session, source, message string) Evidence {
 	t.RecordFailure(concerned, record.Call{Source: source}, message)
-	settings, evidence := t.settingsNow(), EvidenceOf(concerned)
+	settings, evidence := t.settingsNow(), t.EvidenceOf(concerned)
 	if settings.Traces == "" {
 		return evidence
 	}
@@ -76,6 +87,7 @@ func (t *Test) Explain(concerned *session.Session, source, message string) Evide
 	if programs := t.Programs(); len(programs) > 0 {
 		settings.Name, identity = cmp.Or(settings.Name, programs[0].Spec.Command), identity+programs[0].Spec.ID
 	}
+	settings.Name = t.Secrets().Hide(settings.Name)
 	page, _, err := render.Trace(settings.Name, t.Recordings()...)
 	if err == nil {
 		evidence.Trace, err = WriteTrace(settings.Traces, settings.Name, cmp.Or(identity, rand.Text()), page)
@@ -86,6 +98,7 @@ func (t *Test) Explain(concerned *session.Session, source, message string) Evide
 
 // Record puts into the trace what no tool does. It goes with a program, by default the last, to take its time and screen.
 func (t *Test) Record(with *session.Session, call record.Call) {
+	t.OwnSecrets.GuessInArguments(call.Arguments)
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	switch {
@@ -101,8 +114,10 @@ func (t *Test) Record(with *session.Session, call record.Call) {
 
 // RecordFailure adds a failure to the trace as a step, unless the last one there has it already.
 func (t *Test) RecordFailure(concerned *session.Session, entry record.Call, message string) {
-	for _, recording := range t.Recordings() {
-		if last := len(recording.Calls) - 1; last >= 0 && rawjson.ObjectOf(recording.Calls[last].Result).Text("error") == message {
+	secrets := t.Secrets()
+	for _, recording := range t.recordingsWithSecrets() {
+		last := len(recording.Calls) - 1
+		if last >= 0 && secrets.Hide(rawjson.ObjectOf(recording.Calls[last].Result).Text("error")) == secrets.Hide(message) {
 			return
 		}
 	}
@@ -112,7 +127,17 @@ func (t *Test) RecordFailure(concerned *session.Session, entry record.Call, mess
 }
 
 // Recordings has the test's steps with their screens: one for each launch, after one for the steps before any.
-func (t *Test) Recordings() (recordings []*record.Recording) {
+// They show no secret.
+func (t *Test) Recordings() []*record.Recording {
+	recordings := t.recordingsWithSecrets()
+	secrets := t.Secrets()
+	for _, recording := range recordings {
+		secrets.HideInRecording(recording)
+	}
+	return recordings
+}
+
+func (t *Test) recordingsWithSecrets() (recordings []*record.Recording) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if prelude := t.prelude; len(prelude.Calls) > 0 {
@@ -120,7 +145,7 @@ func (t *Test) Recordings() (recordings []*record.Recording) {
 		recordings = append(recordings, &prelude)
 	}
 	for _, s := range t.programs {
-		recordings = append(recordings, s.Recording())
+		recordings = append(recordings, s.RecordingWithSecrets())
 	}
 	return recordings
 }

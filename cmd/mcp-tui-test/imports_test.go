@@ -20,7 +20,7 @@ const module = "github.com/mcp-tui-test/mcp-tui-test/"
 var layers = [][]string{
 	{"internal/base/credential", "internal/base/fault", "internal/base/files", "internal/base/junit", "internal/base/plain", "internal/base/rawjson", "internal/base/shell", "internal/base/version", "internal/host"},
 	{"pty", "pty/internal/clock", "pty/internal/judge", "pty/internal/keeper", "pty/internal/proc", "screen"},
-	{"internal/input", "internal/match", "internal/mock", "internal/record", "internal/render", "internal/scenario/scenariofile", "internal/secret", "internal/snapfile", "tools/calls"},
+	{"internal/input", "internal/match", "internal/mock", "internal/record", "internal/render", "internal/scenario/scenariofile", "internal/secret", "internal/sight", "internal/snapfile", "tools/calls"},
 	{"internal/session"},
 	{"tools", "schemas"},
 	{"internal/mcpserver", "internal/scenario", "internal/trial", "internal/explore", "internal/audit", "tuitest"},

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -22,12 +23,13 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // recorder is the state of the record command. It needs no daemon: the session is this process's own.
 type recorder struct {
 	out, size, snapshotName, stopName string
-	force                             bool
+	force, isolate                    bool
 
 	snapshotKey, stopKey input.Key
 	sessions             *session.Manager
@@ -42,7 +44,7 @@ func recordCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "record --out FILE -- COMMAND", Short: "Use a program by hand, and get a scenario that repeats it", Args: takes(1, -1),
 		Long: "Run a program in this terminal, and write what you do as a scenario for mcp-tui-test test: your keys and clicks,\n" +
-			"a wait for the text that appeared before each, and how the program ended. Passwords are left out.\n\n" +
+			"checks of what appeared before each, and how the program ended. Passwords are left out.\n\n" +
 			"Exit status: 0 if the file was written, whatever became of the program, and otherwise 2.",
 		Example: "  mcp-tui-test record --out tests/edit.yaml -- vim notes.txt\n  mcp-tui-test record --out menu.yaml --size 80x24 -- ./my-app",
 		RunE:    r.execute,
@@ -51,6 +53,7 @@ func recordCommand() *cobra.Command {
 	set.SetInterspersed(false)
 	set.StringVarP(&r.out, "out", "o", "", "the scenario `file` to write")
 	set.BoolVar(&r.force, "force", false, "replace the file even if it is no earlier recording, and its snapshots")
+	set.BoolVar(&r.isolate, "isolate", false, "give the program an empty home folder, now and in each replay")
 	set.StringVar(&r.size, "size", "", "the program's `WIDTHxHEIGHT` (default this terminal's)")
 	set.StringVar(&r.snapshotName, "snapshot-key", `ctrl+\`, "the `key` that adds a snapshot of the screen")
 	set.StringVar(&r.stopName, "stop-key", "ctrl+]", "the `key` that ends the recording while the program runs")
@@ -62,14 +65,22 @@ func (r *recorder) execute(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if r.isolate {
+		// The folder stays, so that the command's relative paths work.
+		err = spec.Isolate(true)
+		defer spec.RemoveScratch()
+	}
+	if err != nil {
+		return err
+	}
 	r.sessions = session.NewManager(session.Config{})
 	defer r.sessions.Shutdown()
 	// There is no waiting for the program to settle, as launch_tui would: the person watches it start.
 	if r.session, _, err = r.sessions.Launch(spec); err != nil {
 		return errors.New(fault.Vocabulary{}.Explain(err))
 	}
-	launch := rawjson.Object{rawjson.NewMember("command", spec.Command), rawjson.NewMember("dimensions", fmt.Sprintf("%dx%d", spec.Width, spec.Height))}
-	r.session.RecordCall(record.Call{Tool: "launch_tui", Arguments: launch.Raw()})
+	launch := calls.LaunchTUI{Command: spec.Command, Dimensions: fmt.Sprintf("%dx%d", spec.Width, spec.Height), Isolate: r.isolate}
+	r.session.RecordCall(record.Call{Tool: launch.Tool(), Arguments: rawjson.Encode(launch)})
 	complain(command, "recording until the program ends; "+r.keyHelp())
 	if err := r.attend(command.Context()); err != nil {
 		return err
@@ -78,12 +89,16 @@ func (r *recorder) execute(command *cobra.Command, args []string) error {
 	for _, problem := range r.problems {
 		complain(command, problem.Error())
 	}
-	if err := r.call(command.Context(), "export_session", rawjson.NewMember("path", r.out), rawjson.NewMember("format", "scenario"), rawjson.NewMember("overwrite", r.force)); err != nil {
+	exported, err := calls.ExportSession{Path: r.out, Format: "scenario", Overwrite: r.force}.Do(command.Context(), r.call)
+	if err != nil {
 		return err
 	}
+	for _, dropped := range exported.Dropped {
+		complain(command, "left out: "+dropped)
+	}
 	complain(command, fmt.Sprintf("wrote %s; run it with: %s test %s", r.out, version.Name, shell.Quote(r.out)))
-	if written, _ := os.ReadFile(r.out); strings.HasPrefix(string(written), "# Set") {
-		complain(command, "it has no passwords; its first line names the variables that it takes them from")
+	if len(exported.Variables) > 0 {
+		complain(command, "it has no secrets, and takes them from these variables: "+strings.Join(exported.Variables, ", "))
 	}
 	return nil
 }
@@ -136,12 +151,9 @@ func reservedKey(flag, name string) (input.Key, error) {
 	return key, nil
 }
 
-func (r *recorder) call(ctx context.Context, tool string, arguments ...rawjson.Member) error {
-	result, err := tools.Full().Tool(tool).Call(ctx, r.sessions, tools.Request{Arguments: rawjson.Object(arguments).Raw()})
-	if err == nil && !result.Held {
-		return errors.New(result.Error)
-	}
-	return err
+func (r *recorder) call(ctx context.Context, tool string, arguments json.RawMessage) (json.RawMessage, error) {
+	result, err := tools.Full().Tool(tool).Call(ctx, r.sessions, tools.Request{Arguments: arguments})
+	return result.JSON, err
 }
 
 // takeSnapshot says what came of it.
@@ -155,7 +167,7 @@ func (r *recorder) takeSnapshot(ctx context.Context) string {
 	}
 	r.session.NoteLook()
 	// Without styles, a snapshot would not show which item is selected.
-	if err := r.call(ctx, "assert_snapshot", rawjson.NewMember("path", path), rawjson.NewMember("styles", true), rawjson.NewMember("update", true)); err != nil {
+	if _, err := (calls.AssertSnapshot{Path: path, Styles: true, Update: true}).Do(ctx, r.call); err != nil {
 		r.problems = append(r.problems, fmt.Errorf("a snapshot was not added: %w", err))
 		return "the snapshot failed"
 	}

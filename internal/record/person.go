@@ -1,14 +1,14 @@
 package record
 
 import (
-	"math"
-	"regexp"
+	"encoding/json"
 	"slices"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // How a person's pace is read.
@@ -23,17 +23,15 @@ const (
 type Moment struct {
 	At     time.Duration
 	Screen *screen.Snapshot
-	// Ended says that the program has, and that Screen is its last.
-	Ended bool
+	// Events is how many events the session has had.
+	Events int
 }
 
-// Person turns what a person does in a terminal into the calls that would repeat it: their input, and before it a wait
-// for what they had seen appear. It is not safe for concurrent use.
+// Person turns what a person does in a terminal into the calls that would repeat it: their input, and before it a Look
+// at the screen that it answers. It is not safe for concurrent use.
 type Person struct {
-	// Timeout is the default of the session's waits.
-	Timeout time.Duration
-
-	sight sight
+	// seen is the screen of their last Look.
+	seen *screen.Snapshot
 	// last is their last input, and lastEvent how that ended.
 	last      Moment
 	lastEvent input.Event
@@ -45,11 +43,9 @@ type Person struct {
 	gesture *gesture
 	size    rawjson.Object
 
-	calls []Call
+	calls     []Call
+	passwords []Password
 }
-
-// Watch notes a screen that the person was shown.
-func (p *Person) Watch(now Moment) { p.sight.watch(now, p.last.At) }
 
 // Input notes one read of the person's terminal, before the program gets it. It returns the calls that are complete.
 func (p *Person) Input(now Moment, data []byte, atPasswordPrompt bool) []Call {
@@ -61,8 +57,8 @@ func (p *Person) Input(now Moment, data []byte, atPasswordPrompt bool) []Call {
 	if len(events) == 0 {
 		return nil
 	}
-	if p.Watch(now); p.answersScreen(now, events[0]) {
-		p.awaitSeen(now)
+	if p.answersScreen(now, events[0]) {
+		p.look(now)
 	}
 	for _, event := range events {
 		if event.Kind == input.Moused {
@@ -94,6 +90,8 @@ func (p *Person) answersScreen(now Moment, next input.Event) bool {
 	case last.Kind == input.Moused, last.Kind == input.Pressed && last.Key == input.Enter():
 		p.ahead = false
 		return true
+	case isEditing(next) && p.typing.isMute(now.Screen):
+		return false
 	case echoing:
 		return !isEditing(next) && pause >= reactionTime
 	}
@@ -103,7 +101,7 @@ func (p *Person) answersScreen(now Moment, next input.Event) bool {
 // Resize notes that the person's terminal is about to give the session a size.
 func (p *Person) Resize(now Moment, width, height int) []Call {
 	if p.size == nil {
-		p.awaitSeen(now)
+		p.look(now)
 		p.finish(now)
 	}
 	p.size = rawjson.Object{rawjson.NewMember("width", width), rawjson.NewMember("height", height)}
@@ -117,77 +115,75 @@ func (p *Person) Pause(now Moment) []Call {
 	return p.take()
 }
 
-// Look is Pause, and a wait for what has appeared since their last input.
+// Look is Pause, and a look at the screen.
 func (p *Person) Look(now Moment) []Call {
-	p.awaitSeen(now)
+	p.look(now)
 	return p.Pause(now)
 }
 
-// Preview gives the calls that Look would, and changes nothing. There are none for one who has only watched.
+// Preview gives the calls that Look would, and leaves them under way. There are none for one who has only watched.
 func (p *Person) Preview(now Moment) []Call {
 	if p.last.Screen == nil {
 		return nil
 	}
 	copied := *p
-	copied.sight.changedAt, copied.typing.pieces = slices.Clone(p.sight.changedAt), slices.Clone(p.typing.pieces)
-	return copied.Look(now)
+	previewed := copied.Look(now)
+	p.passwords = copied.passwords
+	return previewed
 }
 
-func (p *Person) take() (calls []Call) {
-	calls, p.calls = p.calls, nil
-	return calls
+// TakePasswords gives those that have been found since it was last called. One may come again, with more of its text.
+func (p *Person) TakePasswords() (passwords []Password) {
+	passwords, p.passwords = p.passwords, nil
+	return passwords
 }
 
-func (p *Person) emit(now Moment, tool string, arguments rawjson.Object) {
+// IsAhead says that the program has had no time to show the text that they have just typed, or to hide it.
+func (p *Person) IsAhead(now Moment) bool {
+	t := &p.typing
+	if t.after != nil || t.fieldEnd == 0 || t.unechoed || now.At-p.last.At >= reactionTime {
+		return false
+	}
+	text := t.text()
+	_, isPassword := t.password(now.Screen)
+	return !isPassword && len(text) >= sureLength && !isShown(text, t.before, now.Screen)
+}
+
+func (p *Person) take() (complete []Call) {
+	complete, p.calls = p.calls, nil
+	return complete
+}
+
+func (p *Person) emit(now Moment, tool string, arguments json.RawMessage) {
 	p.calls = append(p.calls, Call{
-		At: now.At, Tool: tool, Arguments: arguments.Raw(), Result: rawjson.Object{rawjson.NewMember("success", true)}.Raw(), Screen: now.Screen, ByHand: true,
+		At: now.At, Events: now.Events, Screen: now.Screen, ByHand: true,
+		Tool: tool, Arguments: arguments, Result: rawjson.Object{rawjson.NewMember("success", true)}.Raw(),
 	})
 }
 
 func (p *Person) finish(now Moment) {
-	for _, arguments := range p.typing.calls(p.closeField(now)) {
-		p.emit(now, "send_keys", arguments)
+	password, isPassword := p.typing.password(now.Screen)
+	if isPassword {
+		p.passwords = append(p.passwords, password)
+	}
+	for _, call := range p.typing.calls(isPassword) {
+		p.emit(now, call.Tool(), rawjson.Encode(call))
 	}
 	if p.gesture != nil {
-		p.emit(now, "send_mouse", p.gesture.arguments())
+		p.emit(now, calls.SendMouseTool, p.gesture.arguments().Raw())
 	}
 	if p.size != nil {
-		p.emit(now, "resize", p.size)
+		p.emit(now, calls.ResizeTool, p.size.Raw())
 	}
 	p.typing, p.gesture, p.size = typing{}, nil, nil
 }
 
-// closeField tells the sight what was typed, which is nothing to wait for, and says whether it is a password.
-func (p *Person) closeField(now Moment) bool {
-	text, secret := p.typing.field(now.Screen)
-	if secret && text != "" {
-		p.sight.secrets = append(slices.Clip(p.sight.secrets), text)
-	} else {
-		p.sight.typed += text + "\n"
+// look leaves what is under way open if the program has written nothing since the last look.
+func (p *Person) look(now Moment) {
+	if p.seen == now.Screen {
+		return
 	}
-	return secret
-}
-
-func (p *Person) awaitSeen(now Moment) {
-	const maxSeconds = 600
-	p.Watch(now)
-	p.closeField(now)
-	news := p.sight.news(now)
-	if len(news) > 0 {
-		p.finish(now)
-	}
-	p.sight.typed = ""
-	for _, seen := range news {
-		arguments := rawjson.Object{rawjson.NewMember(seen.condition, seen.text)}
-		if regexp.QuoteMeta(seen.text) != seen.text {
-			arguments = append(arguments, rawjson.NewMember("literal", true))
-		}
-		if seen.atExit {
-			arguments = append(arguments, rawjson.NewMember("exit", true))
-		}
-		if needed := 2 * (seen.at - p.last.At); needed > p.Timeout {
-			arguments = append(arguments, rawjson.NewMember("timeout", min(math.Ceil(needed.Seconds()), maxSeconds)))
-		}
-		p.emit(now, "wait_for", arguments)
-	}
+	p.finish(now)
+	p.emit(now, Look, rawjson.Object{}.Raw())
+	p.seen = now.Screen
 }

@@ -92,7 +92,7 @@ func textAt(snapshot *screen.Snapshot, row, col int) string {
 	var words []word
 	for cell := range snapshot.Rows[row].Cells() {
 		switch last := len(words) - 1; {
-		case strings.ContainsFunc(cell.Text, func(r rune) bool { return unicode.IsSpace(r) || isDecoration(r) }):
+		case strings.ContainsFunc(cell.Text, func(r rune) bool { return unicode.IsSpace(r) || match.IsDecoration(r) }):
 		case last >= 0 && words[last].end == cell.Col:
 			words[last].text, words[last].end = words[last].text+cell.Text, cell.Col+cell.Width
 		default:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/input"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/secret"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
@@ -114,7 +115,9 @@ func (c Case) Check(environment []string) error {
 		}
 		if err := c.checkStep(s, vars); err != nil {
 			if mistake, ok := errors.AsType[*Mistake](err); ok {
-				mistake.Message = c.secrets(vars).hide(mistake.Message)
+				var secrets secret.Set
+				c.declareSecrets(&secrets, vars)
+				mistake.Message = secrets.Hide(mistake.Message)
 			}
 			return err
 		}

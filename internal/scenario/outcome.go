@@ -20,9 +20,8 @@ type Outcome struct {
 	// Updated lists the snapshot files that were written.
 	Updated []string
 
-	title   string
-	secrets secrets
-	judge   *tools.Test
+	title string
+	judge *tools.Test
 }
 
 // Failure is the step at which a run stopped.
@@ -39,13 +38,7 @@ type Failure struct {
 }
 
 // Recordings has the run's steps with their screens: one for each launch, after one for the steps before any.
-func (o *Outcome) Recordings() []*record.Recording {
-	recordings := o.judge.Recordings()
-	for _, recording := range recordings {
-		o.secrets.hideInRecording(recording)
-	}
-	return recordings
-}
+func (o *Outcome) Recordings() []*record.Recording { return o.judge.Recordings() }
 
 // Trace is the page of the run's steps, or nil if none was recorded.
 func (o *Outcome) Trace() ([]byte, error) {
@@ -59,21 +52,21 @@ func (o *Outcome) Trace() ([]byte, error) {
 
 // fail ends the test at a step, unless an earlier one has. concerned may be nil.
 func (r *run) fail(index int, result tools.Result, concerned *session.Session, message string) {
-	s, secrets := r.steps[index], r.outcome.secrets
+	s := r.steps[index]
 	r.judge.RecordFailure(concerned, failureEntry(s, result, concerned), message)
-	message += r.circumstances(s, result, concerned)
+	secrets := r.judge.Secrets()
+	message = secrets.Hide(message + r.circumstances(s, result, concerned))
 	if r.outcome.Failure != nil {
-		r.outcome.Warnings = append(r.outcome.Warnings, s.at.mistake("the teardown failed too: %s", secrets.hide(message)))
+		r.outcome.Warnings = append(r.outcome.Warnings, s.at.mistake("the teardown failed too: %s", message))
 		return
 	}
 	failure := &Failure{
-		Mistake: *s.at.mistake("%s", secrets.hide(message)), Step: index + 1, Call: s.String(), Name: s.name,
-		Evidence: tools.EvidenceOf(concerned),
+		Mistake: *s.at.mistake("%s", message), Step: index + 1, Call: secrets.Hide(s.String()), Name: s.name,
+		Evidence: r.judge.EvidenceOf(concerned),
 	}
-	failure.Screen = secrets.hideOnScreen(failure.Screen)
 	if concerned != nil && s.tool.Name == calls.AssertSnapshotTool {
-		if recorded := concerned.Recording().Calls; len(recorded) > 0 {
-			failure.comparison = secrets.hideInComparison(recorded[len(recorded)-1].Comparison)
+		if recorded := concerned.RecordingWithSecrets().Calls; len(recorded) > 0 {
+			failure.comparison = secrets.HideInComparison(recorded[len(recorded)-1].Comparison)
 		}
 	}
 	r.outcome.Failure = failure

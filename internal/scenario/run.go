@@ -70,7 +70,9 @@ func (c Case) Run(ctx context.Context, options Options) (Outcome, error) {
 	r.judge = tools.NewTest(session.NewManager(session.Config{MaxSessions: options.MaxSessions}), tools.TestSettings{
 		Name: c.Title(), Update: options.Update, UpdateWith: "--update", Ledger: cmp.Or(options.ledger, &snapfile.Ledger{}),
 	})
-	r.outcome = Outcome{title: c.Title(), secrets: c.secrets(r.vars), judge: r.judge}
+	r.outcome = Outcome{title: c.Title(), judge: r.judge}
+	c.declareSecrets(&r.judge.OwnSecrets, r.vars)
+	r.judge.OwnSecrets.GuessInEnvironment(options.Environment)
 	defer r.close()
 	ctx = fault.WithVocabulary(ctx, fault.Vocabulary{MaxSessions: "--max-sessions", Screen: "the screen below"})
 	r.takeSteps(ctx)
@@ -108,7 +110,7 @@ func (r *run) takeTeardown(ctx context.Context) {
 
 func (r *run) writeSnapshots() {
 	written, err := r.judge.Pass()
-	r.outcome.Updated = mapped(written, r.outcome.secrets.hide)
+	r.outcome.Updated = mapped(written, r.judge.Secrets().Hide)
 	if err == nil {
 		return
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
-	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
 func runCase(t *testing.T, c Case, options Options) Outcome {
@@ -172,16 +171,5 @@ steps:
 	}
 	if path := rawjson.Get[string](lastArguments(t, mustParse(t, "sizes: 9x9\n"+head+"  - assert_snapshot: {path: 'a${{ width }}'}")), "path"); path != "a9" {
 		t.Errorf("a path that has the size became %s", path)
-	}
-}
-
-func TestStarsLandOnASecretAfterEmoji(t *testing.T) {
-	const emoji = "👩\u200d💻👩\u200d💻 "
-	for _, graphemes := range []bool{false, true} {
-		terminal, _ := screen.NewWith(screen.Builtin, 30, 2, screen.Options{Graphemes: graphemes})
-		terminal.Feed([]byte(emoji + "hunter2!"))
-		if got := (secrets{"hunter2"}).hideOnScreen(terminal.Snapshot()).Text(); got != emoji+"*******!" {
-			t.Errorf("graphemes %v: got %q", graphemes, got)
-		}
 	}
 }

@@ -53,7 +53,7 @@ func (r *run) call(ctx context.Context, s *step, arguments rawjson.Object) (tool
 }
 
 func (r *run) snapshotArguments(s *step, arguments rawjson.Object) rawjson.Object {
-	if masks := r.outcome.secrets.masks(); len(masks) > 0 {
+	if masks := r.judge.OwnSecrets.Masks(); len(masks) > 0 {
 		arguments = arguments.With(rawjson.NewMember("mask", append(rawjson.Get[[]string](arguments, "mask"), masks...)))
 	}
 	// An update would change the result that the step wants.

@@ -9,6 +9,19 @@ func (s *Session) notePerson(note func(record.Moment) []record.Call) {
 	s.notePersonLocked(note)
 }
 
+// hidePersonsPasswords comes after their input is in the recording, since that may have been a whole password.
+func (s *Session) hidePersonsPasswords() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.hidePersonsPasswordsLocked()
+}
+
+func (s *Session) hidePersonsPasswordsLocked() {
+	for _, password := range s.person.TakePasswords() {
+		s.hidePasswordLocked(password)
+	}
+}
+
 func (s *Session) notePersonLocked(note func(record.Moment) []record.Call) {
 	if !s.broken {
 		for _, call := range note(s.momentLocked()) {
@@ -17,8 +30,14 @@ func (s *Session) notePersonLocked(note func(record.Moment) []record.Call) {
 	}
 }
 
+func (s *Session) moment() record.Moment {
+	s.lockToRead()
+	defer s.endRead()
+	return s.momentLocked()
+}
+
 func (s *Session) momentLocked() record.Moment {
-	return record.Moment{At: s.stamp(), Screen: s.emulator.Snapshot(), Ended: s.HasEnded()}
+	return record.Moment{At: s.stamp(), Screen: s.emulator.Snapshot(), Events: s.events.Count()}
 }
 
 // NoteLook records that a person has seen the screen as it is, so that a replay waits for it.

@@ -60,22 +60,32 @@ func (s *Session) RawOutput(limit int) (output []byte, truncated bool) {
 
 // RecordCall adds a finished call to the recording, with the time and the screen.
 func (s *Session) RecordCall(call record.Call) {
+	s.guessSecretsOfCall(call)
 	s.lockToRead()
 	defer s.endRead()
 	if s.notePersonLocked(s.person.Pause); !s.broken {
-		call.At, call.Screen = s.stamp(), s.emulator.Snapshot()
+		s.hidePersonsPasswordsLocked()
+		call.At, call.Screen, call.Events = s.stamp(), s.emulator.Snapshot(), s.events.Count()
 		s.calls.Add(call)
 	}
 }
 
-// Recording copies what was recorded. It works after the session is removed, too.
+// Recording copies what was recorded, without the secrets. It works after the session is removed, too.
 func (s *Session) Recording() *record.Recording {
+	recording := s.RecordingWithSecrets()
+	s.secrets.HideInRecording(recording)
+	return recording
+}
+
+// RecordingWithSecrets is for a caller who hides them in some other way. It lacks only the typing of passwords.
+func (s *Session) RecordingWithSecrets() *record.Recording {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	recording := &record.Recording{SessionID: s.Spec.ID, Command: s.Spec.Command, Emulator: s.Spec.Emulator, Terminal: s.Spec.Terminal, Started: s.started}
-	s.events.CopyTo(recording)
 	if s.calls.CopyTo(recording); !s.broken {
 		recording.Calls = append(recording.Calls, s.person.Preview(s.momentLocked())...)
 	}
+	s.hidePersonsPasswordsLocked()
+	s.events.CopyTo(recording)
 	return recording
 }

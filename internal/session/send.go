@@ -56,6 +56,7 @@ func (s *Session) Send(ctx context.Context, input Input) (Sent, error) {
 	t := typist{session: s, input: input, pacing: true}
 	t.sent = Sent{Secret: make([]bool, len(input.Strokes)), Deadline: time.Now().Add(input.Timeout)}
 	err := t.run(ctx)
+	t.leaveField()
 	if err != nil && (s.AtPasswordPrompt() || slices.Contains(t.sent.Secret, true)) {
 		for i := t.done; i < len(input.Strokes); i++ {
 			t.sent.Secret[i] = true
@@ -71,7 +72,7 @@ func RaiseTimeout() fault.Option { return fault.Try("raise %s", fault.Argument("
 // UsePaste is the remedy for text that takes too long to type.
 func UsePaste() fault.Option { return fault.Try("send long text with %s", fault.Argument("paste")) }
 
-// Forward passes on what a person typed, at once and unchanged.
+// Forward passes on what a person typed, unchanged. Only a key that comes hard on a text is held back, briefly.
 func (s *Session) Forward(ctx context.Context, data []byte) error {
 	ctx, cancel := s.bind(ctx)
 	defer cancel()
@@ -80,13 +81,24 @@ func (s *Session) Forward(ctx context.Context, data []byte) error {
 		return err
 	}
 	defer release()
+	for _, part := range record.SplitBurst(data, s.modes()) {
+		s.letFieldShow(ctx, part)
+		if err := s.forwardPart(ctx, part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) forwardPart(ctx context.Context, data []byte) error {
 	discipline := s.Discipline()
 	// A person's line that is too long is cut, as in any terminal.
 	s.lineLength, _ = extendLine(s.lineLength, data, discipline)
 	s.notePerson(func(now record.Moment) []record.Call { return s.person.Input(now, data, isPasswordPrompt(discipline)) })
 	s.noteInput(data, discipline)
+	s.hidePersonsPasswords()
 	s.logInput("person", len(data), isPasswordPrompt(discipline))
-	if _, err = s.process.Write(ctx, data); err != nil {
+	if _, err := s.process.Write(ctx, data); err != nil {
 		return s.inputError(err)
 	}
 	return nil
@@ -110,7 +122,9 @@ func (s *Session) noteInput(data []byte, discipline pty.Discipline) {
 	if discipline.Echo {
 		s.echoes.expect(data)
 	}
-	if !isPasswordPrompt(discipline) {
+	if isPasswordPrompt(discipline) {
+		s.events.AddHidden(s.stamp())
+	} else {
 		s.events.Add(s.stamp(), record.Input, data)
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mock"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/secret"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
@@ -96,6 +97,8 @@ type Session struct {
 	// escapeAt is when the last input went out, if it ended in a lone Escape.
 	escapeAt atomic.Pointer[time.Duration]
 	views    viewers
+	secrets  secret.Set
+	field    callersField
 
 	// mutex guards the rest. No I/O is done under it.
 	mutex     sync.Mutex
@@ -106,6 +109,7 @@ type Session struct {
 	events    *record.EventLog
 	calls     record.CallLog
 	person    record.Person
+	passwords typedPasswords
 	lastInput mark
 	// matchedTo is the offset in the stream at which searches with AfterMatch start.
 	matchedTo    uint64
@@ -151,13 +155,13 @@ func start(spec Spec, config Config, onPanic func(*Session, error)) (*Session, e
 	s := &Session{
 		Spec: spec, started: time.Now(), env: env, log: config.Logger, onPanic: onPanic, inputTurn: make(chan struct{}, 1),
 		shells:   shells{turn: make(chan struct{}, 1)},
-		person:   record.Person{Timeout: spec.Timeout},
 		emulator: emulator, events: record.NewEventLog(spec.Width, spec.Height), lastInput: mark{screen: emulator.Snapshot()},
 	}
 	if err = s.prepareCompanions(); err != nil {
 		s.companions.close()
 		return nil, err
 	}
+	s.guessSecretsOfLaunch()
 	err = s.startOnClock(pty.Config{
 		Path: path, Args: args, Env: env.list(), Dir: spec.Dir, Width: spec.Width, Height: spec.Height,
 		Output: s.feed, ReplyDelay: spec.ReplyDelay, QuietWindow: config.QuietWindow, Companions: s.companions.forStart(),

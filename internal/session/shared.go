@@ -5,7 +5,6 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/version"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -38,6 +37,5 @@ func (s *Session) WatchScrolling(from uint64) ([]screen.Line, *screen.Snapshot, 
 	s.lockToRead()
 	defer s.endRead()
 	snapshot := s.emulator.Snapshot()
-	s.person.Watch(record.Moment{At: s.stamp(), Screen: snapshot})
 	return s.emulator.AppendHistory(nil, min(from, snapshot.HistoryEnd), snapshot.HistoryEnd), snapshot, s.nextChange()
 }

@@ -28,6 +28,8 @@ type typist struct {
 	lastWrite time.Duration
 	// pacing is true until a stroke fails to settle.
 	pacing bool
+	// fieldStrokes are those of this call that have typed into the session's field.
+	fieldStrokes []int
 }
 
 func (t *typist) run(ctx context.Context) error {
@@ -163,6 +165,7 @@ func (t *typist) write(ctx context.Context, data []byte, discipline pty.Discipli
 		return err
 	}
 	s.lineLength = length
+	t.watchField(ctx, data, discipline)
 	s.noteInput(data, discipline)
 	for {
 		limited, cancel := context.WithDeadline(ctx, t.sent.Deadline)

@@ -92,10 +92,10 @@ func TestAnExportPutsAPendingWaitAfterItsInput(t *testing.T) {
 func TestAnExportHasNoCheckThatVersion2Refuses(t *testing.T) {
 	s, p := exporting(t)
 	s.Launch(`echo Dialog; read a; printf '\033[H\033[J'; read b`)
-	s.OK("wait_for", args{"text": "Dialog", "title": ""})
-	s.OK("expect_text", args{"pattern": ".*"})
+	s.OK("wait_for", args{"text": "Dialog"})
+	s.Fails("invalid_argument", "expect_text", args{"pattern": ".*"})
 	s.Type("\n")
-	s.OK("wait_for", args{"absent": "Dialog"})
+	s.OK("wait_for", args{"absent": `\S`})
 	p.has(export(s), "wait_for: {text: Dialog}")
 	p.run(0, "test", "out")
 }

@@ -33,7 +33,7 @@ func TestARecordingReplaysAndFailsWhenTheProgramBreaks(t *testing.T) {
 	p.logIn(term)
 	term.Press(`ctrl+\`, "y", "enter")
 	term.ExpectExit(0)
-	const want = `# Set in the environment what was typed at each password prompt: TUI_PASSWORD
+	const want = `# Set these in the environment, since secrets are not written here: TUI_PASSWORD
 version: 2
 name: login
 steps:

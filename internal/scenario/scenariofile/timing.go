@@ -11,6 +11,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // A replay has none of the pauses that the caller made between calls. This file puts waits where those pauses mattered.
@@ -25,15 +26,16 @@ func between(events []record.Event, from, to time.Duration) []record.Event {
 
 // inCausalOrder moves a wait behind the input that satisfied it. Calls are recorded as they finish, and a wait that
 // was pending finishes first.
-func inCausalOrder(calls []record.Call, events []record.Event) []*record.Call {
+func inCausalOrder(recorded []record.Call, events []record.Event) []*record.Call {
 	var ordered, pending []*record.Call
 	var lastAction time.Duration
-	for i := range calls {
-		call := &calls[i]
-		switch role := roleOf(call.Tool); {
-		case role == acting:
+	for i := range recorded {
+		call := &recorded[i]
+		isWait := call.Tool == calls.WaitForTool || call.Tool == calls.ExpectTextTool
+		switch {
+		case calls.RoleOf(call.Tool) == calls.Input:
 			ordered, pending, lastAction = append(append(ordered, call), pending...), nil, call.At
-		case role == waiting && !call.ByHand && slices.ContainsFunc(between(events, lastAction, call.At), func(e record.Event) bool { return e.Kind != record.Output }):
+		case isWait && slices.ContainsFunc(between(events, lastAction, call.At), func(e record.Event) bool { return e.Kind != record.Output }):
 			pending = append(pending, call)
 		default:
 			ordered = append(ordered, call)
@@ -50,12 +52,6 @@ func (c *converter) lateness(call *record.Call) time.Duration {
 		}
 	}
 	return 0
-}
-
-// staysBlank says that a call saw a blank screen, and that the program drew nothing more by itself.
-func (c *converter) staysBlank(call *record.Call) bool {
-	later := between(c.Events, call.At, math.MaxInt64)
-	return call.Screen != nil && strings.TrimSpace(call.Screen.Text()) == "" && (call.ByHand || len(later) == 0 || later[0].Kind != record.Output)
 }
 
 // withTimeFor raises a wait's timeout to twice what the program took.
@@ -79,10 +75,10 @@ func (c *converter) awaitLook(call *record.Call, seen *screen.Snapshot) {
 	if c.lateness(call) == 0 || c.previous.ByHand || seen == nil || c.previous.Screen == nil {
 		return
 	}
-	if text := newText(c.previous.Screen, seen); text != "" {
+	if text := newText(c.previous.Screen, c.Secrets.HideOnScreen(seen)); text != "" && !strings.Contains(text, "**") && !c.Secrets.Mentions(text) {
 		c.steps = append(c.steps, Step{
 			Comment: "This text appeared before the next step. It is a guess at what to wait for, so it cannot fail.",
-			Tool:    "wait_for", Arguments: c.withTimeFor(call, rawjson.Object{rawjson.NewMember("text", Literal(text)), rawjson.NewMember("literal", true)}),
+			Tool:    calls.WaitForTool, Arguments: c.withTimeFor(call, rawjson.Object{rawjson.NewMember("text", Literal(text)), rawjson.NewMember("literal", true)}),
 			Want: rawjson.Object{rawjson.NewMember("outcome", []string{"found", "timeout", "eof"})},
 		})
 	}
