@@ -49,8 +49,10 @@ type Test struct {
 
 // TestSettings is what a runner knows about a test.
 type TestSettings struct {
-	// Name is the title of its trace. ID, if set, is the same when the runner runs this test again, and tells it from others.
-	Name, ID string
+	// Name is the title of its trace.
+	Name string
+	// ID and Attempt are for a runner that may run a test again: ID is then the same, and Attempt another.
+	ID, Attempt string
 	// Traces is the folder for the trace of a failure, or "" for none.
 	Traces string
 	// Update writes the snapshots that are missing or differ. UpdateWith is how a user asks for that, such as "--update".

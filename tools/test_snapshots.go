@@ -87,7 +87,7 @@ func (t *Test) Pass() (written []string, err error) {
 		h.rewrites = nil
 		for _, u := range h.updates {
 			entry := snapfile.Entry{
-				Path: snapfile.Identity(u.path), Owner: describeStep(settings.Name, u.source), OwnerID: settings.ID,
+				Path: snapfile.Identity(u.path), Owner: describeStep(settings.Name, u.source), OwnerID: settings.ID, Attempt: settings.Attempt,
 			}
 			if entry.Written, err = h.draft.Save(u.path); err != nil {
 				return added, &SnapshotError{u.source, fault.IOError.Errorf("%w", err)}
@@ -138,7 +138,7 @@ func ownerOf(entries []snapfile.Entry, path string, test TestSettings) string {
 	for _, entry := range slices.Backward(entries) {
 		switch {
 		case entry.Path != identity || entry.Owner == "":
-		case test.ID != "" && entry.OwnerID == test.ID:
+		case test.ID != "" && entry.OwnerID == test.ID && entry.Attempt != test.Attempt:
 			return ""
 		default:
 			return entry.Owner

@@ -50,7 +50,7 @@ type Library struct {
 func (l Library) Call(ctx context.Context, tool *tools.Tool, arguments json.RawMessage) (tools.Result, error) {
 	step, _ := ctx.Value(libraryStepKey{}).(libraryStep)
 	settings := tools.SettingsFromEnvironment()
-	settings.Name, settings.ID, settings.Traces = step.Name, step.ID, step.Traces
+	settings.Name, settings.ID, settings.Attempt, settings.Traces = step.Name, step.ID, step.Attempt, step.Traces
 	settings.Update, settings.UpdateWith = step.Update, cmp.Or(step.UpdateWith, settings.UpdateWith)
 	if step.Ledger != "" {
 		settings.Ledger = &snapfile.Ledger{File: step.Ledger}

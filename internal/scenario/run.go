@@ -124,6 +124,8 @@ func (r *run) writeSnapshots() {
 }
 
 func (r *run) close() {
+	// After a pass this has nothing left to undo.
+	r.judge.Fail()
 	r.judge.Sessions.Shutdown()
 	for _, cleanUp := range r.cleanUps {
 		cleanUp()

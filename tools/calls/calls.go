@@ -1016,6 +1016,8 @@ type ExportSession struct {
 	Paced bool `json:"paced,omitzero"`
 	// Replace a file even if it is no earlier export of this format.
 	Overwrite bool `json:"overwrite,omitzero"`
+	// For a scenario: keep the checks that failed, so that it fails until the bug is fixed.
+	KeepFailed bool `json:"keep_failed,omitzero"`
 }
 
 // ExportSessionResult is what ExportSession gives.
@@ -1027,6 +1029,10 @@ type ExportSessionResult struct {
 	Bytes  int    `json:"bytes"`
 	// A limit cut the oldest part: of the output in a cast or gif, of the calls or their screens in html.
 	Truncated bool `json:"truncated"`
+	// The calls that a scenario leaves out, each with the reason.
+	Dropped []string `json:"dropped"`
+	// The environment variables from which a scenario takes its secrets.
+	Variables []string `json:"variables"`
 }
 
 // Tool implements Call.

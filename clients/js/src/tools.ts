@@ -752,6 +752,8 @@ export interface ExportSessionOptions {
   paced?: boolean;
   /** Replace a file even if it is no earlier export of this format. */
   overwrite?: boolean;
+  /** For a scenario: keep the checks that failed, so that it fails until the bug is fixed. */
+  keepFailed?: boolean;
 }
 
 export interface ExportSessionResult {
@@ -761,6 +763,10 @@ export interface ExportSessionResult {
   bytes: number;
   /** A limit cut the oldest part: of the output in a cast or gif, of the calls or their screens in html. */
   truncated: boolean;
+  /** The calls that a scenario leaves out, each with the reason. */
+  dropped: Array<string>;
+  /** The environment variables from which a scenario takes its secrets. */
+  variables: Array<string>;
 }
 
 export interface MockHttpOptions {

@@ -766,6 +766,8 @@ class ExportSessionOptions(TypedDict, total=False):
     """For a gif: type text out, and hold each step long enough to read."""
     overwrite: bool
     """Replace a file even if it is no earlier export of this format."""
+    keep_failed: bool
+    """For a scenario: keep the checks that failed, so that it fails until the bug is fixed."""
 
 
 class ExportSessionResult(TypedDict):
@@ -775,6 +777,10 @@ class ExportSessionResult(TypedDict):
     bytes: int
     truncated: bool
     """A limit cut the oldest part: of the output in a cast or gif, of the calls or their screens in html."""
+    dropped: list[str]
+    """The calls that a scenario leaves out, each with the reason."""
+    variables: list[str]
+    """The environment variables from which a scenario takes its secrets."""
 
 
 class MockHttpOptions(TypedDict, total=False):
