@@ -34,7 +34,8 @@ func isThemed(color screen.Color) bool {
 func hex(c screen.RGB) string { return screen.RGBColor(c).String() }
 
 // programsFault says whether a style's poor contrast is not just that of this terminal: it must be poor with xterm's
-// sixteen colours too, and where bold text is drawn brighter. Between two of the sixteen, it is always the theme that decides.
+// sixteen colours too, and whether or not bold text is drawn brighter. Between two of the sixteen, it is always the
+// theme that decides.
 func (a *auditor) programsFault(snapshot *screen.Snapshot) func(screen.Style) bool {
 	xterm, _ := screen.New(screen.Builtin, 1, 1)
 	other, palette := *snapshot, *snapshot.Palette
@@ -44,16 +45,10 @@ func (a *auditor) programsFault(snapshot *screen.Snapshot) func(screen.Style) bo
 	return func(style screen.Style) bool {
 		isFaint := style.Attrs&(screen.Dim|screen.Hidden) != 0
 		isThemesChoice := style.FG == 0 && style.BG == 0 || isThemed(style.FG) && isThemed(style.BG)
-		return !isFaint && !isThemesChoice && isPoor(style) && isPoor(brightened(style))
+		unbrightened := style
+		unbrightened.Attrs &^= screen.Bold
+		return !isFaint && !isThemesChoice && isPoor(style) && isPoor(unbrightened)
 	}
-}
-
-// brightened is a style as the many terminals draw it that give bold text the bright one of the first eight colours.
-func brightened(style screen.Style) screen.Style {
-	if index, indexed := style.FG.Index(); indexed && index < 8 && style.Attrs&screen.Bold != 0 {
-		style.FG = screen.IndexedColor(index + 8)
-	}
-	return style
 }
 
 // isGreyedOut says whether text is meant to recede, as line numbers and disabled buttons are. It is grey, on a
