@@ -64,6 +64,12 @@ func Theme(name string) Option { return func(l *launch) { l.Theme = name } }
 // Graphemes has the terminal measure an emoji sequence as one character, as current terminals do.
 func Graphemes() Option { return func(l *launch) { l.Graphemes = true } }
 
+// TerminalKind sets what the terminal has and answers: "xterm", the default, "modern", "basic" or "silent".
+func TerminalKind(name string) Option { return func(l *launch) { l.Terminal = name } }
+
+// ReplyDelay holds each of the terminal's answers back for that much of the program's time.
+func ReplyDelay(delay time.Duration) Option { return func(l *launch) { l.ReplyDelay = delay.Seconds() } }
+
 // Timeout bounds each wait. The default is 10 seconds, and the limit 10 minutes.
 func Timeout(limit time.Duration) Option { return func(l *launch) { l.Timeout = new(limit.Seconds()) } }
 
