@@ -68,7 +68,9 @@ func Graphemes() Option { return func(l *launch) { l.Graphemes = true } }
 func TerminalKind(name string) Option { return func(l *launch) { l.Terminal = name } }
 
 // ReplyDelay holds each of the terminal's answers back for that much of the program's time.
-func ReplyDelay(delay time.Duration) Option { return func(l *launch) { l.ReplyDelay = delay.Seconds() } }
+func ReplyDelay(delay time.Duration) Option {
+	return func(l *launch) { l.ReplyDelay = delay.Seconds() }
+}
 
 // Timeout bounds each wait. The default is 10 seconds, and the limit 10 minutes.
 func Timeout(limit time.Duration) Option { return func(l *launch) { l.Timeout = new(limit.Seconds()) } }

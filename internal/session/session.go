@@ -157,6 +157,9 @@ func start(spec Spec, config Config, onPanic func(*Session, error)) (*Session, e
 		shells:   shells{turn: make(chan struct{}, 1)},
 		emulator: emulator, events: record.NewEventLog(spec.Width, spec.Height), lastInput: mark{screen: emulator.Snapshot()},
 	}
+	if spec.Terminal.Profile == screen.Modern {
+		s.events.MakeRoomForPictures()
+	}
 	if err = s.prepareCompanions(); err != nil {
 		s.companions.close()
 		return nil, err
