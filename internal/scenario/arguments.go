@@ -149,8 +149,15 @@ func (c Case) checkStep(s *step, vars *variables) error {
 		return at.mistake("%s: %s%v", s.tool.Name, values, err)
 	}
 	for _, argument := range s.arguments.items {
-		if s.declared(argument.name).Syntax == tools.Command {
-			if err := checkCommand(fields.Text(argument.name)); err != nil {
+		if s.declared(argument.name).Syntax != tools.Command {
+			continue
+		}
+		commands := []string{fields.Text(argument.name)}
+		if argument.kind == list {
+			commands = rawjson.Get[[]string](fields, argument.name)
+		}
+		for _, command := range commands {
+			if err := checkCommand(command); err != nil {
 				return argument.place().mistake("%v", err)
 			}
 		}

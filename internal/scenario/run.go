@@ -61,6 +61,11 @@ func (c Case) Run(ctx context.Context, options Options) (Outcome, error) {
 		Case: c, Options: options, steps: c.stepsInCell(), vars: c.variables(folder, options.Environment),
 		workDir: c.dir, environment: options.Environment,
 	}
+	ports, giveBack, err := lendPorts(portsOf(r.steps))
+	defer giveBack()
+	if r.vars.ports = ports; err != nil {
+		return Outcome{}, err
+	}
 	if c.isolate {
 		if r.workDir, r.environment, err = session.Isolate(folder, r.environment); err != nil {
 			return Outcome{}, err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mock"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/secret"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 )
 
@@ -58,6 +60,7 @@ func (s *Session) prepareCompanions() error {
 		if err != nil {
 			return fault.CodeOf(err).Errorf("beside[%d]: %w", i, err)
 		}
+		s.secrets.GuessInCommand(command)
 		log := newSideLog(fmt.Sprintf("beside[%d], %s", i, fault.Brief(command)))
 		process := pty.Companion{Path: path, Args: args, Env: s.env.list(), Dir: s.Spec.Dir, Output: log.add}
 		c.add(companion{Companion: process, name: fmt.Sprintf("beside[%d] (%q)", i, fault.Brief(command)), log: log})
@@ -88,7 +91,7 @@ func (c *companions) close() {
 
 func (s *Session) prepareMock(config mock.Config) error {
 	log := newSideLog("mock")
-	server, err := mock.Listen(config.Port, mockObserver{s, log})
+	server, err := mock.Listen(config.Port, mockObserver{s.Secrets(), log})
 	if err != nil {
 		return fault.Advise(fault.LaunchFailed.Errorf("%w", err), fault.Try("leave out its port, to get a free one"))
 	}
@@ -99,22 +102,32 @@ func (s *Session) prepareMock(config mock.Config) error {
 }
 
 type mockObserver struct {
-	session *Session
+	secrets *secret.Set
 	log     *sideLog
 }
 
-func (o mockObserver) Received(request mock.Exchange) {}
+// Received learns the keys that a request carries.
+func (o mockObserver) Received(request mock.Exchange) {
+	for name, value := range request.Headers {
+		o.secrets.Guess(name, value)
+	}
+	parameters, _ := url.ParseQuery(request.Query)
+	for name := range parameters {
+		o.secrets.Guess(name, parameters.Get(name))
+		o.secrets.Guess(name, url.QueryEscape(parameters.Get(name)))
+	}
+}
 
 func (o mockObserver) Logged(text string) { o.log.add([]byte(text)) }
 
 var mockReference = regexp.MustCompile(`\$MOCK_URL\b|\$\{MOCK_URL\}`)
 
 // pointAtMock sets MOCK_URL, and puts it into the variables that the launch has given.
-func (e environment) pointAtMock(url string, given []string) {
+func (e environment) pointAtMock(address string, given []string) {
 	for _, name := range given {
-		e[name] = mockReference.ReplaceAllLiteralString(e[name], url)
+		e[name] = mockReference.ReplaceAllLiteralString(e[name], address)
 	}
-	e["MOCK_URL"] = url
+	e["MOCK_URL"] = address
 	isProxy := func(name string) bool {
 		return strings.EqualFold(name, "http_proxy") || strings.EqualFold(name, "all_proxy")
 	}

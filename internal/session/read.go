@@ -61,6 +61,7 @@ func (s *Session) RawOutput(limit int) (output []byte, truncated bool) {
 // RecordCall adds a finished call to the recording, with the time and the screen.
 func (s *Session) RecordCall(call record.Call) {
 	s.guessSecretsOfCall(call)
+	call.Logs = s.readLogs((*sideLog).sinceLastCall)
 	s.lockToRead()
 	defer s.endRead()
 	if s.notePersonLocked(s.person.Pause); !s.broken {

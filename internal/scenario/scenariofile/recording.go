@@ -124,6 +124,7 @@ func (c *converter) beforeFault(ordered []*record.Call) []*record.Call {
 
 // written gives arguments as a file has them.
 func (c *converter) written(arguments json.RawMessage) rawjson.Object {
+	arguments = WithRouteFiles(rawjson.ObjectOf(arguments), func(path string) string { return RelativeTo(c.folder, path) }).Raw()
 	return rawjson.ObjectOf(c.Secrets.Refer(json.RawMessage(Literal(string(arguments))), c.referTo)).Without("capture", "view")
 }
 
@@ -182,7 +183,8 @@ func (c *converter) convert(call *record.Call, later []*record.Call) bool {
 func (c *converter) whyDropped(call *record.Call, later []*record.Call) (why string, isDropped bool) {
 	role := calls.RoleOf(call.Tool)
 	switch {
-	case role == calls.Read && !showsScreen(call) && call.Tool != calls.ExportSessionTool:
+	case role == calls.Read && !showsScreen(call) && call.Tool != calls.ExportSessionTool,
+		call.Tool == calls.MockHTTPTool && !rawjson.ObjectOf(call.Arguments).Has("routes"):
 		return "it only reads", true
 	case role != calls.Input && role != calls.Check:
 		return "", true
