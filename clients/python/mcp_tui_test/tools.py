@@ -707,6 +707,7 @@ class AdvanceClockResult(TypedDict):
 
 
 class SetDateResult(TypedDict):
+    pass
 
 
 class FindTextOptions(TypedDict, total=False):

@@ -43,6 +43,9 @@ func (l *library) python() []byte {
 			total = ""
 		}
 		fmt.Fprintf(&source, "\n\nclass %s(TypedDict%s):\n", r.name, total)
+		if len(r.members) == 0 {
+			source.WriteString("    pass\n")
+		}
 		for _, m := range r.members {
 			fmt.Fprintf(&source, "    %s: %s\n%s", m.Name, pythonType(m, r.result), docstring("    ", m.Description))
 		}
