@@ -28,8 +28,8 @@ const (
 	// work is waiting, and otherwise at a look after this long.
 	goRetakeDelay = 10 * time.Millisecond
 	looksPerBlock = 3
-	// With nothing blocked and no time passing in work, it has only chores that can wait.
-	idleNap = 10 * time.Second
+	// With nothing blocked and no time passing in work, it has only chores that can wait. Left alone it sleeps this long.
+	idleNap = time.Minute
 
 	// Past this many timers within one millisecond, the others fire together. A rest for each would be slow.
 	maxCloseTimers = 32
