@@ -131,6 +131,7 @@ func (o *observer) lookSteadily() (look judge.Look, steady bool) {
 	if first.members != nil {
 		o.members = first.members
 	}
+	p.contact.note(look, len(first.companions) > 0)
 	companionsRest := !anyRuns(first.companions) && slices.Equal(first.companions, second.companions)
 	look.Unread, look.AtRest, look.Output = unread, !unread && companionsRest, p.reader.total.Load()
 	return look, true

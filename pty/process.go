@@ -65,6 +65,7 @@ type Process struct {
 	clock      *virtualClock
 	companions []Companion
 
+	contact contact
 	reader  outputReader
 	writer  inputWriter
 	late    lateReplies

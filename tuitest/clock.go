@@ -32,5 +32,11 @@ func (term *Terminal) Advance(length time.Duration) {
 	do(term, "Advance", calls.AdvanceClock{Seconds: length.Seconds()})
 }
 
+// SetDate changes the date on a virtual clock, forwards or back. No time passes, and no timer fires.
+func (term *Terminal) SetDate(date time.Time) {
+	term.t.Helper()
+	do(term, "SetDate", calls.SetDate{Time: date.Format(time.RFC3339Nano)})
+}
+
 // Elapsed is the program's time since its launch.
 func (term *Terminal) Elapsed() time.Duration { return term.session.Elapsed() }

@@ -16,6 +16,10 @@ func TestAVirtualClockSkipsAhead(t *testing.T) {
 	if screen, elapsed := term.Screen(), term.Elapsed().Round(time.Second); screen != "09:30" || elapsed != 30*time.Minute+2*time.Second {
 		t.Errorf("after %v the screen is %q", elapsed, screen)
 	}
+	term = tuitest.Launch(t, "read x; date -u +%F; cat", tuitest.VirtualClock(start))
+	term.SetDate(start.AddDate(-10, 0, 0))
+	term.Press("enter")
+	term.Expect("2020-01-01")
 	auto := tuitest.Launch(t, "cat", tuitest.AutoClock())
 	if auto.Elapsed().Round(10*time.Millisecond) != 500*time.Millisecond {
 		t.Errorf("the launch took %v", auto.Elapsed())

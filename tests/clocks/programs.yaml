@@ -103,7 +103,7 @@ tests:
     tags: [c]
     steps:
       - *repository
-      - launch_tui: {command: tig}
+      - launch_tui: {command: tig HEAD -- notes.txt}
       - assert_contains: {text: First notes}
       - send_keys: {press: [d], expect: '\+gamma'}
       - *skips

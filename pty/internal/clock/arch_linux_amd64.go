@@ -89,14 +89,8 @@ func (t *thread) sleepForever() { t.setCall(syscall.SYS_PAUSE) }
 func (r *registers) setPrepareArguments(pagePath, filter uint64) { r.R12, r.R13 = pagePath, filter }
 func (r *registers) prepareResult() int64                        { return int64(r.R12) }
 
-// hideInterruption is for a thread that a signal has just stopped. If that made a fragile call fail, the kernel is told
-// to repeat the call, which it does unless the signal has a handler.
-func (s *Supervisor) hideInterruption(t *thread) {
-	if t.loadRegs() && t.result() == failure(syscall.EINTR) && s.calls[t.regs.number()].fragile {
-		t.setResult(failure(errRestartNoHand))
-		t.storeRegs()
-	}
-}
+// restartsAtSignal says that an interrupted call can still be repeated when the signal stops its thread.
+const restartsAtSignal = true
 
 var vdsoFunctions = []vdsoFunction{
 	{"__vdso_clock_gettime", syscall.SYS_CLOCK_GETTIME},

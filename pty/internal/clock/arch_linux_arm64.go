@@ -19,11 +19,15 @@ const (
 	sysIOPgetevents    = 292
 )
 
-// adaptCalls makes up for hideInterruption, by following the fragile waits also when they have no timeout. Calls on files
-// are too frequent for that.
+// restartsAtSignal is false, since by the time that a signal stops a thread, its call's result has replaced the first
+// argument. An interrupted call can be repeated only if the thread also stops at its return.
+const restartsAtSignal = false
+
+// adaptCalls follows the fragile waits also when they have no timeout. Calls on files are too frequent for that, and are
+// left to stopsAtEveryCall.
 func adaptCalls(calls map[uint64]call) {
 	for number, c := range calls {
-		if !c.fragile || c.kernelTimed != nil {
+		if !c.fragile || c.kernelTimed != nil && number != sysIOUringEnter {
 			continue
 		}
 		limit := c.timeout
@@ -31,7 +35,7 @@ func adaptCalls(calls map[uint64]call) {
 			if limit != nil && t.hasTimeout(*limit) {
 				s.beginWait(t, *limit)
 			} else {
-				t.followUntimedWait()
+				t.follow(nil)
 			}
 		}
 		if limit != nil && limit.unit == inMilliseconds {
@@ -47,19 +51,6 @@ func (t *thread) hasTimeout(limit timeout) bool {
 	}
 	return t.arg(limit.arg) != 0
 }
-
-func (t *thread) followUntimedWait() {
-	t.follow(func() {
-		if t.result() == failure(syscall.EINTR) {
-			t.setResult(failure(errRestartNoHand))
-			t.keepRestartPending()
-		}
-	})
-}
-
-// hideInterruption can do nothing here. By the time that a signal stops a thread, the call's result has replaced its
-// first argument, and the kernel has decided not to repeat it.
-func (*Supervisor) hideInterruption(*thread) {}
 
 func makesProcess(number int) bool { return number == syscall.SYS_CLONE || number == sysClone3 }
 

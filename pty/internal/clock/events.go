@@ -60,7 +60,7 @@ func (s *Supervisor) handleStop(t *thread, status syscall.WaitStatus) {
 		}
 	default:
 		if signal == returnStop {
-			t.handleReturn()
+			s.handleReturn(t)
 		} else {
 			s.handleSignal(t, signal)
 		}
@@ -84,7 +84,10 @@ func (s *Supervisor) handleCall(t *thread) {
 	}
 }
 
-func (t *thread) handleReturn() {
+func (s *Supervisor) handleReturn(t *thread) {
+	if t.onReturn == nil {
+		s.hideInterruption(t)
+	}
 	if onReturn := t.onReturn; onReturn != nil && t.loadRegs() {
 		t.onReturn = nil
 		before := t.regs
@@ -101,10 +104,21 @@ func (s *Supervisor) handleSignal(t *thread, signal syscall.Signal) {
 		s.enterProgram(t)
 		return
 	}
-	if t.process.foreign == nil {
+	if t.process.foreign == nil && restartsAtSignal {
 		s.hideInterruption(t)
 	}
-	_ = t.ptrace(syscall.PTRACE_CONT, uintptr(signal))
+	t.proceedWith(signal)
+}
+
+// hideInterruption tells the kernel to repeat a fragile call that has failed, which it does unless a signal handler runs.
+func (s *Supervisor) hideInterruption(t *thread) {
+	if t.loadRegs() && t.result() == failure(syscall.EINTR) && s.calls[t.regs.number()].fragile {
+		t.setResult(failure(errRestartNoHand))
+		t.storeRegs()
+		if !restartsAtSignal {
+			t.keepRestartPending()
+		}
+	}
 }
 
 func (s *Supervisor) handleExec(leader *thread) {
@@ -115,7 +129,7 @@ func (s *Supervisor) handleExec(leader *thread) {
 	}
 	s.deletePOSIXTimers(p)
 	t := s.addThread(p.pid, p)
-	p.hasRing, p.goRuntime, p.foreign = false, nil, nil
+	p.stopsAtEveryCall, p.hasRing, p.goRuntime, p.foreign = false, false, nil, nil
 	if s.prepareProgram(t, nil) != nil {
 		p.foreign = newCause(ReadsRealClock, p)
 	}
@@ -170,6 +184,7 @@ func (s *Supervisor) threadOf(tid int) *thread {
 	if p == nil {
 		p = &process{pid: pid, posixTimers: map[int32]*posixTimer{}}
 		if parent != nil {
+			p.stopsAtEveryCall = parent.stopsAtEveryCall
 			p.vdso, p.foreign, p.kernelTimer = parent.vdso, parent.foreign, parent.kernelTimer
 		} else if hidden {
 			p.foreign = newCause(ReadsRealClock, p)

@@ -18,7 +18,7 @@ const (
 func (s *Supervisor) noteSocketTimeout(t *thread) {
 	var length splitTime
 	if t.read(t.arg(3), bytesOf(&length)) && length != (splitTime{}) {
-		s.uses.socketTimeouts = true
+		s.uses.socketTimeouts, t.process.stopsAtEveryCall = true, !restartsAtSignal
 	}
 	t.proceed()
 }

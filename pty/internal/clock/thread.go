@@ -27,6 +27,8 @@ type process struct {
 	foreign *Cause
 	// kernelTimer is set if one of its timers had to be left to the kernel.
 	kernelTimer *Cause
+	// stopsAtEveryCall takes the place of restartsAtSignal, once it has given a socket a timeout.
+	stopsAtEveryCall bool
 	// hasRing means that it may have io_uring's threads, which cannot be traced.
 	hasRing bool
 
@@ -90,7 +92,15 @@ func (t *thread) setResult(result int64) { *t.regs.resultRegister() = uint64(res
 func failure(errno syscall.Errno) int64 { return -int64(errno) }
 
 // proceed lets the thread go on as it meant to.
-func (t *thread) proceed() { _ = t.ptrace(syscall.PTRACE_CONT, 0) }
+func (t *thread) proceed() { t.proceedWith(0) }
+
+func (t *thread) proceedWith(signal syscall.Signal) {
+	request := syscall.PTRACE_CONT
+	if t.process.stopsAtEveryCall {
+		request = syscall.PTRACE_SYSCALL
+	}
+	_ = t.ptrace(request, uintptr(signal))
+}
 
 // answer skips the call that the thread is entering.
 func (t *thread) answer(result int64) {
@@ -109,7 +119,7 @@ func (t *thread) answerIfWritten(written bool) {
 	}
 }
 
-// follow lets the call go on, and stops the thread again at its return.
+// follow lets the call go on, and stops the thread again at its return. Without onReturn, that is to hide an interruption.
 func (t *thread) follow(onReturn func()) {
 	t.onReturn = onReturn
 	_ = t.ptrace(syscall.PTRACE_SYSCALL, 0)
