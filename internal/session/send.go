@@ -129,10 +129,13 @@ func (s *Session) noteInput(data []byte, discipline pty.Discipline) {
 	}
 }
 
-// AcceptsInput returns the error for input to a program that has exited, or nil.
+// AcceptsInput returns the error for input to a program that has exited or lost its terminal, or nil.
 func (s *Session) AcceptsInput() error {
 	if exit, exited := s.Exit(); exited {
 		return fault.Exited.Errorf("the program %s and is not accepting input; its output can still be read", DescribeExit(exit))
+	}
+	if s.process.IsHungUp() {
+		return fault.Exited.Errorf("the terminal has been closed, so the program can get no input; its output can still be read")
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func TestClosingTheTerminalShowsWhatLivesOn(t *testing.T) {
 		launch("trap '' HUP; echo ready; exec sleep 600")
 		left := s.Has(s.OK("close_terminal", args{"timeout": 0.5}), args{"signal": nil, "exit_code": nil})
 		equal(t, survivorsOf(left), "sleep 600: false")
-		equal(t, s.Call("send_keys", args{"keys": "a"}).Bool("success"), false)
+		s.Fails("exited", "send_keys", args{"keys": "a"}, "terminal has been closed")
 		s.Has(s.OK("get_status", nil), args{"alive": true})
 		s.Has(s.OK("assert_contains", args{"text": "ready"}), args{"passed": true})
 
