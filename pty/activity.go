@@ -169,8 +169,3 @@ func foregroundOf(members []member, threads []judge.Thread) member {
 	}
 	return member{}
 }
-
-// Napping says whether the program is computing.
-func (p *Process) Napping(time.Duration) bool {
-	return p.Activity(context.Background()).Kind == Computing
-}

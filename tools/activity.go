@@ -57,7 +57,7 @@ func (c *call) addActivity(out any, err error) error {
 	if c.session == nil || c.Err() != nil {
 		return err
 	}
-	if in, asks := c.arguments.Addr().Interface().(interface{ viewKind(*call) string }); asks && in.viewKind(c) != noView {
+	if c.wantsView() {
 		c.session.CatchUp(c)
 	}
 	if result, tells := out.(interface{ setActivity(pty.Activity) }); tells {
@@ -70,6 +70,11 @@ func (c *call) addActivity(out any, err error) error {
 		return fault.Timeout.Errorf("%s%s; %w", sentence, c.describePrompt(), err)
 	}
 	return err
+}
+
+func (c *call) wantsView() bool {
+	in, asks := c.arguments.Addr().Interface().(interface{ viewKind(*call) string })
+	return asks && in.viewKind(c) != noView
 }
 
 // describePrompt quotes the question at which a program that prints line by line is waiting, or is "".

@@ -219,6 +219,7 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 		c.Context = session.WithReasons(c.Context, &c.reasons)
 		recorded, err = run()
 		err = c.addActivity(out, cmp.Or(c.patience.err(), err))
+		c.addLastOutput(out)
 		c.addView(out)
 		return err
 	})
@@ -231,7 +232,8 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 		}
 		c.session.RecordCall(record.Call{
 			Tool: cmp.Or(c.tool.standsFor, c.tool.Name), Arguments: recorded.Raw(), Result: result.WithFailure().JSON,
-			Failed: !result.Held, Comparison: c.comparison, Source: c.step.Source,
+			Failed: !result.Held, Reason: strings.Join(c.reasons, "; then "),
+			Comparison: c.comparison, Source: c.step.Source,
 		})
 	}
 	return result

@@ -235,6 +235,7 @@ type closeIn struct {
 type closeOut struct {
 	sessionStatus
 	ending
+	lastWords
 	Problem *string `json:"problem" doc:"Why a test should fail: the program crashed, failed or hangs. Null if it did not."`
 	logged
 }

@@ -21,6 +21,10 @@ func (c *call) addLogs(out interface{ common() *status }, result *Result) {
 		return
 	}
 	logs := c.session.Logs()
+	// A view has the last output already.
+	if !c.wantsView() {
+		logs = offScreen(c.session)
+	}
 	if assertion, ok := out.(interface{ setLogs(string) }); ok && result.Error == "" {
 		assertion.setLogs(logs)
 	} else if logs != "" && result.Error != "" {

@@ -107,6 +107,7 @@ type waitForOut struct {
 	sessionStatus
 	waiting
 	ending
+	lastWords
 	excerpted
 	viewed
 }

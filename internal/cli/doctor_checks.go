@@ -24,6 +24,7 @@ var doctorChecks = []doctorCheck{
 	{"launch", checkLaunch, "It needs /bin/sh and pseudo-terminals. In a container, mount devpts on /dev/pts; on Windows, use WSL."},
 	{"settling", checkSettling, reportIt},
 	{"timers", checkTimers, reportIt},
+	{"activity", checkActivity, reportIt},
 	{"teardown", checkTeardown, reportIt},
 	{"virtual clock", checkVirtualClock, "Use clock: real. " + reportIt},
 	{"fonts", checkFonts, reportIt},
@@ -85,6 +86,8 @@ func checkTeardown(c *checkup) diagnosis {
 		return diagnosis{}
 	case outlives(pids[0]):
 		return diagnosis{Status: broken, Detail: "A child that ignores SIGHUP outlived its session.", Remedy: reportIt}
+	case pty.SystemLimits().LosesOrphans && !outlives(pids[1]):
+		return lostOrphans
 	case pids[1] == "0":
 		return diagnosis{Status: healthy, Detail: "Closing ends a child that ignores SIGHUP."}
 	case outlives(pids[1]):

@@ -37,7 +37,7 @@ func (l *CallLog) Add(call Call) {
 			oldest := &l.calls[l.stripped]
 			l.size -= oldest.detailSize()
 			l.pixels.remove(oldest)
-			oldest.Result, oldest.Screen, oldest.Comparison, oldest.Logs = nil, nil, nil, nil
+			oldest.Result, oldest.Screen, oldest.Comparison, oldest.Logs, oldest.Reason = nil, nil, nil, nil, ""
 			l.stripped++
 			continue
 		}
@@ -71,7 +71,7 @@ func (l *CallLog) CopyTo(recording *Recording) {
 func (c *Call) baseSize() int { return int(unsafe.Sizeof(*c)) + len(c.Arguments) }
 
 func (c *Call) detailSize() int {
-	size := len(c.Result) + sizeOf(c.Screen)
+	size := len(c.Result) + len(c.Reason) + sizeOf(c.Screen)
 	for _, log := range c.Logs {
 		size += log.size()
 	}

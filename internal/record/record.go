@@ -43,6 +43,8 @@ type Call struct {
 	Screen            *screen.Snapshot
 	// Serial orders the calls of several sessions, whose clocks may run at different speeds.
 	Serial uint64
+	// Reason says why the call's waits for the program ended when they did, if it had any.
+	Reason string
 	// Source is the file and line at which a test made the call, if one did.
 	Source string
 	// ByHand marks a call that stands for what a person did or saw.

@@ -159,6 +159,9 @@ func (p *page) writeStep(number int, s *step) {
 	if s.Source != "" {
 		p.printf("<p class=\"note\"><code>%s</code></p>\n", s.Source)
 	}
+	if s.Reason != "" {
+		p.printf("<p class=\"note\">Settling %s.</p>\n", s.Reason)
+	}
 	result := fieldsOf(s.Result)
 	if i := slices.IndexFunc(result, func(f rawjson.Member) bool { return f.Name == "error" }); i >= 0 {
 		p.printf("<p class=\"error\">%s</p>\n", fieldText(result[i]))

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// catchUp is Settle for a verdict, which remembers the screen that it left.
-func (s *Session) catchUp(ctx context.Context) (settled bool) {
+// finishReacting is Settle for a verdict, which remembers the screen that it left.
+func (s *Session) finishReacting(ctx context.Context) (settled bool) {
 	if settled = s.Settle(ctx); settled {
 		s.NoteSettled()
 	}
@@ -18,7 +18,7 @@ func (s *Session) catchUp(ctx context.Context) (settled bool) {
 func (s *Session) AwaitAnswer(ctx context.Context, deadline time.Time) (answered bool, err error) {
 	for {
 		before := s.Screen()
-		if s.catchUp(ctx) {
+		if s.finishReacting(ctx) {
 			return true, s.interruption(ctx)
 		}
 		if err := s.interruption(ctx); err != nil {

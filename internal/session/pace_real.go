@@ -87,7 +87,7 @@ func (p realPace) settleFor(ctx context.Context, goal pty.Goal, enough func() bo
 		case <-changed:
 		case <-p.Ended():
 		case <-ctx.Done():
-			return pty.Settling{Reason: "it gave up on a synchronized frame that stayed open"}
+			return pty.Settling{Reason: "gave up on a synchronized frame that stayed open"}
 		}
 	}
 }

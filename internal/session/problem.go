@@ -114,10 +114,14 @@ func (s *Session) ExpectEnd() {
 // message and then crashes has not crashed yet when a wait sees that message.
 func (s *Session) AwaitVerdict(ctx context.Context) {
 	d := s.dealingsNow()
-	if d.frozen || d.dismissed || s.HasEnded() || s.Screen() == d.settledOn {
+	if d.frozen || d.dismissed {
 		return
 	}
-	for !s.catchUp(ctx) && s.interruption(ctx) == nil && !d.inputAt.IsZero() && s.ignoresInput() {
+	// A sleeper that leaves its input unread would never settle.
+	if s.CatchUp(ctx); s.HasEnded() || s.Screen() == d.settledOn || s.sleepsThroughInput(ctx) {
+		return
+	}
+	for !s.finishReacting(ctx) && s.interruption(ctx) == nil && !d.inputAt.IsZero() && s.ignoresInput(ctx) {
 		if time.Since(d.inputAt) >= s.Spec.Timeout {
 			s.withDealings(func(d *dealings) { d.frozen = true })
 			return
@@ -126,9 +130,12 @@ func (s *Session) AwaitVerdict(ctx context.Context) {
 }
 
 // ignoresInput says that the program is computing, with input unread.
-func (s *Session) ignoresInput() bool {
-	condition := s.Condition()
-	return condition.UnreadInput && !condition.Stopped && s.process.Napping(0)
+func (s *Session) ignoresInput(ctx context.Context) bool {
+	return s.Condition().UnreadInput && s.Activity(ctx).Kind == pty.Computing
+}
+
+func (s *Session) sleepsThroughInput(ctx context.Context) bool {
+	return s.Condition().UnreadInput && s.Activity(ctx).Kind != pty.Computing
 }
 
 // Dismiss comes before a session is closed or replaced. With a grace it gives the program that long to finish.

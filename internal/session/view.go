@@ -3,9 +3,11 @@ package session
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/render"
+	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
@@ -81,15 +83,17 @@ func (s *Session) screensAroundInput() (before, now *screen.Snapshot) {
 func (s *Session) remark() string {
 	if exit, exited := s.Exit(); exited {
 		<-s.Ended()
-		return "\nThe program " + DescribeExit(exit) + "."
+		return strings.TrimSuffix("\nThe program "+DescribeExit(exit)+".\n"+s.UnseenLastOutput(), "\n")
 	}
 	s.mutex.Lock()
 	beforeInput := s.lastInput.screen
 	s.mutex.Unlock()
-	switch {
-	case s.Stopped():
+	switch activity := s.Activity(s.life); {
+	case activity.Kind == pty.Stopped:
 		return "\nThe program is stopped."
-	case s.TimerPending() && render.LookAlike(beforeInput, s.Screen()):
+	case activity.Kind == pty.Network && render.LookAlike(beforeInput, s.Screen()):
+		return "\nThe input has changed nothing yet, but the program waits on the network: wait for the outcome."
+	case activity.TimerPending && render.LookAlike(beforeInput, s.Screen()):
 		return "\nThe input has changed nothing yet, but it set off a timer that is still pending: wait for the outcome."
 	}
 	return ""

@@ -501,6 +501,8 @@ type CloseSessionResult struct {
 	ExitCode *int `json:"exit_code"`
 	// The signal that ended it, such as SIGSEGV.
 	Signal string `json:"signal"`
+	// After a crash or an exit code other than 0, the first 4 KiB of the plain output since the last input.
+	LastOutput string `json:"last_output"`
 	// Why a test should fail: the program crashed, failed or hangs. Null if it did not.
 	Problem string `json:"problem"`
 	// After a failure, the last lines of the launch's logs, beside and mock.
@@ -634,6 +636,8 @@ type WaitForResult struct {
 	ExitCode *int `json:"exit_code"`
 	// The signal that ended it, such as SIGSEGV.
 	Signal string `json:"signal"`
+	// After a crash or an exit code other than 0, the first 4 KiB of the plain output since the last input.
+	LastOutput string `json:"last_output"`
 	// What was there instead, at most its last 8 KiB. Null if it held.
 	ScreenExcerpt string `json:"screen_excerpt"`
 	// The screen or its changes, worded for a model. Null unless asked for.

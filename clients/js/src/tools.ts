@@ -356,6 +356,8 @@ export interface CloseSessionResult {
   exitCode: number | null;
   /** The signal that ended it, such as SIGSEGV. */
   signal: string | null;
+  /** After a crash or an exit code other than 0, the first 4 KiB of the plain output since the last input. */
+  lastOutput: string | null;
   /** Why a test should fail: the program crashed, failed or hangs. Null if it did not. */
   problem: string | null;
   /** After a failure, the last lines of the launch's logs, beside and mock. */
@@ -489,6 +491,8 @@ export interface WaitForResult {
   exitCode: number | null;
   /** The signal that ended it, such as SIGSEGV. */
   signal: string | null;
+  /** After a crash or an exit code other than 0, the first 4 KiB of the plain output since the last input. */
+  lastOutput: string | null;
   /** What was there instead, at most its last 8 KiB. Null if it held. */
   screenExcerpt: string | null;
   /** The screen or its changes, worded for a model. Null unless asked for. */

@@ -370,6 +370,8 @@ class CloseSessionResult(TypedDict):
     """Null while the program runs, and if a signal ended it."""
     signal: str | None
     """The signal that ended it, such as SIGSEGV."""
+    last_output: str | None
+    """After a crash or an exit code other than 0, the first 4 KiB of the plain output since the last input."""
     problem: str | None
     """Why a test should fail: the program crashed, failed or hangs. Null if it did not."""
     logs: str | None
@@ -503,6 +505,8 @@ class WaitForResult(TypedDict):
     """Null while the program runs, and if a signal ended it."""
     signal: str | None
     """The signal that ended it, such as SIGSEGV."""
+    last_output: str | None
+    """After a crash or an exit code other than 0, the first 4 KiB of the plain output since the last input."""
     screen_excerpt: str | None
     """What was there instead, at most its last 8 KiB. Null if it held."""
     view: str | None
