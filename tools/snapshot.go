@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -90,8 +91,16 @@ func (in *assertSnapshotIn) run(c *call, v *verdict) (outcome snapfile.Outcome, 
 }
 
 // checkFile takes the first of the screens that matches the file, or else the first.
-func (in *assertSnapshotIn) checkFile(options snapfile.Options, screens ...*screen.Snapshot) (outcome snapfile.Outcome, err error) {
+func (in *assertSnapshotIn) checkFile(c *call, options snapfile.Options, screens ...*screen.Snapshot) (outcome snapfile.Outcome, err error) {
 	options.Styles = in.Styles
+	// A file gets stars for a secret. One that has the value itself, such as that of a dummy token, still matches.
+	secrets := c.secrets().Undeclared()
+	for i, shown := range screens {
+		if hidden := secrets.HideOnScreen(shown); hidden != shown {
+			screens = append(slices.Clone(screens), shown)
+			screens[i] = hidden
+		}
+	}
 	for _, other := range screens[1:] {
 		comparing := options
 		comparing.Update = false
@@ -113,7 +122,7 @@ func (in *assertSnapshotIn) compare(c *call) (outcome snapfile.Outcome, err erro
 	}
 	var lastErr error
 	_, err = in.retry(c, assertion{passes: func(snapshot *screen.Snapshot) (bool, error) {
-		switch outcome, lastErr = in.checkFile(options, snapshot); {
+		switch outcome, lastErr = in.checkFile(c, options, snapshot); {
 		case isAwaited(lastErr):
 			outcome.Diff = lastErr.Error()
 		// More may yet be drawn.
@@ -138,7 +147,7 @@ func (in *assertSnapshotIn) updateAtOnce(c *call) (snapfile.Outcome, error) {
 		return snapfile.Outcome{}, fault.Advise(fault.Exited.Errorf("the file was not written, since %s", c.session.Problem()),
 			fault.Try("if it should, first wait for that with %s", fault.ArgumentOf(calls.WaitForTool, "exit")))
 	}
-	return in.checkFile(snapfile.Options{Scope: in.scope, Update: true}, screens...)
+	return in.checkFile(c, snapfile.Options{Scope: in.scope, Update: true}, screens...)
 }
 
 // rewrite is an update that the step itself asks for.
@@ -151,7 +160,7 @@ func (in *assertSnapshotIn) rewrite(c *call) (snapfile.Outcome, error) {
 	held.Lock()
 	defer held.Unlock()
 	delete(held.draft, in.Path)
-	outcome, err := in.checkFile(snapfile.Options{Scope: in.scope, Update: true}, screens...)
+	outcome, err := in.checkFile(c, snapfile.Options{Scope: in.scope, Update: true}, screens...)
 	if outcome.Updated {
 		held.rewrites = append(held.rewrites, rewrite{in.Path, restore})
 	}
@@ -170,10 +179,10 @@ func (in *assertSnapshotIn) draft(c *call) (snapfile.Outcome, error) {
 	if held.draft == nil {
 		held.draft = snapfile.Draft{}
 	}
-	outcome, err := in.checkFile(snapfile.Options{Scope: in.scope, Update: true, Draft: held.draft}, screens...)
+	outcome, err := in.checkFile(c, snapfile.Options{Scope: in.scope, Update: true, Draft: held.draft}, screens...)
 	if err == nil {
 		held.updates = append(held.updates, update{path: in.Path, name: in.name, source: c.step.Source, compare: func() (snapfile.Outcome, error) {
-			return in.checkFile(snapfile.Options{Scope: in.scope}, screens...)
+			return in.checkFile(c, snapfile.Options{Scope: in.scope}, screens...)
 		}})
 	}
 	return outcome, err

@@ -44,7 +44,7 @@ func (c Case) Standalone() (scenariofile.File, error) {
 		}
 		return session.Resolve(c.dir, path)
 	}
-	file := scenariofile.File{Version: scenariofile.Version, Name: c.Title(), Isolate: c.isolate}
+	file := scenariofile.File{Name: c.Title(), Isolate: c.isolate}
 	for i, s := range steps {
 		arguments, err := c.argumentsOf(s, vars)
 		if err != nil {

@@ -17,8 +17,8 @@ import (
 // This file chooses the checks for one look. Together they must not hold before the answer is complete.
 
 const (
-	// fewPhrases are all checked. Of more, only the most telling are, with at most maxResults that have numbers.
-	fewPhrases, maxResults = 3, 2
+	// fewPhrases are all checked. Of more, only the most telling are.
+	fewPhrases = 3
 	// A shorter phrase is checked only if there is no other.
 	leastBytes = 4
 	// maxStages bounds the texts that one check waits to be gone.
@@ -68,11 +68,16 @@ func (l *look) phrases(withNumbers, withEcho bool, takes func(phrase) bool) (fou
 		if !l.isSteadyRow(row, line.Text()) {
 			continue
 		}
-		for _, words := range l.runs(line.Text(), withNumbers) {
+		text := line.Text()
+		if row == l.now.Cursor.Row || line.Wrapped() {
+			// More may follow.
+			text += " "
+		}
+		for _, words := range l.runs(text, withNumbers) {
 			if !withEcho && l.isEcho(words) {
 				continue
 			}
-			if p, ok := firstPhrase(words, row, line.Text(), func(p phrase) bool { return takes(p) && l.stays(p) }); ok {
+			if p, ok := firstPhrase(words, row, text, func(p phrase) bool { return takes(p) && l.stays(p) }); ok {
 				found = append(found, p)
 			}
 		}
@@ -107,7 +112,8 @@ func (l *look) freshPhrases() []phrase {
 
 func byWeight(a, b phrase) int { return cmp.Compare(a.weight(), b.weight()) }
 
-// choose takes the most telling phrase, the results, and the phrase that came last or asks for input.
+// choose takes the most telling phrase, the most telling and the lowest of those with numbers, and the one that came
+// last or asks for input.
 func (l *look) choose(fresh []phrase) (chosen []phrase) {
 	add := func(p phrase) {
 		if !slices.ContainsFunc(chosen, func(other phrase) bool { return strings.Contains(other.text, p.text) && p.isIn([]byte(other.text)) }) {
@@ -116,14 +122,14 @@ func (l *look) choose(fresh []phrase) (chosen []phrase) {
 	}
 	ranked := slices.Clone(fresh)
 	slices.SortStableFunc(ranked, func(a, b phrase) int { return byWeight(b, a) })
-	results := 0
 	for i, p := range ranked {
-		if p.isResult {
-			results++
-		}
-		if i == 0 || len(ranked) <= fewPhrases && len(p.text) >= leastBytes || p.isResult && results <= maxResults {
+		if i == 0 || len(ranked) <= fewPhrases && len(p.text) >= leastBytes {
 			add(p)
 		}
+	}
+	if results := slices.DeleteFunc(slices.Clone(fresh), func(p phrase) bool { return !p.isResult }); len(results) > 0 {
+		add(slices.MaxFunc(results, byWeight))
+		add(results[len(results)-1])
 	}
 	var latest time.Duration
 	for _, p := range chosen {
@@ -169,28 +175,39 @@ func (l *look) echo() []Check {
 
 // selection checks the item that a highlight or a marker has moved to.
 func (l *look) selection(fresh []phrase) []Check {
+	var highlighted []phrase
 	for row, highlights := range match.Highlights(l.now) {
 		line := l.now.Rows[row]
-		if !l.isSteadyRow(row, line.Text()) {
+		// A row with other text is part of a new picture, which the fresh phrases stand for.
+		if len(highlights) == 0 || !l.isSteadyRow(row, line.Text()) || !l.isRestyled(row) && (len(fresh) > 0 || line.Text() == rowText(l.known, row)) {
 			continue
 		}
 		for _, highlight := range highlights {
-			text := match.Between(line, highlight.Start, highlight.End)
-			for _, words := range l.runs(text, true) {
+			for _, words := range l.runs(match.Between(line, highlight.Start, highlight.End), true) {
 				if p, ok := firstPhrase(words, row, line.Text(), l.gotHighlight); ok {
-					source, literal := p.pattern()
-					if !literal && source != p.text {
-						// The blank beside a number may be outside the highlight.
-						p.before, p.after = 0, 0
-						source, _ = p.pattern()
-					}
-					find := &calls.Locator{Pattern: &source, Literal: literal, Highlighted: new(true)}
-					return []Check{{WaitFor: &calls.WaitFor{Find: find}, Took: l.took(l.lastOutput())}}
+					highlighted = append(highlighted, p)
 				}
 			}
 		}
 	}
-	return l.marker(fresh)
+	if len(highlighted) == 0 {
+		return l.marker(fresh)
+	}
+	p := slices.MaxFunc(highlighted, byWeight)
+	// The blank beside a number may be outside the highlight.
+	p.before, p.after = 0, 0
+	source, literal := p.pattern()
+	find := &calls.Locator{Pattern: &source, Literal: literal, Highlighted: new(true)}
+	return []Check{{WaitFor: &calls.WaitFor{Find: find}, Took: l.took(l.lastOutput())}}
+}
+
+// isRestyled says that a row has the words that it had at the last look, and is drawn in another way.
+func (l *look) isRestyled(row int) bool {
+	if row >= len(l.known.Rows) {
+		return false
+	}
+	before, now := l.known.Rows[row], l.now.Rows[row]
+	return lettersOf(before.Text()) == lettersOf(now.Text()) && !slices.Equal(slices.Collect(before.Cells()), slices.Collect(now.Cells()))
 }
 
 func (l *look) lastOutput() time.Duration {
@@ -214,13 +231,13 @@ var markerAtEnd = lazily(`(?:[^\pL\pN]|[\[(][xXoO][\])])+$`)
 // marker checks an item that has been there before with the symbols in front of it, if those are new.
 func (l *look) marker(fresh []phrase) []Check {
 	var marked []phrase
-	for _, p := range l.phrases(true, true, func(p phrase) bool { return !l.isFresh(p) }) {
+	for _, p := range l.phrases(true, false, func(p phrase) bool { return !l.isFresh(p) }) {
 		text := rowText(l.now, p.row)
 		before, _, _ := strings.Cut(text, p.text)
 		symbols := []rune(markerAtEnd().FindString(before))
 		marker := strings.TrimLeft(string(symbols[max(len(symbols)-markerRunes, 0):]), " ")
 		isSpinner := l.spinning[lettersOf(text)] || strings.ContainsFunc(marker, func(r rune) bool { return unicode.Is(unicode.Braille, r) })
-		if p.text = marker + p.text; !isSpinner && l.isFresh(p) && l.stays(p) && !slices.ContainsFunc(fresh, func(other phrase) bool { return other.row == p.row }) {
+		if p.text = marker + p.text; marker != "" && !isSpinner && l.isFresh(p) && l.stays(p) && !slices.ContainsFunc(fresh, func(other phrase) bool { return other.row == p.row }) {
 			marked = append(marked, p)
 		}
 	}
@@ -257,7 +274,8 @@ func (l *look) departures(others []Check) []Check {
 	for _, other := range others {
 		since = max(since, l.began+other.Took)
 	}
-	var stages []phrase
+	// stages has the most telling of those that went at one time.
+	var all, stages []phrase
 	var wentAt []time.Duration
 	for _, d := range l.gone {
 		if d.at < since+stageTime || !l.isSteadyRow(d.row, d.rowText) {
@@ -267,8 +285,11 @@ func (l *look) departures(others []Check) []Check {
 			p, ok := firstPhrase(words, 0, d.stretch, func(p phrase) bool {
 				return !p.isIn(l.nowText) && !p.isIn(l.lastText) && !l.isSecret(p.text) && !l.isEcho(words)
 			})
+			if !ok || slices.ContainsFunc(all, func(other phrase) bool { return other.text == p.text }) {
+				continue
+			}
+			all = append(all, p)
 			switch last := len(stages) - 1; {
-			case !ok || slices.ContainsFunc(stages, func(other phrase) bool { return other.text == p.text }):
 			case last < 0 || d.at >= wentAt[last]+stageTime:
 				stages, wentAt = append(stages, p), append(wentAt, d.at)
 			case p.weight() > stages[last].weight():
@@ -278,6 +299,9 @@ func (l *look) departures(others []Check) []Check {
 	}
 	if len(stages) == 0 {
 		return nil
+	}
+	if all = slices.DeleteFunc(all, func(p phrase) bool { return len(p.text) < leastBytes }); len(all) > len(stages) && len(all) <= fewPhrases {
+		stages = all
 	}
 	wait := absenceOf(stages[max(len(stages)-maxStages, 0):])
 	if isBlank(l.lastText) {
@@ -305,10 +329,14 @@ func absenceOf(stages []phrase) *calls.WaitFor {
 // new output can tell. anyText says that nothing else shows that the answer is complete.
 func (l *look) repeated(anyText bool) []Check {
 	cursor, earlier := l.now.Cursor, l.before.Cursor
-	isNewLine := !l.now.Modes.AltScreen && cursor.Visible &&
-		l.now.HistoryEnd+uint64(cursor.Row) > l.before.HistoryEnd+uint64(earlier.Row)
+	movedDown := l.now.HistoryEnd+uint64(cursor.Row) > l.before.HistoryEnd+uint64(earlier.Row)
+	isNewLine := !l.now.Modes.AltScreen && cursor.Visible && (movedDown || rowText(l.before, cursor.Row) == "")
 	check := func(text string, at time.Duration) []Check {
 		expect := &calls.ExpectText{Pattern: text, Literal: regexp.QuoteMeta(text) != text, NewOnly: true, UseBuffer: new(false)}
+		if text == "$" || text == "#" || text == "%" {
+			// The sign says who the user is.
+			expect.Pattern, expect.Literal = "[$#%]", false
+		}
 		return []Check{{ExpectText: expect, Took: l.took(at)}}
 	}
 	if prompt := l.prompt(); prompt != "" && isNewLine && !l.rotates(cursor.Row) {

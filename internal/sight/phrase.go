@@ -44,7 +44,7 @@ type phrase struct {
 	row  int
 	// isResult says that it has a number.
 	isResult bool
-	// before and after are the characters beside it, or a space at the edge of the screen.
+	// before and after are the characters beside it, or a line end.
 	before, after rune
 }
 
@@ -55,12 +55,16 @@ func (p phrase) pattern() (source string, literal bool) {
 	quoted := regexp.QuoteMeta(p.text)
 	source = quoted
 	switch {
+	case unicode.IsDigit(first) && p.before == '\n':
+		source = `^` + source
 	case unicode.IsDigit(first) && p.before == ' ':
 		source = `(^| )` + source
 	case unicode.IsDigit(first):
 		source = `\b` + source
 	}
 	switch {
+	case unicode.IsDigit(last) && p.after == '\n':
+		source += `$`
 	case unicode.IsDigit(last) && p.after == ' ':
 		source += `( |$)`
 	case unicode.IsDigit(last):
@@ -158,11 +162,11 @@ func firstPhrase(words []string, row int, rowText string, takes func(phrase) boo
 
 // neighbours prefers a place where the text is not inside a longer number.
 func neighbours(rowText, text string) (before, after rune) {
-	padded := " " + rowText + " "
-	if strings.Contains(padded, " "+text+" ") {
-		return ' ', ' '
+	at := strings.Index(" "+rowText+" ", " "+text+" ")
+	if at < 0 {
+		at = max(strings.Index(rowText, text), 0)
 	}
-	left, right, _ := strings.Cut(padded, text)
+	left, right := "\n"+rowText[:at], strings.TrimPrefix(rowText[at:], text)+"\n"
 	before, _ = utf8.DecodeLastRuneInString(left)
 	after, _ = utf8.DecodeRuneInString(right)
 	return before, after

@@ -66,8 +66,10 @@ func Checks(source Source) (map[*record.Call][]Check, error) {
 		l := &look{
 			reader: reader{&h.restless, source.Secrets.Mentions}, answer: h.answer,
 			now: source.Secrets.HideOnScreen(seen), known: known, typed: string(h.typed),
-			isFinal: isLast && source.Ended && played == len(source.Events), checksEcho: isLast || !call.ByHand,
+			isFinal: isLast && source.Ended && played == len(source.Events),
 		}
+		// In a full-screen program it is the program that shows the text, and that can go wrong.
+		l.checksEcho = isLast || !call.ByHand || seen.Modes.AltScreen
 		l.rows = maps.Clone(l.rows)
 		looks[call], known, h.typed = l, l.now, nil
 	}

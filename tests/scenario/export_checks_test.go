@@ -54,3 +54,15 @@ func TestAnIsolatedRecordingHasAFreshHomeEachTime(t *testing.T) {
 	p.has(p.read("a.yaml"), "isolate: true", "First visit")
 	p.run(0, "test", "a.yaml", "--repeat", "2")
 }
+
+func TestAnExportedCommandMustEndAsItDid(t *testing.T) {
+	s, p := exporting(t)
+	p.write("app.sh", "echo 'Found 3 faults'; exit 2")
+	s.Launch("bash --norc")
+	s.OK("run_command", args{"command": "sh app.sh"})
+	s.OK("run_command", args{"command": "read -p 'Go? '"})
+	export(s)
+	p.run(0, "test", "out")
+	p.write("app.sh", "echo 'Found 3 faults'")
+	p.has(p.run(1, "test", "out"), "wanted exit_code to be 2")
+}

@@ -129,7 +129,7 @@ tests:
 	p.env = []string{"API_TOKEN=" + token}
 	written := p.run(1, "test", "a.yaml", "--update", "--junit", "r.xml", "--html", "r.html") + p.run(1, "test", "a.yaml", "--json")
 	traces, _ := filepath.Glob(p.dir + "/tui-traces/*.html")
-	for _, path := range append(traces, "r.xml", "r.html", "a.cast") {
+	for _, path := range append(traces, "r.xml", "r.html", "a.cast", "b.snap") {
 		text := p.read(strings.TrimPrefix(path, p.dir+"/"))
 		p.has(text, "got ")
 		written += text

@@ -15,7 +15,8 @@ import (
 // showsScreen says that whoever made a call saw the screen after it.
 func showsScreen(call *record.Call) bool {
 	result := calls.Decode[struct{ View, Screen *string }](call.Result)
-	return call.Tool == record.Look || call.Tool == calls.ScreenshotTool || result.View != nil || result.Screen != nil
+	always := []string{record.Look, calls.ScreenshotTool, calls.RunCommandTool}
+	return slices.Contains(always, call.Tool) || result.View != nil || result.Screen != nil
 }
 
 // looksAmong gives the last call that showed the screen before each input. The screens before it were on their way.
@@ -49,6 +50,20 @@ func (c *converter) findChecks(sound []*record.Call) (err error) {
 	return err
 }
 
+// commandEnding is the want for a run_command: that it ends as it did.
+func commandEnding(call *record.Call) rawjson.Object {
+	switch result := calls.Decode[calls.RunCommandResult](call.Result); {
+	case result.ExitCode != nil && *result.ExitCode != 0:
+		return rawjson.Object{rawjson.NewMember("exit_code", result.ExitCode)}
+	case result.State == "asking":
+		return rawjson.Object{rawjson.NewMember("state", result.State)}
+	case result.State == "running":
+		// On another machine it may have got further in that time.
+		return rawjson.Object{rawjson.NewMember("state", []string{"running", "asking", "done"})}
+	}
+	return nil
+}
+
 func isByHand(call *record.Call) bool { return call.ByHand }
 
 func checksScreen(call *record.Call) bool {
@@ -63,6 +78,10 @@ func checksScreen(call *record.Call) bool {
 func (c *converter) addChecks(call *record.Call) bool {
 	const maxSeconds = 600
 	for _, check := range c.checks[call] {
+		// That call has waited for the prompt itself.
+		if call.Tool == calls.RunCommandTool && check.ExpectText != nil {
+			continue
+		}
 		var timeout *float64
 		if needed := 2 * check.Took; needed > c.Timeout {
 			timeout = new(min(math.Ceil(needed.Seconds()), maxSeconds))

@@ -168,6 +168,8 @@ func (c *converter) convert(call *record.Call, later []*record.Call) bool {
 		step.Arguments = c.withTimeFor(call, step.Arguments)
 	case calls.RoleOf(call.Tool) == calls.Check:
 		step.Arguments = c.withTimeFor(call, step.Arguments)
+	case call.Tool == calls.RunCommandTool:
+		step.Want = commandEnding(call)
 	default:
 		c.awaitLook(c.seen, c.seen.Screen)
 	}

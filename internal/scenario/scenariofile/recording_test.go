@@ -100,7 +100,7 @@ func TestWhatAPersonDoesBecomesCalls(t *testing.T) {
 			[]string{">\r", "Sat Dec 26 12:01 saved as 3fa9c2e in /tmp/work\r\n"}, "send_keys {press: [enter]}\nwait_for {text: saved as}",
 		},
 		"a count is waited for, unless it changes by itself": {
-			[]string{"Up 1\r\ncount: 0", "+1s", "\x1b[HUp 2", ">+", "\x1b[HUp 3\r\ncount: 1"}, "wait_for {text: Up}\nwait_for {text: count: 0( |$)}\nsend_keys {keys: +}\nwait_for {text: count: 1( |$)}",
+			[]string{"Up 1\r\ncount: 0", "+1s", "\x1b[HUp 2", ">+", "\x1b[HUp 3\r\ncount: 1"}, "wait_for {text: Up}\nwait_for {text: count: 0$}\nsend_keys {keys: +}\nwait_for {text: count: 1( |$)}",
 		},
 		"a dialog that closes": {
 			[]string{"Really delete", ">\x1b", clear + "…"}, "wait_for {text: Really delete}\nsend_keys {press: [esc]}\nwait_for {absent: Really delete}",
@@ -132,7 +132,7 @@ func TestWhatAPersonDoesBecomesCalls(t *testing.T) {
 		"nor keys that do something at a prompt": {
 			[]string{"a\r\nPick:", ">j", "\x1b7\x1b[H\x1b[7ma\x1b8", "+1s", ">k", ">j", "\r\n"}, "wait_for {text: Pick:}\nsend_keys {keys: jkj}",
 		},
-		"or nothing in a pager": {[]string{":", ">k", "+1s", ">k", ">k"}, "send_keys {keys: kkk}"},
+		"or nothing in a pager": {[]string{":", ">k", "+1s", ">k", ">k"}, "expect_text {pattern: :}\nsend_keys {keys: kkk}"},
 		"a password in an empty box below its prompt": {
 			[]string{"│Your password│\r\n┌───┐\r\n│   │\r│", ">a", ">b", ">c", ">\r", clear},
 			"wait_for {text: Your password}\nsend_keys {keys: ‹hidden›, press: [enter]}\nwait_for {absent: \\S}",
@@ -145,9 +145,9 @@ func TestWhatAPersonDoesBecomesCalls(t *testing.T) {
 		},
 		"or nowhere, below it": {[]string{"Your password\r\n", ">l", ">l", ">l"}, "wait_for {text: Your password}\nsend_keys {keys: lll}"},
 		"an answer that is only a number": {
-			[]string{"$ ", ">6", "6", ">*", "*", ">7", "7", ">\r", "\r\n42\r\n$ "}, "send_keys {keys: 6*7, press: [enter]}\nwait_for {text: (^| )42( |$)}\nexpect_text {pattern: $}",
+			[]string{"$ ", ">6", "6", ">*", "*", ">7", "7", ">\r", "\r\n42\r\n$ "}, "expect_text {pattern: [$#%]}\nsend_keys {keys: 6*7, press: [enter]}\nwait_for {text: ^42$}\nexpect_text {pattern: [$#%]}",
 		},
-		"a tick is no mask": {[]string{"[ ]", ">x", "\r[*]"}, "send_keys {keys: x}"},
+		"a tick is no mask": {[]string{"[ ]", ">x", "\r[*]"}, "expect_text {pattern: [ ]}\nsend_keys {keys: x}"},
 		"a paste in two reads, and a sequence without a name": {
 			[]string{">\x1b[200~a\\", ">\rb\x1b[201~", ">\x1b[99~"}, `send_keys {keys: "a\\\nb", paste: true}` + "\n" + `send_keys {keys: \e[99~}`,
 		},
@@ -170,7 +170,7 @@ func TestWhatAPersonSawIsChecked(t *testing.T) {
 	checkTranscripts(t, map[string]transcript{
 		"a result with its number, which may not go on": {
 			[]string{"Numbers? ", ">20 22\r", "20 22\r\nThe sum is 42\r\nTook 12 ms\r\n"},
-			"wait_for {text: Numbers?}\nsend_keys {keys: 20 22, press: [enter]}\nwait_for {text: The sum is 42( |$)}\nwait_for {text: Took}",
+			"wait_for {text: Numbers?}\nsend_keys {keys: 20 22, press: [enter]}\nwait_for {text: The sum is 42$}\nwait_for {text: Took}",
 		},
 		"a number that is the start of the last one": {
 			[]string{"Left: 10", ">x", "\rLeft: 1 "}, "wait_for {text: Left: 10( |$)}\nsend_keys {keys: x}\nwait_for {text: Left: 1( |$)}",
@@ -184,7 +184,7 @@ func TestWhatAPersonSawIsChecked(t *testing.T) {
 		},
 		"a shell's prompt, without its folder": {
 			[]string{"ada@box:~$ ", ">make\r", "make\r\nBuilt\r\n", "+1s", "ada@box:~$ "},
-			"send_keys {keys: make, press: [enter]}\nwait_for {text: Built}\nexpect_text {pattern: $}",
+			"expect_text {pattern: [$#%]}\nsend_keys {keys: make, press: [enter]}\nwait_for {text: Built}\nexpect_text {pattern: [$#%]}",
 		},
 		"a highlight that moves": {
 			[]string{fullScreen + "\x1b[7mRed\x1b[m\r\nGreen", ">j", "+1s", "\x1b[HRed\r\n\x1b[7mGreen\x1b[m"},

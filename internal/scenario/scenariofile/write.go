@@ -3,7 +3,6 @@
 package scenariofile
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -32,8 +31,6 @@ func Literal(text string) string { return strings.ReplaceAll(text, ReferenceStar
 
 // File is a scenario to write.
 type File struct {
-	// Version is the newest if 0.
-	Version         int
 	Comment, Name   string
 	Isolate         bool
 	Steps, Teardown []Step
@@ -51,7 +48,7 @@ func (s Step) String() string { return s.Tool + ": " + Flow(s.Arguments.Raw()) }
 // Bytes is the file's content.
 func (f File) Bytes() []byte {
 	text := appendComment(nil, "", f.Comment)
-	text = fmt.Appendf(text, "version: %d\nname: %s\n", cmp.Or(f.Version, Version), scalar(f.Name))
+	text = fmt.Appendf(text, "version: %d\nname: %s\n", Version, scalar(f.Name))
 	if f.Isolate {
 		text = append(text, "isolate: true\n"...)
 	}
