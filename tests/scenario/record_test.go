@@ -118,4 +118,6 @@ func TestAnExportOfAControlSessionHasThePersonsInput(t *testing.T) {
 	p.has(p.read("a.yaml"), "{keys: Ada, press: [enter]}", "secret.TUI_PASSWORD", "Welcome Ada")
 	p.lacks(p.read("a.yaml"), "hunter2")
 	p.run(0, "test", "a.yaml")
+	term.Press("enter")
+	term.ExpectExit(3)
 }
