@@ -847,7 +847,7 @@ type CloseTerminalResult struct {
 	// The signal that ended it, such as SIGSEGV.
 	Signal string `json:"signal"`
 	// The processes that still have the terminal open, or are busy, after the timeout; at most 50.
-	Survivors []Survivors `json:"survivors"`
+	Survivors []Survivor `json:"survivors"`
 }
 
 // Tool implements Call.
@@ -1229,8 +1229,8 @@ type Images struct {
 	Height int `json:"height"`
 }
 
-// Survivors is a part of a call or its result.
-type Survivors struct {
+// Survivor is a part of a call or its result.
+type Survivor struct {
 	PID     int    `json:"pid"`
 	Command string `json:"command"`
 	// It keeps a processor busy.

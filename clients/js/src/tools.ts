@@ -656,7 +656,7 @@ export interface CloseTerminalOptions {
   timeout?: number;
 }
 
-export interface Survivors {
+export interface Survivor {
   pid: number;
   command: string;
   /** It keeps a processor busy. */
@@ -669,7 +669,7 @@ export interface CloseTerminalResult {
   /** The signal that ended it, such as SIGSEGV. */
   signal: string | null;
   /** The processes that still have the terminal open, or are busy, after the timeout; at most 50. */
-  survivors: Array<Survivors>;
+  survivors: Array<Survivor>;
 }
 
 export interface AdvanceClockOptions {

@@ -670,7 +670,7 @@ class CloseTerminalOptions(TypedDict, total=False):
     """How long the program and its children get to end."""
 
 
-class Survivors(TypedDict):
+class Survivor(TypedDict):
     pid: int
     command: str
     busy: bool
@@ -682,7 +682,7 @@ class CloseTerminalResult(TypedDict):
     """Null while the program runs, and if a signal ended it."""
     signal: str | None
     """The signal that ended it, such as SIGSEGV."""
-    survivors: list[Survivors]
+    survivors: list[Survivor]
     """The processes that still have the terminal open, or are busy, after the timeout; at most 50."""
 
 

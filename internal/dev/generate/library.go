@@ -46,7 +46,7 @@ type method struct {
 // Other objects are named after their field.
 var (
 	argumentTypeNames = map[string]string{"routes": "Route", "find": "Locator", "hide": "Area", "style": "StyleFilter"}
-	resultTypeNames   = map[string]string{"requests": "MockRequest", "matches": "Span", "spans": "Span", "sessions": "Session"}
+	resultTypeNames   = map[string]string{"requests": "MockRequest", "matches": "Span", "spans": "Span", "sessions": "Session", "survivors": "Survivor"}
 )
 
 // handledByLibrary lists the fields that users never see: a terminal knows its session, and a failure is an exception.
