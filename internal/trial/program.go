@@ -155,11 +155,11 @@ func (p *Program) Evidence() string {
 	snapshot := p.Screen()
 	// A small screen has no room for the program's last words, and a full one garbles them.
 	if isSmall := snapshot.Width < Width || snapshot.Height < Height; p.Fault.Kind != Traced && (!p.ended || !isSmall) {
-		return render.Framed(snapshot)
+		return render.Framed(p.Secrets().HideOnScreen(snapshot))
 	}
 	const lastBytes = 1000
 	output, _ := p.StreamText(lastBytes)
-	lines := strings.TrimSpace(strings.ReplaceAll(string(output), "\r", ""))
+	lines := p.Secrets().Hide(strings.TrimSpace(strings.ReplaceAll(string(output), "\r", "")))
 	return fmt.Sprintf("the last output, on a screen of %dx%d:\n    │%s",
 		snapshot.Width, snapshot.Height, strings.ReplaceAll(lines, "\n", "\n    │"))
 }
