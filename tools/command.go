@@ -70,11 +70,16 @@ func runRunCommand(c *call, in *runCommandIn, out *runCommandOut) (err error) {
 		return err
 	}
 	// The output says it all, unless something such as a pager has the screen.
-	if in.View == "" && result.State != session.Asking {
+	if in.View == "" && result.State != session.Asking && !result.MayBeAsking {
 		in.View = noView
 	}
 	total := result.Output.Count()
-	short := portion{head: total, tail: total, room: maxCommandOutputBytes}.of(result.Output.First(), result.Output.Lines, total)
+	part := portion{head: total, tail: total, room: maxCommandOutputBytes}
+	// What a full-screen program has written reads far better as the view.
+	if in.viewKind(c) != noView && result.State == session.Asking && c.session.Screen().Modes.AltScreen {
+		part = portion{}
+	}
+	short := part.of(result.Output.First(), result.Output.Lines, total)
 	out.State, out.ExitCode, out.Output, out.OmittedLines = new(string(result.State)), result.ExitCode, short.text, short.omitted
 	return nil
 }

@@ -25,7 +25,9 @@ type CommandResult struct {
 	State CommandState
 	// ExitCode is nil until it is done, and in a shell that does not tell it.
 	ExitCode *int
-	Output   Transcript
+	// MayBeAsking says that it counts as done only because a REPL waits for input, and at another prompt than before.
+	MayBeAsking bool
+	Output      Transcript
 }
 
 // command is the last one that RunCommand typed. It belongs to the session's lock.

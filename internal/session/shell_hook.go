@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -19,10 +20,8 @@ import (
 type dialect struct {
 	// hook is one line, with ID for that of the marks. It keeps the last exit status, and can be run twice.
 	hook string
-	// wrap gives what is typed for the hook. It may be nil.
-	wrap func(hook string) string
-	// runKeys are tried in turn to run the hook without a trace in the history.
-	runKeys []string
+	// ways gives the keys that run a hook and leave nothing in the history. They are tried in turn.
+	ways func(hook string, modes screen.Modes) []string
 	// clearKeys empty the command line.
 	clearKeys string
 	// tabKeys type a tab outside a paste. They are empty if the shell may lose a tab however it comes.
@@ -47,17 +46,15 @@ var dialects = map[string]*dialect{
 			` [[ $1 ]] || PROMPT_COMMAND[133]=$run;` +
 			` [[ ${PS0-} == *ID* ]] || PS0=${PS0-}'\033]133;C;aid=ID\a';` +
 			` [[ ${PS2-} == *ID* ]] || PS2='\[\033]133;A;k=s;aid=ID\a\]'${PS2-}; return $s; }; __mtt_hook "$(trap -p DEBUG)" && :`,
-		runKeys: []string{"\r"}, clearKeys: emptyLineKeys, tabKeys: quotedTab,
+		ways: asLine, clearKeys: emptyLineKeys, tabKeys: quotedTab,
 	},
-	// zsh may write a line to the history file before it runs it, so no line is entered. The keys are those of list-expand in
-	// the emacs keymap and in vi's. The mark in PROMPT_EOL_MARK comes before the % that follows output without a newline.
+	// The mark in PROMPT_EOL_MARK comes before the % that zsh puts after output without a newline.
 	"zsh": {
 		hook: `__mtt_end() { print -n "\e]133;D;$?;aid=ID\a" >/dev/tty }; __mtt_start() { print -n "\e]133;C;aid=ID\a" >/dev/tty };` +
 			` typeset -gaU precmd_functions preexec_functions; precmd_functions=(__mtt_end $precmd_functions); preexec_functions+=(__mtt_start);` +
 			` [[ ${PROMPT_EOL_MARK-} == *ID* ]] ||` +
 			` typeset -g PROMPT_EOL_MARK="$(print -n "%{\e]133;D;%?;aid=ID\a%}")${PROMPT_EOL_MARK-%B%S%#%s%b}"; __mtt_end`,
-		wrap:    asZshGlob,
-		runKeys: []string{"\x18g" + emptyLineKeys, "\x07" + emptyLineKeys}, clearKeys: emptyLineKeys, tabKeys: quotedTab,
+		ways: asZshGlob, clearKeys: emptyLineKeys, tabKeys: quotedTab,
 	},
 	// fish keeps no line that starts with a blank. After a syntax error it runs nothing and has no status; 127 is that of fish -c.
 	"fish": {
@@ -65,14 +62,21 @@ var dialects = map[string]*dialect{
 			` function __mtt_end --on-event fish_postexec; printf '\e]133;D;%s;aid=ID\a' $status; end;` +
 			` function __mtt_error --on-event fish_posterror; printf '\e]133;D;127;aid=ID\a'; end;` +
 			` function __mtt_hook; functions -e __mtt_hook; set -e __mtt_status; __mtt_end; return $argv; end; __mtt_hook $__mtt_status`,
-		runKeys: []string{"\r"}, clearKeys: "\x03",
+		ways: asLine, clearKeys: "\x03",
 	},
 }
 
-// asZshGlob gives a glob that runs code when it is expanded, and matches nothing. The code is spelt in numbers, since the line
-// editor takes the quotes and backslashes out of a word.
-func asZshGlob(code string) string {
-	return `/(Ne:'() { local n code; for n; do code+=${(#)n}; done; eval $code } ` + strings.Trim(fmt.Sprint([]byte(code)), "[]") + `; false':)`
+// asLine starts with a blank, for which histories leave a line out, and which fish would take off a paste.
+func asLine(hook string, modes screen.Modes) []string {
+	return []string{" " + string(input.Paste(hook, modes)) + "\r"}
+}
+
+// asZshGlob enters no line, since zsh may write that to the history file before it runs it. It has the line editor list the
+// expansion of a glob, whose qualifier reads the hook from the terminal and runs it.
+func asZshGlob(hook string, _ screen.Modes) []string {
+	const listInEmacsKeymap, listInViKeymap = "\x18g", "\x07"
+	glob := fmt.Sprintf(`/(Ne:'() { local hook; read -rk %d hook; eval $hook }; false':)`, len(hook))
+	return []string{glob + listInEmacsKeymap + hook + emptyLineKeys, glob + listInViKeymap + hook + emptyLineKeys}
 }
 
 // hook makes a shell at an empty prompt send marks. None of it is shown or recorded: the screen keeps its old prompt,
@@ -87,14 +91,8 @@ func (s *Session) hook(ctx context.Context, target *interpreter, deadline time.T
 		return err
 	}
 	defer s.withLock(func() { s.shells.backstage = nil })
-	text := strings.ReplaceAll(target.dialect.hook, "ID", target.id)
-	if target.dialect.wrap != nil {
-		text = target.dialect.wrap(text)
-	}
-	// Histories leave out a line that starts with a blank, which fish would take off a paste.
-	text = " " + string(input.Paste(text, s.modes()))
-	for _, keys := range target.dialect.runKeys {
-		if err := s.typeBackstage(ctx, deadline, text, keys); err != nil {
+	for _, keys := range target.dialect.ways(strings.ReplaceAll(target.dialect.hook, "ID", target.id), s.modes()) {
+		if err := s.typeBackstage(ctx, deadline, keys); err != nil {
 			return err
 		}
 		hooked, err := s.awaitHook(ctx, target, deadline)
@@ -127,16 +125,14 @@ func (s *Session) goBackstage(target *interpreter) error {
 	return nil
 }
 
-func (s *Session) typeBackstage(ctx context.Context, deadline time.Time, writes ...string) error {
+func (s *Session) typeBackstage(ctx context.Context, deadline time.Time, keys string) error {
 	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	s.process.Mark()
-	for _, data := range writes {
-		if _, err := s.process.Write(limited, []byte(data)); err != nil {
-			return s.inputError(err)
-		}
-		s.pace().awaitRead(limited)
+	if _, err := s.process.Write(limited, []byte(keys)); err != nil {
+		return cmp.Or(s.interruption(ctx), s.inputError(err))
 	}
+	s.pace().awaitRead(limited)
 	return s.interruption(ctx)
 }
 
@@ -146,7 +142,9 @@ func (s *Session) awaitHook(ctx context.Context, target *interpreter, deadline t
 	_, _, err = s.Await(ctx, Wait{Timeout: time.Until(deadline), WithActivity: true, Holds: func(seen Observation) (bool, time.Duration) {
 		s.withLock(func() { hooked = !target.busy })
 		isEditing := s.isEditing(target, seen.Activity)
-		return isEditing && hooked || still.lasts(seen, isEditing && isAsleepOnInput(seen.Activity), quietTime), 0
+		// All that it writes until it sleeps belongs backstage. A job in the background may keep the tree from sleeping.
+		isAsleep := isAsleepOnInput(seen.Activity)
+		return isEditing && hooked && isAsleep || still.lasts(seen, isEditing && (hooked || isAsleep), quietTime), 0
 	}})
 	return hooked, err
 }

@@ -15,8 +15,8 @@ import (
 // This file runs a command: it finds the shell, types, and judges when to return.
 
 const (
-	// A program that watches for keys beside its work, as one with a spinner does, is asking only once its text has stood
-	// still for this long. The same goes for one that cannot be seen into.
+	// Many programs watch the terminal beside their work, as npm does behind its spinner. So one is asking only once it has
+	// waited for input this long, with the same text on the screen.
 	quietTime = 300 * time.Millisecond
 	// Typing gets at least this long, whatever the timeout: a command that is half typed helps nobody.
 	leastTypingTime = 10 * time.Second
@@ -144,7 +144,10 @@ func (s *Session) enterNext(ctx context.Context, c *command, deadline time.Time)
 	if err := s.sendQuickly(ctx, deadline, typing); err != nil {
 		return err
 	}
-	s.withLock(func() { c.entry.entered = new(s.stream.position()) })
+	s.withLock(func() {
+		s.stream.closeAnyGap()
+		c.entry.entered = new(s.stream.position())
+	})
 	err := s.sendQuickly(ctx, deadline, OneWrite(func(modes screen.Modes) []byte { return input.EncodeText("\r", modes) }))
 	s.withLock(func() { s.shells.typed = false })
 	return err
@@ -182,7 +185,7 @@ func (s *Session) mayGetReady(seen Observation, waited time.Duration) (may bool)
 		case c != nil && c.shell.id != "":
 			may = !c.shell.busy
 		default:
-			may = (c == nil || c.final != nil) && (kind == pty.Computing || kind == pty.Unknown) && waited < settleLimit
+			may = (c == nil || c.final != nil) && (kind == pty.Computing || isAsleepOnInput(seen.Activity)) && waited < settleLimit
 		}
 	})
 	return may
@@ -282,11 +285,10 @@ func isAsleepOnInput(activity pty.Activity) bool {
 
 // waitsForInput says whether the program will do no more unless it gets input. isReader says that it is a shell or a REPL.
 func (s *Session) waitsForInput(seen Observation, still *stillness, isReader bool) bool {
-	discipline := s.Discipline()
-	if seen.Activity.Kind == pty.Input && (isReader || discipline.Canonical) {
+	if seen.Activity.Kind == pty.Input && isReader {
 		return true
 	}
-	showsQuestion := !discipline.Canonical || seen.Screen.Cursor.Col > 0
+	showsQuestion := !s.Discipline().Canonical || seen.Screen.Cursor.Col > 0
 	return still.lasts(seen, isAsleepOnInput(seen.Activity) && (seen.Activity.Kind != pty.Unknown || showsQuestion), quietTime)
 }
 
@@ -408,6 +410,7 @@ func (s *Session) commandResult(c *command, state CommandState, seen Observation
 		return result
 	}
 	result.ExitCode = c.entry.status
+	result.MayBeAsking = result.ExitCode == nil && !seen.Ended && promptOn(seen.Screen) != c.shell.prompt
 	if seen.Ended && c.entry.endedBy == nil {
 		result.ExitCode = new(seen.Exit.Code)
 		if seen.Exit.Signal != 0 {

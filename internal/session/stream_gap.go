@@ -84,6 +84,9 @@ func (s *stream) closeGap(next byte) {
 	case atLineStart || next == '\n':
 	case g.cursor.row != g.pen.row:
 		s.data, s.heldCR = append(s.data, '\n'), false
+	case g.cursor.col == 0 && g.pen.col > 0:
+		// Node draws a spinner's next frame after such a move, where others send CR.
+		s.heldCR = true
 	case g.cursor.col >= g.pen.col && next != '\r':
 		// Some programs go to a column by way of the first.
 		s.data, s.heldCR = append(s.data, strings.Repeat(" ", min(g.cursor.col-g.pen.col, screen.MaxWidth))...), false

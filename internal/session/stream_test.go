@@ -20,6 +20,7 @@ var streamCases = map[string]string{
 	"\x1b[3;5Ha\x1b[3;6Hb\x1b[3;9Hc\x1b[4;1Hd":          "ab  c\nd",
 	"a\r\n\x1b[4Cb\x1b[Ac\x1b[Dd":                       "a\nb\ncd",
 	"a\r\nb\r\r\nc":                                     "a\nb\nc",
+	"⠙\x1b[1G\x1b[0K⠹\x1b[1G\x1b[0Kdone":                "⠙\r⠹\rdone",
 	"a\r\x1b[K\nb":                                      "a\nb",
 	"a\n\rb":                                            "a\nb",
 	"10%\r20%\b\t":                                      "10%\r20%\b\t",

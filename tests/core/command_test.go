@@ -214,6 +214,9 @@ func TestAnAgentSeesTheScreenOfACommandThatAsks(t *testing.T) {
 	s := start(t, "--toolset", "agent")
 	s.Launch("bash --norc")
 	s.Has(run(s, "echo short"), args{"output": "short", "view": nil})
-	paging := s.Has(run(s, "seq 100 | "+testenv.Program(t, "less")), args{"state": "asking", "foreground": "less"})
+	paging := s.Has(run(s, "seq 100 | "+testenv.Program(t, "less")), args{"state": "asking", "foreground": "less", "output": ""})
 	holds(t, paging.String("view"), "22|23")
+	// In a REPL a question is done, and its text would otherwise go with the prompt.
+	s.Launch("sh", args{"session_id": "sh"})
+	holds(t, s.OK("run_command", args{"session_id": "sh", "command": "printf 'Sure%s' '?'; read a"}).String("view"), "Sure?")
 }
