@@ -23,7 +23,7 @@ const expectExitTool = "expect_exit"
 func Library() *Toolset { return library() }
 
 var library = sync.OnceValue(func() *Toolset {
-	own := []*Tool{expectExit(), pauseBetweenTries(), judgeProgram(), explainFailure(), concludeTest(), summarizeSnapshots()}
+	own := []*Tool{expectExit(), expectCommand(), pauseBetweenTries(), judgeProgram(), explainFailure(), concludeTest(), summarizeSnapshots()}
 	return adopt(&Toolset{Name: LibraryToolset, Tools: slices.Concat(allTools(), own)})
 })
 

@@ -116,9 +116,10 @@ func launchTUI() *Tool {
 		begin: func(in *launchIn, out *launchOut) { out.Command = in.Command },
 		run: func(c *call, in *launchIn, out *launchOut) error {
 			spec := session.NewSpec(in.Command)
-			spec.ID, spec.Dir, spec.Env, spec.Width, spec.Height = cmp.Or(c.id, spec.ID), in.Cwd, in.Env, in.width, in.height
+			spec.ID, spec.Dir, spec.Width, spec.Height = cmp.Or(c.id, spec.ID), in.Cwd, in.width, in.height
 			spec.Emulator, spec.Timeout = cmp.Or(screen.Kind(in.Emulator), spec.Emulator), in.Timeout.or(spec.Timeout)
 			spec.Mode = session.Mode(cmp.Or(in.Mode, c.tool.ownMode, string(spec.Mode)))
+			spec.Env = c.withTestsVariables(in.Env, in.UnsetEnv)
 			spec.UnsetEnv, spec.SettleTime, spec.TTL = in.UnsetEnv, in.SettleTime.optional(), in.TTL.optional()
 			spec.Clock, spec.Time = session.Clock(in.Clock), in.time
 			spec.Terminal = screen.Options{

@@ -96,6 +96,9 @@ type Step struct {
 	// Source is the file and line at which the test makes it.
 	Source string
 	Intent Intent
+	// SetByTest names the variables that have changed since the test's process began. A launch passes them on, also those
+	// that it would leave out as telling of the machine.
+	SetByTest []string
 	// Accepts, if set, judges the results of find_text, which then retries as an assertion does.
 	Accepts func(Result) bool
 }

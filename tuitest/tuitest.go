@@ -126,7 +126,7 @@ func (term *Terminal) callByName(method, tool string, arguments json.RawMessage)
 }
 
 func (term *Terminal) caller() calls.Caller {
-	return term.test.Caller(tools.Step{Source: callersLine()})
+	return term.test.Caller(tools.Step{Source: callersLine(), SetByTest: setByTest()})
 }
 
 var vocabulary = fault.Vocabulary{

@@ -27,7 +27,8 @@ type libraryStep struct {
 	Update     bool   `json:"update"`
 	UpdateWith string `json:"update_with"`
 	// Ledger is the path of a file.
-	Ledger string `json:"ledger"`
+	Ledger    string   `json:"ledger"`
+	SetByTest []string `json:"set_by_test"`
 }
 
 type libraryStepKey struct{}
@@ -57,6 +58,8 @@ func (l Library) Call(ctx context.Context, tool *tools.Tool, arguments json.RawM
 	}
 	l.Test.Configure(settings)
 	ctx = fault.WithVocabulary(ctx, fault.Vocabulary{Screen: "the screen below", CamelCase: step.CamelCase})
-	result, err := l.Test.Call(ctx, tool, tools.Step{Request: tools.Request{Arguments: arguments}, Source: step.Source})
+	result, err := l.Test.Call(ctx, tool, tools.Step{
+		Request: tools.Request{Arguments: arguments}, Source: step.Source, SetByTest: step.SetByTest,
+	})
 	return result.WithFailure(), err
 }

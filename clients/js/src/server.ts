@@ -24,6 +24,8 @@ export interface Step {
   update?: boolean;
   update_with?: string;
   ledger?: string;
+  /** The variables that a launch must pass on, whatever they are. */
+  set_by_test?: string[];
 }
 
 interface Status {

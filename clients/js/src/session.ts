@@ -24,11 +24,14 @@ interface Evidence {
   trace: string | null;
 }
 
+const environmentAtImport = { ...process.env };
+
 export class Session extends Tools {
   /** What the launch gave, such as the pid and the clock in force. */
   launched!: LaunchTuiResult;
   protected readonly settings: Settings;
   readonly #server = new Server();
+  readonly #setByTest = Object.keys(process.env).filter((name) => process.env[name] !== environmentAtImport[name]);
   readonly #command: string;
   #closing?: Promise<unknown>;
   #hasSnapshots = false;
@@ -55,7 +58,7 @@ export class Session extends Tools {
   }
 
   async #request<Result>(tool: string, args: object, source: string): Promise<Result> {
-    return (await this.#server.call(tool, args, { ...this.settings.step, source })) as Result;
+    return (await this.#server.call(tool, args, { ...this.settings.step, source, set_by_test: this.#setByTest })) as Result;
   }
 
   protected async call<Result>(tool: string, args: object): Promise<Result> {

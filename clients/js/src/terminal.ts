@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Session } from "./session.ts";
-import type { AssertSnapshotOptions, Locator, Span } from "./tools.ts";
+import type { AssertSnapshotOptions, Locator, RunCommandResult, Span } from "./tools.ts";
 
 /** Plain text, a regular expression in RE2's syntax, or a locator alone. */
 export type Target = string | RegExp | Locator;
@@ -51,6 +51,11 @@ export class Terminal extends Session {
   /** Lets the program's time pass: in moments on a virtual clock. */
   async advance(seconds: number): Promise<void> {
     await this.advanceClock(seconds);
+  }
+
+  /** Runs a command in the terminal's shell, checks that it ends with the exit code status, or 0, and gives its output. */
+  async run(command: string, options: Waiting & { status?: number } = {}): Promise<string> {
+    return (await this.call<RunCommandResult>("expect_command", { ...options, command })).output;
   }
 
   /** Waits for text. With a count, a style or an area it must be on the screen; without, it may have scrolled off. */

@@ -156,3 +156,15 @@ test("isolated programs share the test's folders", async (t) => {
   });
   assert.equal(existsSync(home), false);
 });
+
+test("a variable that the test has set reaches the program", async () => {
+  process.env.CLICOLOR = "by the test";
+  const term = await tui.launch('echo "<$CLICOLOR>"').finally(() => delete process.env.CLICOLOR);
+  await term.expect("<by the test>");
+});
+
+test("run checks how a command ends", async () => {
+  const term = await tui.launch("bash --norc");
+  assert.equal(await term.run("echo one; false", { status: 1 }), "one");
+  await assert.rejects(term.run("false"), /status 1, not 0/);
+});

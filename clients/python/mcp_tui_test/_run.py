@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ._session import Session
 
 PACKAGE = os.path.dirname(__file__) + os.sep
+ENVIRONMENT_AT_IMPORT = dict(os.environ)
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,11 @@ def settings_now(own: Settings) -> Settings:
         return replace(own, ledger=own_ledger() if own.update else None)
     test = running.settings
     return replace(test, name=own.name or test.name, traces=own.traces, update=own.update or test.update)
+
+
+def set_by_test() -> list[str]:
+    """Names the variables that a test has set, and that its programs must get whatever they are."""
+    return [name for name, value in os.environ.items() if ENVIRONMENT_AT_IMPORT.get(name) != value]
 
 
 def source_line(error: BaseException | None = None) -> str:

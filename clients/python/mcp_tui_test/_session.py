@@ -47,6 +47,8 @@ class Session(Tools):
         if _run.running and self not in _run.running.sessions:
             _run.running.sessions.append(self)
         step = {**vars(_run.settings_now(self._settings)), "source": source or _run.source_line()}
+        if tool == "launch_tui":
+            step["set_by_test"] = _run.set_by_test()
         return self._server.call(tool, arguments, step)
 
     def _call(self, tool: str, arguments: Mapping[str, object]) -> object:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from ._session import Session
-from .tools import AssertSnapshotOptions, Locator, Span
+from .tools import AssertSnapshotOptions, Locator, RunCommandResult, Span
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -53,6 +53,11 @@ class Terminal(Session):
     def advance(self, seconds: float) -> None:
         """Lets the program's time pass: in moments on a virtual clock."""
         self.advance_clock(seconds)
+
+    def run(self, command: str, *, status: int = 0, timeout: float | None = None) -> str:
+        """Runs a command in the terminal's shell, checks that it ends with this exit code, and returns its output."""
+        ran = self._call("expect_command", {"command": command, "status": status, "timeout": timeout})
+        return cast("RunCommandResult", ran)["output"]
 
     def expect(
         self,

@@ -164,3 +164,15 @@ def test_isolated_programs_share_the_tests_folders(monkeypatch: pytest.MonkeyPat
         term.expect("2 folders")
     assert not home.exists()
     assert not Path(term.launched["cwd"] or "").exists()
+
+
+def test_a_variable_that_the_test_has_set_reaches_the_program(tui: Tui, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("NO_COLOR", "by the test")
+    tui.launch('echo "<$NO_COLOR>"').expect("<by the test>")
+
+
+def test_run_checks_how_a_command_ends(tui: Tui) -> None:
+    term = tui.launch("bash --norc")
+    assert term.run("echo one; false", status=1) == "one"
+    with pytest.raises(TuiError, match="status 1, not 0"):
+        term.run("false")
