@@ -10,16 +10,16 @@ import (
 // Companion is a program that runs beside the one on the terminal, such as a server for it. It is in the same process
 // tree, so it shares the clock, counts for settling and ends at Close, but it has no terminal.
 type Companion struct {
-	// Path is the executable, or empty for this process's own; it is not searched for. Args includes the program's name.
+	// Path is the executable, or empty for this process's own. Args includes the program's name.
 	Path      string
 	Args, Env []string
 	Dir       string
 
 	// Input is its standard input, and Extra its descriptor ExtraFD. Either may be nil. The caller closes them.
 	Input, Extra *os.File
-	// Output receives its standard output and error, in order and never concurrently. It must not block or keep the slice.
+	// Output receives its standard output and error, as Config.Output does the program's.
 	Output func(output []byte)
-	// AwaitReady, if it is not nil, returns once the companion has started. Otherwise that is when the tree has settled.
+	// AwaitReady returns once the companion has started. If it is nil, that is when the tree has settled.
 	AwaitReady func(context.Context) error
 }
 

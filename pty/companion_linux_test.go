@@ -11,13 +11,17 @@ import (
 )
 
 // startBeside runs a script on the terminal, and others beside it, in a fresh folder.
-func startBeside(t *testing.T, virtual bool, script string, beside ...string) (p *Process, screen, logs *transcript, dir string, err error) {
+func startBeside(t *testing.T, virtual bool, script string, beside ...string) (
+	p *Process, screen, logs *transcript, dir string, err error,
+) {
 	t.Helper()
 	screen, logs, dir = &transcript{}, &transcript{}, t.TempDir()
-	config := Config{Path: "/bin/sh", Args: []string{"sh", "-c", script}, Env: os.Environ(), Dir: dir, Width: 80, Height: 24, Output: screen.add}
+	config := Config{Path: "/bin/sh", Args: []string{"sh", "-c", script}, Env: os.Environ(), Dir: dir, Width: 80,
+		Height: 24, Output: screen.add}
 	for _, script := range beside {
 		config.Companions = append(config.Companions, Companion{
-			Path: "/bin/sh", Args: []string{"sh", "-c", script}, Env: os.Environ(), Dir: dir, Output: func(output []byte) { logs.add(output) },
+			Path: "/bin/sh", Args: []string{"sh", "-c", script}, Env: os.Environ(), Dir: dir,
+			Output: func(output []byte) { logs.add(output) },
 		})
 	}
 	if virtual {
@@ -40,8 +44,10 @@ func onBothClocks(t *testing.T, test func(t *testing.T, virtual bool)) {
 func TestCompanionsStartInOrderAndOffTheTerminal(t *testing.T) {
 	onBothClocks(t, func(t *testing.T, virtual bool) {
 		const work = `i=0; while [ $i -lt 30000 ]; do i=$((i+1)); done; `
-		p, screen, logs, _, err := startBeside(t, virtual, `cat order; for fd in 0 1 2 3 4 5; do [ -e /dev/fd/$fd ] && echo $fd; done; read x`,
-			work+`echo first >> order; (: </dev/tty) 2>/dev/null || echo no terminal >&2; exec sleep 999`, work+`echo second >> order`)
+		p, screen, logs, _, err := startBeside(t, virtual,
+			`cat order; for fd in 0 1 2 3 4 5; do [ -e /dev/fd/$fd ] && echo $fd; done; read x`,
+			work+`echo first >> order; (: </dev/tty) 2>/dev/null || echo no terminal >&2; exec sleep 999`,
+			work+`echo second >> order`)
 		if err != nil || !p.Settle(t.Context()) {
 			t.Fatal(err)
 		}
@@ -58,7 +64,8 @@ func TestACompanionThatFailsKeepsTheProgramFromRunning(t *testing.T) {
 	onBothClocks(t, func(t *testing.T, virtual bool) {
 		p, _, logs, dir, err := startBeside(t, virtual, `touch ran`, `exec sleep 999`, `echo no port; exit 3`)
 		failed, _ := errors.AsType[*CompanionError](err)
-		if failed == nil || failed.Index != 1 || failed.Exit == nil || failed.Exit.Code != 3 || logs.String() != "no port\n" {
+		if failed == nil || failed.Index != 1 || failed.Exit == nil || failed.Exit.Code != 3 ||
+			logs.String() != "no port\n" {
 			t.Fatalf("got %+v and %q", failed, logs.String())
 		}
 		p.Close()
@@ -99,7 +106,8 @@ func TestCompanionsOutliveTheProgramAtTheClose(t *testing.T) {
 			t.Fatal(err)
 		}
 		p.Close()
-		if _, counts := p.CompanionExit(0); counts || !strings.Contains(logs.String(), "saved") || p.Leftovers() != nil {
+		if _, counts := p.CompanionExit(0); counts || !strings.Contains(logs.String(), "saved") ||
+			p.Leftovers() != nil {
 			t.Errorf("its end counts: %v; it wrote %q; left: %v", counts, logs.String(), p.Leftovers())
 		}
 	})

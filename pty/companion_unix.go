@@ -73,7 +73,8 @@ func (c *unixCompanions) prepare(companions []Companion, spec *keeper.Spec) (fil
 		return nil, err
 	}
 	c.lent = append(c.lent, null)
-	gateLink, err := c.newGate(&c.programGate, keeper.Spec{Path: spec.Path, Dir: spec.Dir, Args: spec.Args, Env: spec.Env})
+	gateLink, err := c.newGate(&c.programGate,
+		keeper.Spec{Path: spec.Path, Dir: spec.Dir, Args: spec.Args, Env: spec.Env})
 	if err != nil {
 		return nil, err
 	}

@@ -58,20 +58,23 @@ func checkRoutes(routes []routeIn, name string) error {
 }
 
 func loadRoutes(routes []routeIn, name string) ([]mock.Route, error) {
-	return compileRoutes(routes, name, func(path string) ([]byte, error) { return files.Read(path, mock.MaxAnswerBytes) })
+	return compileRoutes(routes, name,
+		func(path string) ([]byte, error) { return files.Read(path, mock.MaxAnswerBytes) })
 }
 
 type fileReader func(path string) ([]byte, error)
 
 func compileRoutes(routes []routeIn, name string, read fileReader) (compiled []mock.Route, err error) {
 	if len(routes) > mock.MaxRoutes {
-		return nil, fault.InvalidArgument.Errorf("%s has %d routes, and the limit is %d", name, len(routes), mock.MaxRoutes)
+		return nil, fault.InvalidArgument.Errorf("%s has %d routes, and the limit is %d",
+			name, len(routes), mock.MaxRoutes)
 	}
 	size, parts := 0, 0
 	for i, in := range routes {
 		routeName := fmt.Sprintf("%s[%d]", name, i)
 		if parts += len(in.Events) + len(in.Chunks); parts > mock.MaxParts {
-			return nil, fault.InvalidArgument.Errorf("with %s the routes pass the limit of %d events and chunks", routeName, mock.MaxParts)
+			return nil, fault.InvalidArgument.Errorf("with %s the routes pass the limit of %d events and chunks",
+				routeName, mock.MaxParts)
 		}
 		if err := cmp.Or(in.checkRequest(routeName), in.checkAnswer(routeName)); err != nil {
 			return nil, err
@@ -81,7 +84,8 @@ func compileRoutes(routes []routeIn, name string, read fileReader) (compiled []m
 			return nil, err
 		}
 		if size += route.Size(); size > mock.MaxAnswerBytes {
-			return nil, fault.InvalidArgument.Errorf("with %s the answers pass the limit of %d MiB", routeName, mock.MaxAnswerBytes>>20)
+			return nil, fault.InvalidArgument.Errorf("with %s the answers pass the limit of %d MiB",
+				routeName, mock.MaxAnswerBytes>>20)
 		}
 		compiled = append(compiled, route)
 	}
@@ -90,14 +94,16 @@ func compileRoutes(routes []routeIn, name string, read fileReader) (compiled []m
 
 func (in *routeIn) checkRequest(name string) error {
 	if in.Method != "" && !httpToken.MatchString(in.Method) {
-		return fault.InvalidArgument.Errorf("%s.method is %q, but must be one word, such as POST", name, fault.Brief(in.Method))
+		return fault.InvalidArgument.Errorf("%s.method is %q, but must be one word, such as POST",
+			name, fault.Brief(in.Method))
 	}
 	return checkRoutePath(in.Path, name+".path")
 }
 
 func checkRoutePath(path, name string) error {
 	if path != "" && path[0] != '/' && path[0] != '*' {
-		return fault.InvalidArgument.Errorf("%s is %q, but must start with /, without the address", name, fault.Brief(path))
+		return fault.InvalidArgument.Errorf("%s is %q, but must start with /, without the address",
+			name, fault.Brief(path))
 	}
 	_, query, _ := strings.Cut(path, "?")
 	if _, err := url.ParseQuery(query); err != nil {
@@ -109,7 +115,8 @@ func checkRoutePath(path, name string) error {
 // bodies names the fields that give the answer's body.
 func (in *routeIn) bodies() []string {
 	given := map[string]bool{
-		"body": in.Body != nil, "json": in.JSON != nil, "file": in.File != nil, "events": in.Events != nil, "chunks": in.Chunks != nil,
+		"body": in.Body != nil, "json": in.JSON != nil, "file": in.File != nil, "events": in.Events != nil,
+		"chunks": in.Chunks != nil,
 	}
 	maps.DeleteFunc(given, func(_ string, isGiven bool) bool { return !isGiven })
 	return slices.Sorted(maps.Keys(given))
@@ -123,18 +130,21 @@ func (in *routeIn) checkAnswer(name string) error {
 	bodies, bodiless := in.bodies(), in.status() == http.StatusNoContent || in.status() == http.StatusNotModified
 	switch {
 	case len(bodies) > 1:
-		return fault.InvalidArgument.Errorf("%s has %s, but takes only one of them", name, strings.Join(bodies, " and "))
+		return fault.InvalidArgument.Errorf("%s has %s, but takes only one of them",
+			name, strings.Join(bodies, " and "))
 	case len(bodies) > 0 && bodiless:
-		return fault.InvalidArgument.Errorf("%s.%s cannot be sent, since an answer with status %d has no body", name, bodies[0], in.status())
+		return fault.InvalidArgument.Errorf("%s.%s cannot be sent, since an answer with status %d has no body",
+			name, bodies[0], in.status())
 	case in.Interval > 0 && !in.streams():
-		return fault.InvalidArgument.Errorf("%s.interval is only for events and chunks; to wait before an answer, give delay", name)
+		return fault.InvalidArgument.Errorf("%s.interval is only for events and chunks; give delay instead", name)
 	case in.File != nil && checkPath(*in.File) != nil:
 		return fault.InvalidArgument.Errorf("%s.file is %q; give the name of a file", name, fault.Brief(*in.File))
 	}
 	isControl := func(r rune) bool { return r != '\t' && unicode.IsControl(r) }
 	for _, header := range slices.Sorted(maps.Keys(in.Headers)) {
 		if !httpToken.MatchString(header) || strings.ContainsFunc(in.Headers[header], isControl) {
-			return fault.InvalidArgument.Errorf("%s.headers has %q; a name must be one word, and a value one line", name, fault.Brief(header))
+			return fault.InvalidArgument.Errorf("%s.headers has %q; a name must be one word, and a value one line",
+				name, fault.Brief(header))
 		}
 	}
 	return nil
@@ -190,7 +200,8 @@ func (in *routeIn) eventParts(name string) ([]mock.Part, error) {
 	for i, written := range in.Events {
 		event, eventName := eventIn{Data: written}, fmt.Sprintf("%s.events[%d]", name, i)
 		if members, isObject := rawjson.AsObject(written); isObject && !members.Has("data") {
-			return nil, fault.InvalidArgument.Errorf("%s is an object without data; to send JSON, write {data: {…}}", eventName)
+			return nil, fault.InvalidArgument.Errorf("%s is an object without data; to send JSON, write {data: {…}}",
+				eventName)
 		} else if isObject {
 			if err := decodePart(&event, written, eventName); err != nil {
 				return nil, err
@@ -200,7 +211,8 @@ func (in *routeIn) eventParts(name string) ([]mock.Part, error) {
 		if strings.ContainsAny(event.Event+id, "\r\n") {
 			return nil, fault.InvalidArgument.Errorf("%s has a line break in its event or id", eventName)
 		}
-		parts[i] = mock.Part{Wait: event.Delay.or(in.waitBefore(i)), Data: mock.Event(event.Event, id, textOf(event.Data))}
+		data := mock.Event(event.Event, id, textOf(event.Data))
+		parts[i] = mock.Part{Wait: event.Delay.or(in.waitBefore(i)), Data: data}
 	}
 	return parts, nil
 }

@@ -82,7 +82,8 @@ func (term *Terminal) Requests() (requests []Request) {
 			header.Set(name, value)
 		}
 		requests = append(requests, Request{
-			Method: r.Method, Path: r.Path, Query: r.Query, Header: header, Body: r.Body, Status: r.Status, State: r.State,
+			Method: r.Method, Path: r.Path, Query: r.Query, Header: header, Body: r.Body, Status: r.Status,
+			State: r.State,
 		})
 	}
 	return requests
@@ -94,11 +95,13 @@ func encodeRoutes(routes []Route) []calls.Route {
 	for i, r := range routes {
 		encoded[i] = calls.Route{
 			Method: r.Method, Path: r.Path, Contains: r.Contains, Times: unlessZero(r.Times),
-			Status: unlessZero(r.Status), Headers: r.Headers, Body: unlessZero(r.Body), JSON: r.JSON, File: unlessZero(r.File),
-			Chunks: r.Chunks, Delay: r.Delay.Seconds(), Interval: r.Interval.Seconds(), Drop: r.Drop,
+			Status: unlessZero(r.Status), Headers: r.Headers,
+			Body: unlessZero(r.Body), JSON: r.JSON, File: unlessZero(r.File), Chunks: r.Chunks,
+			Delay: r.Delay.Seconds(), Interval: r.Interval.Seconds(), Drop: r.Drop,
 		}
 		for _, event := range r.Events {
-			encoded[i].Events = append(encoded[i].Events, encodedEvent{event.Data, event.Name, event.ID, event.Delay.Seconds()})
+			encoded[i].Events = append(encoded[i].Events,
+				encodedEvent{event.Data, event.Name, event.ID, event.Delay.Seconds()})
 		}
 	}
 	return encoded

@@ -23,7 +23,8 @@ func TestAMockRunsFromTheTestBinary(t *testing.T) {
 	term.Type("more\n")
 	term.Expect("busy")
 	requests := term.Requests()
-	if len(requests) != 2 || requests[0].Header.Get("X-Word") != "story" || requests[1].Body != "more" || requests[1].Status != 503 {
+	if len(requests) != 2 || requests[0].Header.Get("X-Word") != "story" || requests[1].Body != "more" ||
+		requests[1].Status != 503 {
 		t.Errorf("got %+v", requests)
 	}
 }
@@ -31,7 +32,8 @@ func TestAMockRunsFromTheTestBinary(t *testing.T) {
 func TestWhatGoesWrongBesideTheProgramFailsTheTest(t *testing.T) {
 	testenv.Program(t, "curl")
 	spy := observe(func(spy *spyT) {
-		term := tuitest.Launch(spy, client, tuitest.Dir(t.TempDir()), tuitest.Env("API", "$MOCK_URL/v2"), tuitest.Mock(),
+		term := tuitest.Launch(spy, client, tuitest.Dir(t.TempDir()), tuitest.Env("API", "$MOCK_URL/v2"),
+			tuitest.Mock(),
 			tuitest.Beside("echo warming up; echo cache is cold > app.log"), tuitest.Logs("app.log"))
 		term.Type("hello\n")
 	})

@@ -25,18 +25,22 @@ require("readline").createInterface({ input: process.stdin }).on("line", async (
   console.log(" events in run " + run + ".");
 });`
 
-// launchStream starts a Node client whose mock sends ten events a second. It gives a run of that, and the mock's process.
+// launchStream starts a Node client whose mock sends ten events a second. It gives a run of that, and the mock's
+// process.
 func launchStream(b *testing.B, events int) (run func(int), mock int) {
 	s := harness.Start(b)
 	route := args{"events": slices.Repeat([]string{"a word"}, events), "interval": 0.1}
-	s.Launch(testenv.Program(b, "node")+" -e "+harness.Quote(streamReader), args{"clock": "virtual", "mock": args{"routes": route}})
+	s.Launch(testenv.Program(b, "node")+" -e "+harness.Quote(streamReader),
+		args{"clock": "virtual", "mock": args{"routes": route}})
 	for _, child := range harness.Children(harness.Children(s.Process.Pid)[0]) {
-		if command, _ := os.ReadFile("/proc/" + strconv.Itoa(child) + "/cmdline"); bytes.HasPrefix(command, []byte("tui-mock")) {
+		if command, _ := os.ReadFile("/proc/" + strconv.Itoa(child) + "/cmdline"); bytes.HasPrefix(command,
+			[]byte("tui-mock")) {
 			mock = child
 		}
 	}
 	return func(run int) {
-		call(b, s, "send_keys", args{"keys": fmt.Sprintln(run), "expect": fmt.Sprintf(`\b%d events in run %d\.`, events, run), "timeout": 600})
+		call(b, s, "send_keys", args{"keys": fmt.Sprintln(run),
+			"expect": fmt.Sprintf(`\b%d events in run %d\.`, events, run), "timeout": 600})
 	}, mock
 }
 

@@ -28,24 +28,29 @@ func (f routesFlag) Set(path string) (err error) {
 // addServerFlags adds to create what runs beside the program.
 func addServerFlags(command *cobra.Command, launch *wire.Launch) {
 	flags := command.Flags()
-	flags.StringArrayVar(&launch.Beside, "beside", nil, "start this `command` first, off the terminal and on the same clock; may be repeated")
+	flags.StringArrayVar(&launch.Beside, "beside", nil,
+		"start this `command` first, off the terminal and on the same clock; may be repeated")
 	flags.Var(routesFlag{&launch.Mock.Routes}, "mock", "serve the routes in this YAML or JSON `file` at $MOCK_URL")
-	flags.StringArrayVar(&launch.Logs, "log", nil, "show the new lines of this `file` in failures and traces; may be repeated")
+	flags.StringArrayVar(&launch.Logs, "log", nil,
+		"show the new lines of this `file` in failures and traces; may be repeated")
 }
 
 func mockCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "mock [ID]", Short: "List the requests that a session's mock has had", Args: takesID(0, 1), ValidArgsFunction: completeID,
+		Use: "mock [ID]", Short: "List the requests that a session's mock has had",
+		Args: takesID(0, 1), ValidArgsFunction: completeID,
 		Long: "List the requests that the mock of create --mock has had. --json adds their headers and whole bodies.",
 	}
 	r, arguments := newRemote(command), wire.Mock{}
-	command.Flags().Var(routesFlag{&arguments.Routes}, "routes", "also replace the routes with those in this YAML or JSON `file`")
+	command.Flags().Var(routesFlag{&arguments.Routes}, "routes",
+		"also replace the routes with those in this YAML or JSON `file`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		result, err := r.call(wire.NewCall(calls.MockHTTPTool, optionalID(args), arguments))
 		if err != nil {
 			return err
 		}
-		return r.report(result, func(wire.Fields) { r.printRequests(calls.Decode[calls.MockHTTPResult](result.JSON).Requests) })
+		requests := calls.Decode[calls.MockHTTPResult](result.JSON).Requests
+		return r.report(result, func(wire.Fields) { r.printRequests(requests) })
 	}
 	return command
 }
@@ -59,8 +64,8 @@ func (r *remote) printRequests(requests []calls.MockRequest) {
 		if request.Status != 0 {
 			status = strconv.Itoa(request.Status)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
-			plain.Line(request.Method), plain.Line(request.Path), status, request.State, plain.Summary(request.Body, shownBytes))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", plain.Line(request.Method), plain.Line(request.Path),
+			status, request.State, plain.Summary(request.Body, shownBytes))
 	}
 	// A failure shows when r.out is flushed.
 	_ = table.Flush()

@@ -27,7 +27,9 @@ func NewFilter(method, path, contains string) Filter {
 	}
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(path, "\ufffd")), `\*`, ".*")
 	parameters, _ := url.ParseQuery(query)
-	return Filter{method: method, contains: contains, path: regexp.MustCompile("(?s)^" + pattern + "$"), parameters: parameters}
+	return Filter{
+		method: method, contains: contains, path: regexp.MustCompile("(?s)^" + pattern + "$"), parameters: parameters,
+	}
 }
 
 // Matches says whether the filter takes a request.

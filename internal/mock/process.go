@@ -104,7 +104,8 @@ func (h *handler) setRoutes(routes []Route) {
 	defer h.mutex.Unlock()
 	h.routes = nil
 	for _, route := range routes {
-		h.routes = append(h.routes, &activeRoute{Route: route, filter: NewFilter(route.Method, route.Path, route.Contains)})
+		h.routes = append(h.routes,
+			&activeRoute{Route: route, filter: NewFilter(route.Method, route.Path, route.Contains)})
 	}
 }
 
@@ -143,8 +144,9 @@ func (h *handler) begin(request *http.Request, body string, tooLarge bool) (int,
 	defer h.mutex.Unlock()
 	h.requests++
 	exchange := Exchange{
+		Number: h.requests, Method: request.Method, Query: request.URL.RawQuery,
 		// CONNECT has a host in place of a path.
-		Number: h.requests, Method: request.Method, Path: cmp.Or(request.URL.Path, request.URL.Host), Query: request.URL.RawQuery,
+		Path:    cmp.Or(request.URL.Path, request.URL.Host),
 		Headers: map[string]string{"host": request.Host}, Body: body, State: Pending,
 	}
 	for name, values := range request.Header {

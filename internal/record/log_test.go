@@ -12,7 +12,8 @@ func TestALogGivesEachLineOnceAndAsPlainText(t *testing.T) {
 		{"", "log:", "log:"},
 		{"\x1b[31mred\x1b[m\r\nhal", "log:\n  red", "log:\n  red\n  hal"},
 		{"f\n", "log:\n  half", "log:\n  red\n  half"},
-		{"1\n10%\r100%\nbell\a\xff\n", "log, after 1 earlier line:\n  100%\n  bell\\x07\ufffd", "log, after 3 earlier lines:\n  100%\n  bell\\x07\ufffd"},
+		{"1\n10%\r100%\nbell\a\xff\n", "log, after 1 earlier line:\n  100%\n  bell\\x07\ufffd",
+			"log, after 3 earlier lines:\n  100%\n  bell\\x07\ufffd"},
 	} {
 		tail.Add([]byte(c.added))
 		if taken, last := tail.TakeNew(2).String(), tail.Last(2).String(); taken != c.taken || last != c.last {

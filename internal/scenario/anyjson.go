@@ -61,7 +61,8 @@ func ReadRoutes(path string) (json.RawMessage, error) {
 		return nil, err
 	}
 	if references := routes.references(); len(references) > 0 {
-		return nil, routes.place().mistake("only a scenario can refer to %s; for the text ${{ itself, write $${{", references[0])
+		return nil, routes.place().mistake("only a scenario can refer to %s; for the text ${{ itself, write $${{",
+			references[0])
 	}
 	return routes.encode((&variables{}).expand), nil
 }

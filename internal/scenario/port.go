@@ -9,8 +9,8 @@ import (
 	"sync"
 )
 
-// The systems give connections, and servers that ask for any port, numbers from 32768 or 49152 up. One of those could be
-// taken again before the test's server has started.
+// The systems give connections, and servers that ask for any port, numbers from 32768 or 49152 up. One of those could
+// be taken again before the test's server has started.
 const firstPort, portCount = 20000, 12000
 
 // lentPorts holds the ports of the tests that are running.

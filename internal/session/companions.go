@@ -18,7 +18,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 )
 
-// companions is what runs beside a session's program, and the logs that are followed. It does not change after the start.
+// companions is what runs beside a session's program, and the logs that are followed. It is fixed at the start.
 type companions struct {
 	// processes are in the order in which they start.
 	processes []companion
@@ -171,9 +171,11 @@ func (s *Session) releaseCompanions(ctx context.Context) error {
 	}
 	switch {
 	case failed.Exit != nil:
-		return fault.LaunchFailed.Errorf("%s %s before the program had started%s", process.name, DescribeExit(*failed.Exit), output)
+		return fault.LaunchFailed.Errorf("%s %s before the program had started%s",
+			process.name, DescribeExit(*failed.Exit), output)
 	case failed.Err != nil:
-		return fault.LaunchFailed.Errorf("%s did not start: %w%s%s", process.name, failed.Err, launchAdvice(failed.Err), output)
+		return fault.LaunchFailed.Errorf("%s did not start: %w%s%s",
+			process.name, failed.Err, launchAdvice(failed.Err), output)
 	}
 	return fault.LaunchFailed.Errorf("%s was still at work after %v, which a longer timeout would allow%s",
 		process.name, s.companionPatience(), output)

@@ -101,8 +101,8 @@ func (s *Session) readLogs(take func(*sideLog) record.Log) (logs []record.Log) {
 	return logs
 }
 
-// Logs gives the last lines that have come since the launch from the followed files, the commands beside the program and
-// the mock, each under its name. It ends with those of them that have failed, and is "" if there is nothing.
+// Logs gives the last lines that have come since the launch from the followed files, the commands beside the program
+// and the mock, each under its name. It ends with those of them that have failed, and is "" if there is nothing.
 func (s *Session) Logs() string {
 	var texts []string
 	for _, log := range s.readLogs((*sideLog).forFailure) {

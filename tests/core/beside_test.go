@@ -13,7 +13,8 @@ import (
 func TestACommandBesideSharesTheClockAndEndsWithTheSession(t *testing.T) {
 	s := startVirtual(t)
 	s.Script(`until cat done 2>/dev/null; do sleep 10; done; read`, virtual(), args{
-		"timeout": 600, "beside": []string{`echo noise; setsid sleep 9999 & echo $! > pid; sleep 300; date +%H:%M > done`},
+		"timeout": 600,
+		"beside":  []string{`echo noise; setsid sleep 9999 & echo $! > pid; sleep 300; date +%H:%M > done`},
 	})
 	s.Sees("09:05")
 	equal(t, s.Screen(), "09:05")
@@ -35,7 +36,8 @@ func TestACommandBesideThatCannotStartFailsTheLaunch(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.Fails("launch_failed", "launch_tui", launch("./broken"), "beside[0]", "#! line")
-	s.Fails("launch_failed", "launch_tui", args{"command": "./broken", "beside": "true"}, "the program did not start", "#! line")
+	s.Fails("launch_failed", "launch_tui", args{"command": "./broken", "beside": "true"}, "the program did not start",
+		"#! line")
 	equal(t, len(s.OK("list_sessions", nil).Objects("sessions")), 0)
 	if _, err := os.Stat(filepath.Join(filepath.Dir(broken), "ran")); err == nil {
 		t.Error("the program ran")
@@ -44,7 +46,8 @@ func TestACommandBesideThatCannotStartFailsTheLaunch(t *testing.T) {
 
 func TestACommandBesideThatCrashesLaterIsAProblem(t *testing.T) {
 	s := start(t)
-	s.Script(`stty -echo; read x; echo > order; read x`, args{"beside": `mkfifo order; read x < order; echo out of memory; exit 7`})
+	s.Script(`stty -echo; read x; echo > order; read x`,
+		args{"beside": `mkfifo order; read x < order; echo out of memory; exit 7`})
 	s.Type("\n")
 	failed := s.OK("assert_contains", args{"text": "saved"})
 	hasAll(t, failed.String("logs"), "out of memory", "exited with status 7")
@@ -54,7 +57,8 @@ func TestACommandBesideThatCrashesLaterIsAProblem(t *testing.T) {
 func TestNewLinesOfALogGoIntoFailuresAndBesideTheirStep(t *testing.T) {
 	s := start(t)
 	s.Write("app.log", "from the last run\n")
-	s.Script(`stty -echo; while read word; do echo "<b>$word" >> app.log; done`, args{"logs": []string{"app.log", "typo.log"}})
+	s.Script(`stty -echo; while read word; do echo "<b>$word" >> app.log; done`,
+		args{"logs": []string{"app.log", "typo.log"}})
 	s.Type("first\n")
 	s.Has(s.OK("assert_contains", args{"text": "x", "absent": true, "timeout": 0}), args{"logs": nil})
 	s.Type("second\n")

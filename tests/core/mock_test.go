@@ -41,7 +41,8 @@ func TestTheFirstRouteThatMatchesAnswers(t *testing.T) {
 		args{"path": "/user?id=7", "json": []any{args{"camelCase": 1.5}, nil}},
 		args{"path": "/user", "json": "<plain>"},
 		args{"path": "/files/*.png", "file": "logo.png"},
-		args{"path": "/events", "events": []any{"two\nlines", 7, args{"event": "done", "id": 3, "data": args{"a": true}}}},
+		args{"path": "/events",
+			"events": []any{"two\nlines", 7, args{"event": "done", "id": 3, "data": args{"a": true}}}},
 		args{"path": "/chunks", "chunks": []string{"a", "b"}, "headers": args{"content-type": "text/x-mine"}},
 		args{"path": "/half", "body": "so far", "drop": true},
 		args{"path": "/none", "drop": true},
@@ -53,7 +54,8 @@ func TestTheFirstRouteThatMatchesAnswers(t *testing.T) {
 		{"POST", "/user", "I am Bob", `200 application/json|"<plain>"`},
 		{"GET", "/user?a=b&id=7", "", `200 application/json|[{"camelCase":1.5},null]`},
 		{"GET", "/files/a/b.png", "", "200 image/png|\x89\x00\r\n"},
-		{"GET", "/events", "", "200 text/event-stream|data: two\ndata: lines\n\ndata: 7\n\nevent: done\nid: 3\ndata: {\"a\":true}\n\n"},
+		{"GET", "/events", "",
+			"200 text/event-stream|data: two\ndata: lines\n\ndata: 7\n\nevent: done\nid: 3\ndata: {\"a\":true}\n\n"},
 		{"GET", "/chunks", "", "200 text/x-mine|ab"},
 		{"GET", "/half", "", "200 " + text + "|so far (broken)"},
 		{"GET", "/none", "", "no answer"},
@@ -84,7 +86,8 @@ func TestARequestWithoutARouteIsAProblemThatSaysWhy(t *testing.T) {
 	hasAll(t, ask(t, "GET", url+"/secret.txt", ""), "|new")
 	hasAll(t, ask(t, "POST", url+"/chat", ""), "404")
 	closed := s.OK("close_session", nil)
-	equal(t, closed.String("problem"), "the mock had no answer to GET /chat (routes[0] has that path, but is for POST), nor to 2 later requests")
+	equal(t, closed.String("problem"),
+		"the mock had no answer to GET /chat (routes[0] has that path, but is for POST), nor to 2 later requests")
 	hasAll(t, closed.String("logs"), "request 2: GET /secret.txt", "answer 3: 200 OK\n      new")
 }
 
@@ -117,10 +120,12 @@ func TestABadRouteIsRefusedByItsField(t *testing.T) {
 		"routes[1] the routes pass the limit of 1000": {"chunks": make([]string, 100_001)},
 	} {
 		routes := []args{{"body": "fine"}, route}
-		s.Fails("invalid_argument", "launch_tui", args{"command": "cat", "mock": args{"routes": routes}}, strings.TrimPrefix(want, `"`))
+		s.Fails("invalid_argument", "launch_tui", args{"command": "cat", "mock": args{"routes": routes}},
+			strings.TrimPrefix(want, `"`))
 	}
 	s.Write("big", strings.Repeat("x", 9<<20))
-	s.Fails("invalid_argument", "launch_tui", args{"command": "cat", "mock": args{"routes": []args{{"file": "big"}, {"file": "big"}}}}, "16 MiB")
+	s.Fails("invalid_argument", "launch_tui",
+		args{"command": "cat", "mock": args{"routes": []args{{"file": "big"}, {"file": "big"}}}}, "16 MiB")
 	s.Launch("cat")
 	s.Fails("invalid_argument", "mock_http", nil, "has no mock")
 }
@@ -145,21 +150,24 @@ func TestTheMockTakesItsPortOnLoopbackOrSaysWhyNot(t *testing.T) {
 	if err != nil || !address.IP.IsLoopback() {
 		t.Fatal(url, err)
 	}
-	s.Fails("launch_failed", "launch_tui", args{"command": "cat", "mock": args{"port": address.Port}}, "address already in use")
+	s.Fails("launch_failed", "launch_tui", args{"command": "cat", "mock": args{"port": address.Port}},
+		"address already in use")
 	s.Has(s.Launch("cat", args{"session_id": "a", "mock": args{"port": address.Port}}), args{"mock_url": url})
 }
 
 // fetching runs curl for each line that is typed, as a user with a proxy would.
 func fetching(s *harness.Server, clock string, routes ...args) {
 	s.Script(`stty -echo; while read path; do curl -sSN -m 100 $API/$path; echo "end $?"; done`, mockOf(routes...),
-		args{"clock": clock, "timeout": 600, "env": args{"API": "${MOCK_URL}/v1", "http_proxy": "$MOCK_URL/as-a-proxy"}})
+		args{"clock": clock, "timeout": 600,
+			"env": args{"API": "${MOCK_URL}/v1", "http_proxy": "$MOCK_URL/as-a-proxy"}})
 }
 
 func TestTheMockWaitsOnTheProgramsClock(t *testing.T) {
 	testenv.Program(t, "curl")
 	s := startVirtual(t)
 	fetching(s, "virtual",
-		args{"path": "/v1/story", "delay": 30, "interval": 10, "events": []any{"one", "two", args{"data": "three", "delay": 5}}},
+		args{"path": "/v1/story", "delay": 30, "interval": 10,
+			"events": []any{"one", "two", args{"data": "three", "delay": 5}}},
 		args{"path": "/v1/never", "delay": 3600})
 	s.Type("story\n")
 	s.Sees("two")

@@ -34,7 +34,8 @@ func TestAFollowerGivesOnlyWhatIsNew(t *testing.T) {
 		{"appended to", func() error { return write(os.O_APPEND, "new\n") }, "new\n"},
 		{"written afresh, and longer", func() error { return write(os.O_TRUNC, "a second run\n") }, "a second run\n"},
 		{"written afresh, and the same", func() error {
-			return errors.Join(write(os.O_TRUNC, "a second run\n"), os.Chtimes(path, time.Time{}, time.Now().Add(time.Hour)))
+			return errors.Join(write(os.O_TRUNC, "a second run\n"),
+				os.Chtimes(path, time.Time{}, time.Now().Add(time.Hour)))
 		}, "a second run\n"},
 		{"written afresh, and shorter", func() error { return write(os.O_TRUNC, "a\n") }, "a\n"},
 		{"rotated", func() error { return errors.Join(os.Rename(path, path+".1"), write(0, "a\nb\n")) }, "a\nb\n"},

@@ -157,7 +157,8 @@ func (k *keeper) tearDown() {
 // EndMarked does the work of a keeper that was killed, and returns the processes that it found and could not end.
 func EndMarked(mark proc.Mark) (survivors []int) {
 	// One scan can miss a process that forks and exits meanwhile.
-	gone := func() bool { return len(mark.Members()) == 0 && len(mark.Members()) == 0 } //nolint:staticcheck // see above
+	isEmpty := func() bool { return len(mark.Members()) == 0 }
+	gone := func() bool { return isEmpty() && isEmpty() } //nolint:staticcheck // see above
 	if hangUp.end(mark.Signal, gone) {
 		return nil
 	}
@@ -172,7 +173,7 @@ type ending struct {
 
 var (
 	hangUp = ending{syscall.SIGHUP, 250 * time.Millisecond}
-	// To a server SIGHUP means that it should read its settings again. A database that is killed leaves shared memory behind.
+	// To a server, SIGHUP only means to read its settings again. And a killed database leaves shared memory behind.
 	terminate = ending{syscall.SIGTERM, time.Second}
 )
 
