@@ -40,10 +40,10 @@ func (a absence) confirm(c *call) error {
 	}
 	// A screen that never rests gets this many looks.
 	const enough = 3
-	deadline, clockAtStart := time.Now().Add(timeout-a.spent), c.session.Elapsed()-a.spent
+	clockAtStart := c.session.Elapsed() - a.spent
 	left := func() time.Duration { return max(timeout-(c.session.Elapsed()-clockAtStart), 0) }
 	for looks := 1; ; looks++ {
-		answer, err := a.awaitAnswer(c, left(), deadline, timeout)
+		answer, err := a.awaitAnswer(c, left, timeout)
 		if err != nil {
 			return err
 		}
@@ -62,8 +62,8 @@ func (a absence) confirm(c *call) error {
 }
 
 // awaitAnswer gives the screen once there is something on it, and the program has settled.
-func (a absence) awaitAnswer(c *call, left time.Duration, deadline time.Time, timeout time.Duration) (*screen.Snapshot, error) {
-	_, outcome, err := c.await(session.Wait{Timeout: left}, func(seen session.Observation) (bool, time.Duration, error) {
+func (a absence) awaitAnswer(c *call, left func() time.Duration, timeout time.Duration) (*screen.Snapshot, error) {
+	_, outcome, err := c.await(session.Wait{Timeout: left()}, func(seen session.Observation) (bool, time.Duration, error) {
 		return a.isProof(c, seen.Screen), 0, nil
 	})
 	if err != nil {
@@ -72,7 +72,7 @@ func (a absence) awaitAnswer(c *call, left time.Duration, deadline time.Time, ti
 	if outcome != session.Found {
 		return nil, blankError(c, timeout)
 	}
-	answered, err := c.session.AwaitAnswer(c, deadline)
+	answered, err := c.session.AwaitAnswer(c, left())
 	if err != nil || answered {
 		return c.session.Screen(), err
 	}

@@ -241,8 +241,14 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 
 // noteProgress tells the session what the caller has learned, for its verdict.
 func (c *call) noteProgress(out interface{ common() *status }, result Result) {
-	if reaction, ok := out.(interface{ settled() bool }); ok && reaction.settled() && !c.gave("expect") {
+	// The wait for expect may have ended on a later screen.
+	if reaction, ok := out.(interface{ settled() bool }); ok && !reaction.settled() {
+		c.session.NoteLeftBusy()
+	} else if ok && !c.gave("expect") {
 		c.session.NoteSettled()
+	}
+	if c.doing.Kind == pty.Input || c.doing.Kind == pty.Timer {
+		c.session.NoteRested()
 	}
 	if result.Held && (c.tool.Role == calls.Check && !c.seeksNothing || c.gave("expect")) {
 		c.session.NoteFound()

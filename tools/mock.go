@@ -2,7 +2,6 @@ package tools
 
 import (
 	"slices"
-	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/mock"
@@ -106,7 +105,7 @@ func replaceRoutes(c *call, written []routeIn) error {
 		return err
 	}
 	// A request that the last input set off is for the old routes.
-	if _, err := c.session.AwaitAnswer(c, time.Now()); err != nil {
+	if _, err := c.session.AwaitAnswer(c, 0); err != nil {
 		return err
 	}
 	return c.session.SetMockRoutes(c, routes)
@@ -115,7 +114,7 @@ func replaceRoutes(c *call, written []routeIn) error {
 // awaitRequests makes sure that a request which is not listed is not merely yet to be sent.
 func awaitRequests(c *call) error {
 	timeout := c.session.Spec.Timeout
-	answered, err := c.session.AwaitAnswer(c, time.Now().Add(timeout))
+	answered, err := c.session.AwaitAnswer(c, timeout)
 	if err != nil || answered {
 		return err
 	}

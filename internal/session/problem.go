@@ -27,9 +27,10 @@ type dealings struct {
 	inputAt time.Time
 	// signals are those that the caller has sent, or pressed the key for.
 	signals []syscall.Signal
-	// settledOn is the screen on which a call last left the program with nothing to do, and hasSettled whether one ever did.
-	settledOn  *screen.Snapshot
-	hasSettled bool
+	// settledOn is the screen on which a call last left the program with nothing to do. leftBusy says that the last input's
+	// call did not, and hasRested that the program has ever been seen to pause.
+	settledOn           *screen.Snapshot
+	leftBusy, hasRested bool
 	// sawAnswer says that a check has found something since the last input. absentAtExit says that one found something
 	// absent when the program had exited.
 	sawAnswer, absentAtExit bool
@@ -53,7 +54,9 @@ func (s *Session) dealingsNow() (now dealings) {
 	return now
 }
 
-func (d *dealings) noteInput() { d.inputAt, d.settledOn, d.sawAnswer = time.Now(), nil, false }
+func (d *dealings) noteInput() {
+	d.inputAt, d.settledOn, d.leftBusy, d.sawAnswer = time.Now(), nil, false, false
+}
 
 func (d *dealings) noteSignal(signal syscall.Signal) {
 	if !slices.Contains(d.signals, signal) {
@@ -84,8 +87,14 @@ func (d *dealings) noteKeys(data []byte, modes screen.Modes) {
 // NoteSettled follows a call that left the program settled.
 func (s *Session) NoteSettled() {
 	now := s.Screen()
-	s.withDealings(func(d *dealings) { d.settledOn, d.hasSettled = now, true })
+	s.withDealings(func(d *dealings) { d.settledOn, d.leftBusy, d.hasRested = now, false, true })
 }
+
+// NoteLeftBusy follows a call whose input the program had not finished with.
+func (s *Session) NoteLeftBusy() { s.withDealings(func(d *dealings) { d.leftBusy = true }) }
+
+// NoteRested follows a call that found the program asleep.
+func (s *Session) NoteRested() { s.withDealings(func(d *dealings) { d.hasRested = true }) }
 
 // NoteDisturbed says that something other than input, such as a command, may have set the program to work.
 func (s *Session) NoteDisturbed() { s.withDealings(func(d *dealings) { d.settledOn = nil }) }
