@@ -30,7 +30,7 @@ type Evidence struct {
 	// Screen is nil if no program was concerned, and Ending is "" unless it had ended.
 	Screen *screen.Snapshot
 	Ending string
-	// Logs has the last lines of its logs, its mock and the commands beside it.
+	// Logs has its last output if it has failed, and the last lines of its logs, its mock and the commands beside it.
 	Logs string
 	// Trace is where the trace was written, and TraceError why it was not.
 	Trace      string
@@ -55,7 +55,7 @@ func (t *Test) EvidenceOf(s *session.Session) (e Evidence) {
 		e.Ending = "the program " + session.DescribeExit(exit)
 	}
 	secrets := t.Secrets()
-	e.Screen, e.Logs = secrets.HideOnScreen(s.ScreenForVerdict()), secrets.Hide(s.Logs())
+	e.Screen, e.Logs = secrets.HideOnScreen(s.ScreenForVerdict()), secrets.Hide(offScreen(s))
 	return e
 }
 
