@@ -191,6 +191,7 @@ func (in *assertSnapshotIn) draft(c *call) (snapfile.Outcome, error) {
 // screensToWrite gives the screen, and then the other phase of a cursor that blinks on it. They are written with
 // masks that cannot be cut short, since those may hide a secret.
 func (in *assertSnapshotIn) screensToWrite(c *call) ([]*screen.Snapshot, error) {
+	c.session.CatchUp(c)
 	timeout := in.patience(c)
 	if timeout == 0 {
 		return []*screen.Snapshot{c.session.Screen()}, nil
