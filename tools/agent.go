@@ -34,7 +34,7 @@ var agent = sync.OnceValue(func() *Toolset {
 			forAgent(readOutput(), "since pattern context from_line head tail", "text lines matches truncated"),
 			forAgent(expectText(), "pattern timeout literal ignore_case new_only after_match", "outcome match groups before truncated"),
 			forAgent(assertContains(), "text scrollback absent timeout", "passed screen_excerpt"),
-			forAgent(waitFor(), "text absent literal count stable mask activity exit timeout "+hide+find+style, "outcome exit_code signal"),
+			forAgent(waitFor(), "text absent literal count stable mask activity exit timeout "+hide+find+style, "outcome exit_code signal last_output"),
 			forAgent(captureScreen(), "scrollback from_row", "screen truncated"),
 			forAgent(sendMouse(), "action row col to_row to_col button count timeout "+find, "row col settled"),
 			forAgent(getStatus(), "", "alive exit_code signal processes unrestored clock_reason"),
@@ -44,7 +44,7 @@ var agent = sync.OnceValue(func() *Toolset {
 			forAgent(advanceClock(), "seconds", "settled elapsed clock_reason"),
 			forAgent(exportSession(), "path keep_failed", "path bytes truncated dropped variables"),
 			forAgent(listSessions(), "", "sessions reaped"),
-			forAgent(closeSession(), "", "exit_code signal problem"),
+			forAgent(closeSession(), "", "exit_code signal last_output problem"),
 		},
 	}
 	return adopt(set)
