@@ -156,7 +156,7 @@ var betweenWords = regexp.MustCompile(`[^\p{L}\p{N}]+`)
 func WriteTrace(folder, name, identity string, page []byte) (path string, err error) {
 	label := cmp.Or(strings.Trim(fmt.Sprintf("%.50s", betweenWords.ReplaceAllString(name, "-")), "-"), "trace")
 	path = filepath.Join(folder, fmt.Sprintf("%s-%08x.html", label, crc32.ChecksumIEEE([]byte(identity))))
-	if err := makeTraceFolder(folder); err != nil {
+	if err := MakeTraceFolder(folder); err != nil {
 		return "", err
 	}
 	if err := files.Write(path, page, 0o666); err != nil {
@@ -165,8 +165,8 @@ func WriteTrace(folder, name, identity string, page []byte) (path string, err er
 	return path, nil
 }
 
-// makeTraceFolder keeps the folder out of git, unless it is one of the user's that may hold other things.
-func makeTraceFolder(folder string) error {
+// MakeTraceFolder keeps the folder out of git, unless it is one of the user's that may hold other things.
+func MakeTraceFolder(folder string) error {
 	_, err := os.Stat(folder)
 	isOurs := errors.Is(err, fs.ErrNotExist) || filepath.Base(folder) == DefaultTraces
 	if err := os.MkdirAll(folder, 0o777); err != nil {

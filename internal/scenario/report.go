@@ -117,7 +117,7 @@ func JUnitReport(tallies []*Tally, elapsed time.Duration, trouble error) ([]byte
 			}
 			c.File, c.Line, c.Failure = t.Failure.Path, t.Failure.Line, &junit.Problem{Message: message, Text: t.Explanation()}
 		case Skipped:
-			c.Skipped = &junit.Problem{Message: "the run was interrupted"}
+			c.Skipped = &junit.Problem{Message: "the run was interrupted, or stopped at a failure"}
 		}
 		cases = append(cases, c)
 	}

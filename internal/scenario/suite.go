@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/files"
@@ -26,7 +27,7 @@ type Verdict string
 const (
 	Passed Verdict = "passed"
 	Failed Verdict = "failed"
-	// Skipped is a case that was interrupted before it failed or finished.
+	// Skipped is a case that the run left before it had failed or finished.
 	Skipped Verdict = "skipped"
 )
 
@@ -59,6 +60,8 @@ type Suite struct {
 	Options
 	Jobs, Repeat int
 	TraceFolder  string
+	// FailFast starts no further run once one has failed.
+	FailFast bool
 	// KeepTraces is for WriteHTML.
 	KeepTraces bool
 	// Progress is called after each run, never concurrently.
@@ -71,17 +74,21 @@ type Suite struct {
 func (s *Suite) Run(ctx context.Context, cases []Case) ([]*Tally, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	s.ledger = &snapfile.Ledger{}
+	s.ledger, s.packedBytes = &snapfile.Ledger{}, 0
 	tallies := make([]*Tally, len(cases))
 	for i, c := range cases {
 		tallies[i] = &Tally{Case: c, Planned: s.Repeat}
 	}
 	var mutex sync.Mutex
 	var workers sync.WaitGroup
+	var failed atomic.Bool
 	queue := make(chan *Tally)
 	for range min(s.Jobs, len(cases)*s.Repeat) {
 		workers.Go(func() {
 			for t := range queue {
+				if s.FailFast && failed.Load() {
+					continue
+				}
 				started := time.Now()
 				outcome, err := t.Run(ctx, s.Options)
 				if err != nil {
@@ -89,6 +96,9 @@ func (s *Suite) Run(ctx context.Context, cases []Case) ([]*Tally, error) {
 					continue
 				}
 				elapsed := time.Since(started)
+				if outcome.Failure != nil {
+					failed.Store(true)
+				}
 				mutex.Lock()
 				traced := s.wantsTrace(t, &outcome)
 				mutex.Unlock()
@@ -165,6 +175,27 @@ func (s *Suite) writeTrace(t *Tally, page tracePage) (string, error) {
 	}
 	return tools.WriteTrace(s.TraceFolder, t.Title(), identityOf(t.Path)+t.Title(), page.html)
 }
+
+// SnapshotFiles lists those that the last Run named, whether or not they exist.
+func (s *Suite) SnapshotFiles() []string {
+	if s.ledger == nil {
+		return nil
+	}
+	return s.ledger.Paths()
+}
+
+// SourcesOf lists the files that cases were read from.
+func SourcesOf(cases []Case) (paths []string) {
+	for i, c := range cases {
+		if i == 0 || c.Scenario != cases[i-1].Scenario {
+			paths = append(append(paths, c.Path), c.included...)
+		}
+	}
+	return paths
+}
+
+// Line is where the test is in its file.
+func (c Case) Line() int { return c.at.line }
 
 // UnusedSnapshots follows Run. whole has the folders whose every scenario has run and passed.
 func (s *Suite) UnusedSnapshots(tallies []*Tally, whole []string) ([]string, error) {

@@ -109,6 +109,16 @@ func (l *Ledger) read() (entries []Entry, err error) {
 	return entries, err
 }
 
+// Paths lists the files that tests have named, for a ledger in memory.
+func (l *Ledger) Paths() (paths []string) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for _, entry := range l.entries {
+		paths = append(paths, entry.Path)
+	}
+	return paths
+}
+
 // Summary is what a run did to the snapshots. Its lists are sorted.
 type Summary struct{ Written, Unused []string }
 

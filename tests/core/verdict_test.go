@@ -64,7 +64,8 @@ func TestASnapshotNeedsTextThatIsNotMasked(t *testing.T) {
 func TestTheScreenOfACrashIsWrittenOnlyIfItsEndWasAwaited(t *testing.T) {
 	t.Parallel()
 	s, update := harness.Start(t), harness.Args{"path": "a.snap", "update": true}
-	s.Finished("echo Traceback; exit 1")
+	s.Launch("echo Traceback; exit 1")
+	s.Fails("exited", "expect_text", harness.Args{"pattern": "never"})
 	s.Fails("exited", "assert_snapshot", update, "not written", "status 1")
 	s.OK("wait_for", harness.Args{"exit": true})
 	s.Has(s.OK("assert_snapshot", update), harness.Args{"updated": true})
