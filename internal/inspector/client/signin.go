@@ -37,10 +37,15 @@ type SignIn struct {
 // signIn runs the SDK's flow: discovery, registration, and the exchange of a code under PKCE. It also asks for the scopes kept.
 func (a *authorizer) signIn(ctx context.Context, refusal *http.Response, kept []string) (grant Grant, err error) {
 	// The resource is the server's own URL, whichever request it refused.
-	resource := url.URL{Scheme: a.endpoint.Scheme, Host: a.endpoint.Host, Path: a.endpoint.Path, RawPath: a.endpoint.RawPath}
-	rejected := a.rejectedMetadata(ctx, resource, challenge(refusal, "resource_metadata"))
-	if says(rejected, sdkPrivate) {
+	resource := &url.URL{Scheme: a.endpoint.Scheme, Host: a.endpoint.Host, Path: a.endpoint.Path, RawPath: a.endpoint.RawPath}
+	found, rejected := a.findMetadata(ctx, resource, challenge(refusal, "resource_metadata"))
+	if says(rejected, sdkPrivate) || errors.Is(rejected, errOtherResource) {
 		return grant, a.advise(rejected)
+	}
+	challenges := refusal.Header.Values("WWW-Authenticate")
+	if found != nil {
+		// The SDK follows the first challenge that names metadata.
+		resource, challenges = found.resource, append([]string{fmt.Sprintf("Bearer resource_metadata=%q", found.url)}, challenges...)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(a.target.RedirectPort)))
 	if err != nil {
@@ -67,7 +72,9 @@ func (a *authorizer) signIn(ctx context.Context, refusal *http.Response, kept []
 	if err != nil {
 		return grant, err
 	}
-	err = handler.Authorize(ctx, &http.Request{URL: &resource}, &http.Response{StatusCode: refusal.StatusCode, Header: refusal.Header, Body: http.NoBody})
+	err = handler.Authorize(ctx, &http.Request{URL: resource}, &http.Response{
+		StatusCode: refusal.StatusCode, Header: http.Header{"Www-Authenticate": challenges}, Body: http.NoBody,
+	})
 	switch {
 	case err == nil || grant.Resource != "":
 		return grant, err

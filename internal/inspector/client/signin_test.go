@@ -49,3 +49,46 @@ func TestAFailedSignInGivesTheAdviceThatFits(t *testing.T) {
 		}
 	}
 }
+
+func TestTheServerMayNameAResourceThatHoldsItsURL(t *testing.T) {
+	const site = "https://desk.example"
+	for _, c := range []struct {
+		path, declared string
+		accepted       bool
+	}{
+		{"/mcp", site + "/mcp", true},
+		{"/mcp", site + "/mcp/", true},
+		{"/mcp/", site + "/mcp", true},
+		{"/mcp?team=red", site + "/mcp", true},
+		{"/mcp?team=red", site + "/mcp?team=red", true},
+		{"/api/mcp", site + "/api", true},
+		{"/mcp", site, true},
+		{"/mcp", "https://DESK.example:443/", true},
+		{"/mcp", site + "/mc", false},
+		{"/mcp", site + "/mcp/admin", false},
+		{"/mcp", site + ":8443/mcp", false},
+		{"/mcp", "http://desk.example/mcp", false},
+		{"/mcp", "https://bank.example/mcp", false},
+		{"/mcp", "https://desk.example@bank.example/mcp", false},
+	} {
+		for _, header := range []string{`Bearer scope="read"`, `Bearer scope="read", resource_metadata="` + site + `/oauth-protected-resource"`} {
+			var shown *SignIn
+			endpoint, _ := url.Parse(site + c.path)
+			a := newAuthorizer(Target{URL: endpoint.String(), ClientID: "known"}, endpoint, Options{
+				Journal: NewJournal(nil), SignIn: func(_ context.Context, page *SignIn) error { shown = page; return ErrRejected },
+			})
+			a.http.Transport = inMemory{http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if w.Header().Set("Content-Type", "application/json"); !strings.Contains(r.URL.Path, "oauth-protected-resource") {
+					w.WriteHeader(http.StatusNotFound)
+				}
+				fmt.Fprintf(w, `{"resource":%q,"authorization_servers":["https://login.example"]}`, c.declared)
+			})}
+			refusal := &http.Response{StatusCode: http.StatusUnauthorized, Header: http.Header{"Www-Authenticate": {header}}}
+			grant, err := a.signIn(t.Context(), refusal, nil)
+			signsIn := shown != nil && strings.HasPrefix(shown.URL, "https://login.example/") && fmt.Sprint(shown.Scopes) == "[read]"
+			if c.accepted && (!signsIn || grant.Resource != c.declared) || !c.accepted && (shown != nil || !says(err, c.declared)) {
+				t.Errorf("%s as %s: the page is %v, for %q: %v", c.path, c.declared, shown, grant.Resource, err)
+			}
+		}
+	}
+}

@@ -82,7 +82,7 @@ func (s source) servers(workspace string) []Found {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, errEmpty):
 		return nil
 	case err != nil:
-		return []Found{{Target: client.Target{Name: filepath.Base(s.path)}, Host: s.host, Path: s.path, Problem: err}}
+		return s.unusable(err)
 	}
 	var found []Found
 	top, _ := rawjson.AsObject(file)
@@ -97,7 +97,18 @@ func (s source) servers(workspace string) []Found {
 			found = append(found, Found{target, s.host, s.path, err})
 		}
 	}
+	// A file of general settings has many keys, and most often no servers.
+	if isMainlyForServers := len(s.tables[0]) == 1; found == nil && isMainlyForServers {
+		if err := misplacedServers(top); err != nil {
+			return s.unusable(err)
+		}
+	}
 	return found
+}
+
+// unusable stands for a whole file in the list of servers.
+func (s source) unusable(problem error) []Found {
+	return []Found{{Target: client.Target{Name: filepath.Base(s.path)}, Host: s.host, Path: s.path, Problem: problem}}
 }
 
 func readServer(raw json.RawMessage, variables *expander) (client.Target, error) {
@@ -134,7 +145,7 @@ func readServer(raw json.RawMessage, variables *expander) (client.Target, error)
 		variables.fail(errors.New("envFile is not read: give its variables by hand"))
 	}
 	checked, err := target.Checked()
-	return checked, cmp.Or(variables.err, err)
+	return checked, cmp.Or(misspeltKey(server, serverKeys), variables.err, err)
 }
 
 func commandWords(command string, args json.RawMessage, variables *expander) []string {

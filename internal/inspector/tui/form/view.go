@@ -82,7 +82,14 @@ func (f *Form) fieldsView(width, height int) (rows []ui.Line, scrolls bool) {
 		return slices.Concat(blocks...), false
 	}
 	// The last row is always the lower marker's, or blank. The first is the upper marker's once there is one.
-	room := func() int { return height - 1 - min(f.top, 1) }
+	// In a form too low for that, the two share the last row.
+	hasUpperRow := func() bool { return f.top > 0 && height > 3 }
+	room := func() int {
+		if hasUpperRow() {
+			return height - 2
+		}
+		return height - 1
+	}
 	f.top = max(from, min(f.top, focus))
 	for f.top < focus && size(f.top, focus+1) > room() {
 		f.top++
@@ -91,11 +98,14 @@ func (f *Form) fieldsView(width, height int) (rows []ui.Line, scrolls bool) {
 	for end < to && size(f.top, end+1) <= room() {
 		end++
 	}
-	if f.top > 0 && height > 3 {
-		rows = ui.Indent(2, []ui.Line{ui.More(f.top, "field", true)})
+	above, last := ui.More(f.top, "field", true), ui.More(len(f.rows)-end, "field", false)
+	if hasUpperRow() {
+		rows = ui.Indent(2, []ui.Line{above})
+	} else if above != nil {
+		last = above.Add(ui.Plain, "  ").Join(last).Clip(width - 2)
 	}
 	rows = ui.Fill(append(rows, slices.Concat(blocks[f.top:end]...)...), height-1)
-	return append(rows, ui.Indent(2, []ui.Line{ui.More(len(f.rows)-end, "field", false)})...), true
+	return append(rows, ui.Indent(2, []ui.Line{last})...), true
 }
 
 // inputColumn is where every input starts: after the longest label that leaves them room.
