@@ -75,6 +75,12 @@ func measureRequests(b *testing.B, client string) {
 		}
 		s.Launch(client)
 		for n, connection := range []string{"new", "open"} {
+			screen := call(b, s, "send_keys", args{"keys": "q", "capture": true})
+			tally("%captured-"+connection, screen == fmt.Sprintf("n=%d.", n+1))
+			s.Sees(fmt.Sprintf("n=%d.", n+1))
+		}
+		s.Launch(client)
+		for n, connection := range []string{"new", "open"} {
 			tally("%reported-"+connection, s.Type("s").String("activity") == "network")
 			s.Sees(fmt.Sprintf("n=%d.", n+1))
 			tally("%over-"+connection, s.OK("get_status", nil).String("activity") != "network")

@@ -64,11 +64,14 @@ func (j *Judge) followMainThreads() {
 	}
 }
 
-// awaitsAnswer gives up on a request that is in doubt once the settle time has passed, so that no wait fails for it.
+// awaitsAnswer gives up on a request that is in doubt after a while, so that a wait for input does not fail for it.
 func (j *Judge) awaitsAnswer() bool {
-	early := j.now.At < j.inputAt+j.SettleTime()
 	return j.hasExchange(func(e exchange) bool {
-		return e.isUnanswered(j.now.Output) || early && e.mayBeUnanswered(j.now.Output)
+		patience := j.SettleTime()
+		if !e.hasShown && !e.spokeLast {
+			patience = max(patience, longestReaction)
+		}
+		return e.isUnanswered(j.now.Output) || j.now.At < j.inputAt+patience && e.mayBeUnanswered(j.now.Output)
 	})
 }
 

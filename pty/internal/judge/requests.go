@@ -17,6 +17,8 @@ type exchange struct {
 	spokeLast    bool
 	// outputBefore counts the program's output before it last heard something.
 	outputBefore uint64
+	// hasShown says that it has drawn after hearing something, at any time since the input.
+	hasShown bool
 }
 
 // followConnections takes a new look's connections. j.now is still the look before.
@@ -43,6 +45,7 @@ func (j *Judge) followConnections(now *Look) {
 			e.spokeLast = sent && (c.Unconfirmed || c.SinceSent < c.SinceReceived)
 			e.heard, e.outputBefore = true, j.now.Output
 		}
+		e.hasShown = e.hasShown || e.heard && !sent && now.Output != j.now.Output
 	}
 	j.exchanges = exchanges
 }
