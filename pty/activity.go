@@ -30,7 +30,8 @@ const (
 	// Network says that it awaits the answer to what it has sent since the last input, or waits on a socket and not on
 	// the terminal.
 	Network = judge.Network
-	// Timer says that a timer is pending which the last input set off, or that it sleeps and does not watch the terminal.
+	// Timer says that a timer is pending which the last input set off, or that it sleeps and does not watch the
+	// terminal.
 	Timer = judge.Timer
 	// Input says that it is asleep, and watches the terminal.
 	Input = judge.Input

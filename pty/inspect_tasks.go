@@ -46,7 +46,8 @@ func (in taskInspector) list(whole bool) (found pass) {
 	for _, pid := range in.withDescendants(appendNew([]int{in.program}, in.table.group(in.program))) {
 		now, thread, lives := in.read(pid)
 		// A program that has just died is busy until its exit is reported.
-		if found.busy = found.busy || thread.State == judge.Running || !lives && pid == in.program; found.busy && !whole {
+		found.busy = found.busy || thread.State == judge.Running || !lives && pid == in.program
+		if found.busy && !whole {
 			return pass{busy: true}
 		}
 		if lives {
@@ -114,7 +115,8 @@ func showsThisProcess(table taskTable) bool {
 	}
 	for range tries {
 		<-time.After(time.Millisecond)
-		if now, err := table.task(self); err == nil && now.running >= 1 && now.running < now.threads && now.switches > first.switches {
+		now, err := table.task(self)
+		if err == nil && now.running >= 1 && now.running < now.threads && now.switches > first.switches {
 			return true
 		}
 	}

@@ -162,7 +162,8 @@ func (o *observer) readWaits(threads []judge.Thread) ([]judge.Thread, []judge.Co
 	return threads, connections
 }
 
-// onlyTicked lists the threads that ran between two passes, provided that they are few and each was sleeping on a timer.
+// onlyTicked lists the threads that ran between two passes, provided that they are few and each was sleeping on a
+// timer.
 func onlyTicked(withWaits, first, second []judge.Thread) (tids []int) {
 	const leastThreadsForEach = 4
 	if len(first) != len(second) {

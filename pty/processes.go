@@ -72,8 +72,9 @@ var waitWords = []struct {
 	waits judge.Waits
 	words string
 }{
-	{judge.OnTerminal, "the terminal"}, {judge.OnSocket, "a socket"}, {judge.OnPipe, "a pipe"}, {judge.OnChild, "a child"},
-	{judge.OnLock, "a lock"}, {judge.OnSignal, "a signal"}, {judge.OnRoomToWrite, "room to write"},
+	{judge.OnTerminal, "the terminal"}, {judge.OnSocket, "a socket"}, {judge.OnPipe, "a pipe"},
+	{judge.OnChild, "a child"}, {judge.OnLock, "a lock"}, {judge.OnSignal, "a signal"},
+	{judge.OnRoomToWrite, "room to write"},
 }
 
 func describeThread(t judge.Thread) string {

@@ -144,7 +144,8 @@ func (r *recorder) follow(t *testing.T, step *recordedStep) {
 		if step.Answer != 0 || r.answer.String() == "never" {
 			end = min(end, look.At+afterAnswer)
 		}
-		if last := len(step.Looks) - 1; last >= 0 && look.At-step.Looks[last].Until < shortestGap && alike(step.Looks[last].Look, look) {
+		last := len(step.Looks) - 1
+		if last >= 0 && look.At-step.Looks[last].Until < shortestGap && alike(step.Looks[last].Look, look) {
 			step.Looks[last].Until = look.At
 		} else {
 			step.Looks = append(step.Looks, heldLook{look, look.At})

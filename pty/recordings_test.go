@@ -89,8 +89,8 @@ type replayed struct {
 	activity  judge.Activity
 }
 
-// replay gives the outcome of each step. The judge misses the looks between the end of a wait and the step's last, as it
-// does while a caller thinks.
+// replay gives the outcome of each step. The judge misses the looks between the end of a wait and the step's last, as
+// it does while a caller thinks.
 func (r recording) replay(goal Goal) (outcomes []replayed) {
 	j := judge.New(0, 0, nil)
 	for _, step := range r {
@@ -135,22 +135,27 @@ type expectation struct {
 	activity judge.Activity
 }
 
+var (
+	atOnce, soon     = expectation{NextKey, true, Input}, expectation{NextKey, false, Input}
+	onReturn, onRead = expectation{Return, false, Input}, expectation{Screen, false, Input}
+)
+
 var expectations = map[string][]expectation{
-	"bash":               {{NextKey, true, Input}, {NextKey, true, Input}, {NextKey, true, Input}, {Return, false, Input}, {0, true, Timer}},
-	"bubbletea":          {{NextKey, false, Input}, {NextKey, false, Input}, {NextKey, false, Input}},
-	"bubbletea-animated": {{NextKey, false, Input}, {NextKey, false, Input}, {NextKey, false, Input}},
-	"bubbletea-debounce": {{NextKey, false, Input}, {Screen, false, Input}, {Screen, false, Input}},
-	"erl":                {{NextKey, false, Input}, {NextKey, false, Input}},
-	"fzf":                {{Screen, false, Input}, {Return, false, Input}, {Return, false, Input}},
+	"bash":               {atOnce, atOnce, atOnce, onReturn, {0, true, Timer}},
+	"bubbletea":          {soon, soon, soon},
+	"bubbletea-animated": {soon, soon, soon},
+	"bubbletea-debounce": {soon, onRead, onRead},
+	"erl":                {soon, soon},
+	"fzf":                {onRead, onReturn, onReturn},
 	"game":               {{NextKey, false, Timer}, {Return, false, Timer}, {Return, false, Timer}},
-	"htop":               {{NextKey, false, Input}, {NextKey, true, Input}},
-	"node-clock":         {{NextKey, true, Input}, {Return, false, Input}, {Return, false, Input}, {Return, false, Input}},
-	"node-ticker":        {{NextKey, false, Input}, {Screen, false, Input}, {Screen, false, Input}},
-	"node-https":         {{NextKey, false, Input}, {Return, false, Input}, {Return, false, Input}, {NextKey, true, Input}, {0, false, Network}},
-	"poll-loop":          {{NextKey, true, Input}, {NextKey, true, Input}, {NextKey, true, Input}},
-	"powershell":         {{NextKey, false, Input}},
-	"textual":            {{NextKey, false, Input}, {Return, false, Input}, {Return, false, Input}, {Return, false, Input}, {Return, false, Exited}},
-	"vim":                {{NextKey, true, Input}, {NextKey, true, Input}, {NextKey, true, Input}, {Return, false, Input}},
+	"htop":               {soon, atOnce},
+	"node-clock":         {atOnce, onReturn, onReturn, onReturn},
+	"node-ticker":        {soon, onRead, onRead},
+	"node-https":         {soon, onReturn, onReturn, atOnce, {0, false, Network}},
+	"poll-loop":          {atOnce, atOnce, atOnce},
+	"powershell":         {soon},
+	"textual":            {soon, onReturn, onReturn, onReturn, {Return, false, Exited}},
+	"vim":                {atOnce, atOnce, atOnce, onReturn},
 }
 
 func TestTheJudgeOnRecordedPrograms(t *testing.T) {
@@ -162,7 +167,8 @@ func TestTheJudgeOnRecordedPrograms(t *testing.T) {
 		for _, goal := range []Goal{NextKey, Return, Screen} {
 			for i, got := range recorded.replay(goal) {
 				want := steps[i]
-				isStale := !got.fresh && (want.fresh != 0 && goal >= want.fresh || goal == Screen && got.activity == Input)
+				mustBeFresh := want.fresh != 0 && goal >= want.fresh || goal == Screen && got.activity == Input
+				isStale := mustBeFresh && !got.fresh
 				isSlow := want.quick && goal <= Return && got.took > 0
 				if !got.settled || isStale || isSlow || goal == Screen && got.activity != want.activity {
 					t.Errorf("%s, step %d, goal %d: got %+v, want %+v", name, i, goal, got, want)

@@ -35,8 +35,8 @@ func (c *call) finalScreen() *string {
 	return new(c.session.Screen().Text())
 }
 
-// runFresh runs a handler so that it neither returns nor fails on a screen that a hidden timer is about to change. reset
-// undoes what a run has put in the result.
+// runFresh runs a handler so that it neither returns nor fails on a screen that a hidden timer is about to change.
+// reset undoes what a run has put in the result.
 func (c *call) runFresh(out any, reset func(), run func() error) error {
 	if c.session != nil && c.tool.Role == calls.Read {
 		c.session.CatchUp(c)
@@ -105,7 +105,8 @@ func (c *call) listProcesses() (processes []listedProcess) {
 		if len(command) > maxCommandBytes {
 			command = strings.ToValidUTF8(command[:maxCommandBytes], "") + "…"
 		}
-		processes = append(processes, listedProcess{member.PID, member.Parent, command, member.Used.Seconds(), member.Waits})
+		processes = append(processes,
+			listedProcess{member.PID, member.Parent, command, member.Used.Seconds(), member.Waits})
 	}
 	return processes
 }

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -41,18 +42,21 @@ func BenchmarkExpectInBubbleTeaBesideTmux(b *testing.B) {
 	report(b, float64(times[1])/float64(times[3]), "ratio", 1.25)
 }
 
-// BenchmarkNetwork counts how often a request is told rightly, each time on a new connection and then on that one again.
+// BenchmarkNetwork counts how often a request is told rightly, each time on a new connection and then on that one
+// again.
 func BenchmarkNetwork(b *testing.B) {
+	testenv.Program(b, "node")
 	for _, server := range []struct {
 		name, protocol string
 		start          func(*testing.B) (address string)
 	}{
 		{"HTTP1", "http", startHTTP}, {"SSE", "events", startHTTP}, {"HTTP2", "http2", startHTTP2},
-		{"HTTP2WithTickets", "http2", startOpenSSL}, {"Redis", "redis", startRedis}, {"PostgreSQL", "postgres", startPostgres},
+		{"HTTP2WithTickets", "http2", startOpenSSL},
+		{"Redis", "redis", startRedis}, {"PostgreSQL", "postgres", startPostgres},
 	} {
 		b.Run(server.name, func(b *testing.B) {
 			client := filepath.Join(testenv.Root(), "bench/speed/testdata/client.mjs")
-			measureRequests(b, fmt.Sprint(testenv.Program(b, "node"), " ", client, " ", server.protocol, " ", server.start(b)))
+			measureRequests(b, strings.Join([]string{"node", client, server.protocol, server.start(b)}, " "))
 		})
 	}
 }
@@ -141,7 +145,8 @@ func startOpenSSL(b *testing.B) string {
 func startRedis(b *testing.B) string {
 	return serve(b, func(port string) *exec.Cmd {
 		return exec.Command(testenv.Program(b, "redis-server"),
-			"--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", b.TempDir(), "--enable-debug-command", "local")
+			"--bind", "127.0.0.1", "--port", port, "--save", "",
+			"--dir", b.TempDir(), "--enable-debug-command", "local")
 	})
 }
 
@@ -161,10 +166,13 @@ func startPostgres(b *testing.B) string {
 		}
 		return command
 	}
-	if output, err := command("initdb", "--no-sync", "--auth=trust", "--username=postgres").CombinedOutput(); err != nil {
+	output, err := command("initdb", "--no-sync", "--auth=trust", "--username=postgres").CombinedOutput()
+	if err != nil {
 		b.Fatalf("%v: %s", err, output)
 	}
-	address := serve(b, func(port string) *exec.Cmd { return command("postgres", "-h", "127.0.0.1", "-p", port, "-k", "") })
+	address := serve(b, func(port string) *exec.Cmd {
+		return command("postgres", "-h", "127.0.0.1", "-p", port, "-k", "")
+	})
 	_, port, _ := net.SplitHostPort(address)
 	harness.Eventually(b, "PostgreSQL is ready", func() bool {
 		return exec.Command(filepath.Join(folders[0], "pg_isready"), "-h", "127.0.0.1", "-p", port).Run() == nil

@@ -18,7 +18,8 @@ func checkActivity(c *checkup) diagnosis {
 	}
 	return diagnosis{
 		Status: limited, Remedy: waitForOutcome,
-		Detail: "What a program waits for cannot be seen. The activity is unknown, and a read after input takes all of settle_time.",
+		Detail: "What a program waits for cannot be seen. " +
+			"The activity is unknown, and a read after input takes all of settle_time.",
 	}
 }
 

@@ -35,8 +35,8 @@ var activityWords = map[pty.ActivityKind]string{
 	pty.Timer: "waiting for a timer", pty.Input: "waiting for input", pty.Blocked: "blocked",
 }
 
-// DescribeActivity gives a sentence such as "less has been waiting for input for 4.9 s". It is "" for a program that has
-// exited, or that cannot be seen into.
+// DescribeActivity gives a sentence such as "less has been waiting for input for 4.9 s". It is "" for a program that
+// has exited, or that cannot be seen into.
 func (s *Session) DescribeActivity(activity pty.Activity) string {
 	doing, known := activityWords[activity.Kind]
 	if !known {

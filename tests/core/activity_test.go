@@ -26,14 +26,18 @@ func TestResultsSayWhatTheProgramIsDoing(t *testing.T) {
 			{"sh -c 'sleep 600; :'", "timer", "sleep", "a timer of"},
 			{"sh -c 'kill -STOP $$'", "stopped", "sh", "SIGCONT"},
 			{"sh -c 'mkfifo fifo; cat <>fifo; :'", "blocked", "cat", "a pipe"},
-			{python + ` -c 'import threading; lock = threading.Lock(); lock.acquire(); lock.acquire()'`, "blocked", "python3", "a lock"},
-			{python + ` -c 'import socket; socket.create_server(("127.0.0.1", 0)).accept()'`, "network", "python3", "a socket"},
-			{node + ` -e 'process.title = "app"; process.stdin.resume(); setInterval(() => {}, 16)'`, "input", "app", ""},
+			{python + ` -c 'import threading; threading.Event().wait()'`, "blocked", "python3", "a lock"},
+			{python + ` -c 'import socket; socket.create_server(("127.0.0.1", 0)).accept()'`,
+				"network", "python3", "a socket"},
+			{node + ` -e 'process.title = "app"; process.stdin.resume(); setInterval(() => {}, 16)'`,
+				"input", "app", ""},
 		} {
 			s.Launch(c.command, clock)
-			s.Has(s.OK("wait_for", args{"activity": c.activity}), args{"activity": c.activity, "foreground": c.foreground})
+			s.Has(s.OK("wait_for", args{"activity": c.activity}),
+				args{"activity": c.activity, "foreground": c.foreground})
 			status := s.Has(s.OK("get_status", nil), args{"activity": c.activity})
-			if processes := status.Objects("processes"); !strings.Contains(processes[len(processes)-1].String("waits"), c.waits) {
+			processes := status.Objects("processes")
+			if !strings.Contains(processes[len(processes)-1].String("waits"), c.waits) {
 				t.Errorf("%s: the processes are %v", c.command, processes)
 			}
 		}
@@ -55,21 +59,24 @@ func TestAShellsJobsAreFollowed(t *testing.T) {
 			"less has been waiting for input for", "activity: it is input, not network")
 		s.Type("q")
 		s.Type(`echo RC=0\n`)
-		s.Fails("timeout", "send_keys", args{"keys": `read -p 'Sure? '; echo RC=$?\n`, "expect": `^RC=\d`, "timeout": 2},
+		s.Fails("timeout", "send_keys",
+			args{"keys": `read -p 'Sure? '; echo RC=$?\n`, "expect": `^RC=\d`, "timeout": 2},
 			"bash has been waiting for input for", `at "Sure?"`, "is no answer")
 	})
 }
 
 func TestATimerPastTheSettleTimeIsReported(t *testing.T) {
 	onEachClock(t, func(t *testing.T, s *harness.Server, clock args) {
-		rawProgram(t, s, "node", `console.log("n=0."); process.stdin.on("data", () => setTimeout(() => console.log("later"), 4000))`, clock)
+		rawProgram(t, s, "node", `console.log("n=0.")
+process.stdin.on("data", () => setTimeout(() => console.log("later"), 4000))`, clock)
 		s.Has(s.Type("x"), args{"settled": true, "activity": "timer"})
 	})
 }
 
 func TestACompanionDecidesNoActivity(t *testing.T) {
 	s := startOnLinux(t)
-	s.Has(s.Launch("cat", args{"beside": []string{"while :; do sleep 0.1; done"}}), args{"activity": "input", "foreground": "cat"})
+	s.Has(s.Launch("cat", args{"beside": []string{"while :; do sleep 0.1; done"}}),
+		args{"activity": "input", "foreground": "cat"})
 	s.Has(s.Type("x"), args{"settled": true, "activity": "input"})
 }
 
@@ -79,7 +86,8 @@ func TestWhereTheKernelIsNotAskedTheActivityIsUnknown(t *testing.T) {
 }
 
 // behindTicker answers a key in two steps, of which the second is hidden from the kernel.
-const behindTicker = `let n = 0; const show = text => process.stdout.write("\r" + text); setInterval(() => {}, 16); show("n=0.")
+const behindTicker = `let n = 0; const show = text => process.stdout.write("\r" + text)
+setInterval(() => {}, 16); show("n=0.")
 process.stdin.on("data", () => { show("wait"); setTimeout(() => show("n=" + ++n + "."), 300) })`
 
 func TestWhateverReadsTheScreenOutlastsATimerBehindATicker(t *testing.T) {
@@ -109,14 +117,16 @@ func TestTheTraceSaysWhyACallReturned(t *testing.T) {
 	rawProgram(t, s, "node", behindTicker)
 	s.Has(s.OK("send_keys", args{"keys": "x", "expect": "wait"}), args{"settled": true})
 	s.OK("export_session", args{"path": "trace.html"})
-	if trace := s.Read("trace.html"); !strings.Contains(trace, "what the call waited for is there, and the program is asleep") {
+	trace := s.Read("trace.html")
+	if !strings.Contains(trace, "what the call waited for is there, and the program is asleep") {
 		t.Errorf("no reason in %.2000s", trace[max(strings.Index(trace, "<section"), 0):])
 	}
 }
 
 func TestTheAnswerToARequestIsWaitedForOrReported(t *testing.T) {
 	const client = `let n = 0, session; const show = text => process.stdout.write("\r" + text), url = process.env.SERVER
-const agent = new (require("http").Agent)({keepAlive: true}), read = answer => answer.on("end", () => show("n=" + ++n + ".")).resume()
+const agent = new (require("http").Agent)({keepAlive: true})
+const read = answer => answer.on("end", () => show("n=" + ++n + ".")).resume()
 show("n=0."); process.stdin.on("data", key => {
   show("wait")
   if (url.startsWith("http:")) return require("http").get(url + "/" + key, {agent}, read)
@@ -168,18 +178,22 @@ func TestACrashKeepsItsFirstLine(t *testing.T) {
 	const crash = `printf '\033[?1049hREADY'; read; echo 'panic: no such key'; seq -f 'frame %g' 2000; exit 2`
 	s := start(t)
 	s.Script(crash)
-	if view := s.OK("send_keys", args{"press": "enter", "view": "screen"}).String("view"); !strings.Contains(view, "panic: no such key") {
+	view := s.OK("send_keys", args{"press": "enter", "view": "screen"}).String("view")
+	if !strings.Contains(view, "panic: no such key") {
 		t.Errorf("the view is %s", view)
 	}
 	s.Fails("exited", "expect_text", args{"pattern": "never"}, "panic: no such key")
 	for _, result := range []harness.Result{s.OK("wait_for", args{"exit": true}), s.OK("close_session", nil)} {
-		if output := result.String("last_output"); !strings.HasPrefix(output, "panic: no such key\nframe 1\n") || len(output) > 4096 {
+		output := result.String("last_output")
+		if !strings.HasPrefix(output, "panic: no such key\nframe 1\n") || len(output) > 4096 {
 			t.Errorf("last_output has %d bytes: %.100q", len(output), output)
 		}
 	}
-	for script, want := range map[string]any{"echo fine": nil, "echo running; read": nil, "echo shown; exit 1": "shown"} {
+	lastOutputs := args{"echo fine": nil, "echo running; read": nil, "echo shown; exit 1": "shown"}
+	for script, want := range lastOutputs {
 		s.Script(script)
-		if failure := s.Call("expect_text", args{"pattern": "never", "timeout": 0}).String("error"); strings.Contains(failure, "Its output") {
+		failure := s.Call("expect_text", args{"pattern": "never", "timeout": 0}).String("error")
+		if strings.Contains(failure, "Its output") {
 			t.Errorf("%s: what the screen shows is quoted: %s", script, failure)
 		}
 		s.Has(s.OK("close_session", nil), args{"last_output": want})
@@ -195,8 +209,10 @@ func TestAClicksReleaseComesOnceThePressIsRead(t *testing.T) {
 def main(window):
     curses.mousemask(curses.BUTTON1_CLICKED | curses.BUTTON1_DOUBLE_CLICKED); window.addstr("n=0.")
     while window.getch() == curses.KEY_MOUSE:
-        window.addstr({curses.BUTTON1_CLICKED: " click", curses.BUTTON1_DOUBLE_CLICKED: " double"}[curses.getmouse()[4]])
+        names = {curses.BUTTON1_CLICKED: " click", curses.BUTTON1_DOUBLE_CLICKED: " double"}
+        window.addstr(names[curses.getmouse()[4]])
 curses.wrapper(main)`, args{"clock": "auto"})
 	s.OK("send_mouse", args{"row": 0, "col": 0})
-	s.Has(s.OK("send_mouse", args{"action": "double_click", "row": 0, "col": 0, "capture": true}), args{"screen": "n=0. click double"})
+	s.Has(s.OK("send_mouse", args{"action": "double_click", "row": 0, "col": 0, "capture": true}),
+		args{"screen": "n=0. click double"})
 }

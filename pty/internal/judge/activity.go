@@ -8,7 +8,8 @@ import (
 // Activity is what a program is doing.
 type Activity string
 
-// The activities. The first that applies is given. Whether a program has ended or is suspended is for the caller to tell.
+// The activities. The first that applies is given. Whether a program has ended or is suspended is for the caller to
+// tell.
 const (
 	Exited    Activity = "exited"
 	Suspended Activity = "stopped"
@@ -20,10 +21,12 @@ const (
 	Unknown   Activity = "unknown"
 )
 
-// A longer timeout in an event loop is housekeeping, and no reaction that anybody waits for. V8 collects garbage after 8 s.
+// A longer timeout in an event loop is housekeeping, and no reaction that anybody waits for. V8 collects garbage after
+// 8 s.
 const longestReaction = 5 * time.Second
 
-// RestedAt is the time of the first rest since the latest input, if there has been one, and otherwise that of the input.
+// RestedAt is the time of the first rest since the latest input, if there has been one, and otherwise that of the
+// input.
 func (j *Judge) RestedAt() time.Duration { return max(j.inputAt, j.start) }
 
 // Activity judges the newest look.
@@ -50,7 +53,7 @@ func (j *Judge) Activity() Activity {
 // IsStuck says that a process's main thread left its event loop after some input, and has not run since. Its
 // other threads may still read the terminal.
 func (j *Judge) IsStuck(pid int) bool {
-	return j.now.hasThread(func(t Thread) bool { return t.TID == pid && t.TID == j.stuck.TID && t.Runs == j.stuck.Runs })
+	return j.stuck.TID == pid && j.now.hasThread(func(t Thread) bool { return t.TID == pid && t.Runs == j.stuck.Runs })
 }
 
 func (j *Judge) followMainThreads() {
@@ -91,7 +94,8 @@ func (j *Judge) mayBePending(t timer) bool {
 	}
 	// The timers of a program that the input has started, and that now waits for keys, are its own.
 	isNew := !j.before.hasThread(func(old Thread) bool { return old.PID == t.PID })
-	return !isNew || !j.now.hasThread(func(other Thread) bool { return other.PID == t.PID && other.waitsOn(OnTerminal) })
+	waitsForKeys := func(other Thread) bool { return other.PID == t.PID && other.waitsOn(OnTerminal) }
+	return !isNew || !j.now.hasThread(waitsForKeys)
 }
 
 // followPendingTimers notes the timers that begin within the settle time. A later one belongs to a ticker that goes on.
@@ -106,6 +110,7 @@ func (j *Judge) followPendingTimers() {
 // HasPendingTimer says whether a timer that the input set off is still running.
 func (j *Judge) HasPendingTimer() bool {
 	return slices.ContainsFunc(j.timers, func(t timer) bool {
-		return (t.isSleep() || j.now.At < j.pendingUntil && t.earliest <= j.pendingUntil+timerSlack) && j.mayBePending(t)
+		beganInTime := j.now.At < j.pendingUntil && t.earliest <= j.pendingUntil+timerSlack
+		return (t.isSleep() || beganInTime) && j.mayBePending(t)
 	})
 }

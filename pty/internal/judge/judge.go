@@ -1,5 +1,5 @@
-// Package judge decides, from looks at a program's threads, whether it has finished reacting to its input, and what it is
-// doing. It asks no kernel and reads no clock, so the same looks always give the same verdict.
+// Package judge decides, from looks at a program's threads, whether it has finished reacting to its input, and what it
+// is doing. It asks no kernel and reads no clock, so the same looks always give the same verdict.
 //
 // A program has settled once it is at rest (see Look), unless one of these rules holds it. Time counts from its first
 // rest after the input.

@@ -12,7 +12,8 @@ const ms = time.Millisecond
 // loopAt is a rest of one thread that watches the terminal, and went to sleep at a time with a timeout.
 func loopAt(now, since, timeout int) Look {
 	at := time.Second + time.Duration(now)*ms
-	thread := Thread{PID: 1, TID: 1, Runs: uint64(since + 1000), Waits: OnTerminal, Timeout: time.Duration(timeout) * ms}
+	thread := Thread{PID: 1, TID: 1, Runs: uint64(since + 1000), Waits: OnTerminal}
+	thread.Timeout = time.Duration(timeout) * ms
 	return Look{At: at, Real: at, AtRest: true, Threads: []Thread{thread}}
 }
 
@@ -110,7 +111,8 @@ func TestAThreadThatCannotBeSeenIntoCountsOnlyIfItHasRun(t *testing.T) {
 		return look
 	}
 	for since, want := range map[int]int{-9: 0, 0: 375} {
-		if got := settlesAt(afterKey("x", unseen(-1, -9)), Screen, func(now int) Look { return unseen(now, since) }); got != want {
+		got := settlesAt(afterKey("x", unseen(-1, -9)), Screen, func(now int) Look { return unseen(now, since) })
+		if got != want {
 			t.Errorf("asleep since %d: at %d ms, want %d", since, got, want)
 		}
 	}
@@ -125,10 +127,16 @@ func TestWhenARequestCountsAsPending(t *testing.T) {
 	for name, steps := range map[string][]step{
 		"an idle connection": {{1, 0, 0, 1, Input}},
 		"a slow answer":      {{1, 9, 0, 1, Network}, {60000, 9, 0, 1, Network}, {60001, 9, 9, 2, Input}},
-		"session tickets":    {{1, 9, 0, 1, Network}, {2, 9, 9, 1, Network}, {4000, 9, 9, 1, Network}, {5000, 9, 9, 1, Input}},
-		"an acknowledgement": {{1, 9, 0, 1, Network}, {2, 9, 9, 2, Input}, {3, 12, 9, 2, Network}, {350, 12, 9, 2, Input}},
-		"a later ping":       {{1, 9, 0, 1, Network}, {2, 9, 9, 2, Input}, {900, 9, 12, 2, Input}},
-		"after a handshake":  {{1, 9, 0, 1, Network}, {2, 9, 9, 1, Network}, {3, 20, 9, 1, Network}, {60000, 20, 9, 1, Network}},
+		"session tickets": {
+			{1, 9, 0, 1, Network}, {2, 9, 9, 1, Network}, {4000, 9, 9, 1, Network}, {5000, 9, 9, 1, Input},
+		},
+		"an acknowledgement": {
+			{1, 9, 0, 1, Network}, {2, 9, 9, 2, Input}, {3, 12, 9, 2, Network}, {350, 12, 9, 2, Input},
+		},
+		"a later ping": {{1, 9, 0, 1, Network}, {2, 9, 9, 2, Input}, {900, 9, 12, 2, Input}},
+		"after a handshake": {
+			{1, 9, 0, 1, Network}, {2, 9, 9, 1, Network}, {3, 20, 9, 1, Network}, {60000, 20, 9, 1, Network},
+		},
 	} {
 		look := func(s step) Look {
 			look := loopAt(s.at, s.at, 0)

@@ -66,5 +66,6 @@ func (j *Judge) hasExchange(is func(exchange) bool) bool { return slices.Contain
 
 // onlyListens says that the foreground waits on a socket, while nothing watches the terminal.
 func (j *Judge) onlyListens() bool {
-	return !j.now.WatchesTerminal() && j.now.hasThread(func(t Thread) bool { return t.waitsOn(OnSocket) && !t.Background })
+	return !j.now.WatchesTerminal() &&
+		j.now.hasThread(func(t Thread) bool { return t.waitsOn(OnSocket) && !t.Background })
 }

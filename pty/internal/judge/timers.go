@@ -137,7 +137,9 @@ func (j *Judge) originOf(t timer, before *baseline) origin {
 // goes on polling the terminal. In Go, that one would have taken the loop over.
 func (j *Judge) leftItsLoop(pid int, before *baseline) (main Thread, left bool) {
 	isInLoop := func(t Thread) bool { return t.State == Asleep && t.Waits&^OnFiles == 0 }
-	at := slices.IndexFunc(j.now.Threads, func(t Thread) bool { return t.TID == pid && t.State == Asleep && !isInLoop(t) })
+	at := slices.IndexFunc(j.now.Threads, func(t Thread) bool {
+		return t.TID == pid && t.State == Asleep && !isInLoop(t)
+	})
 	if at < 0 || !before.hasThread(func(t Thread) bool { return t.TID == pid && isInLoop(t) }) {
 		return Thread{}, false
 	}
@@ -170,7 +172,8 @@ func (j *Judge) continues(t, old timer) bool {
 	bothShort := t.isShort() && old.isShort()
 	asLong := !t.isShort() && !old.isShort() && t.Timeout >= old.Timeout*9/10
 	// Go hands its timers from thread to thread, and a shell's loop starts a new process for each sleep.
-	handedOn := t.TID == old.TID || !slices.ContainsFunc(j.timers, func(other timer) bool { return other.TID == old.TID })
+	handedOn := t.TID == old.TID ||
+		!slices.ContainsFunc(j.timers, func(other timer) bool { return other.TID == old.TID })
 	if t.isSleep() {
 		return bothShort && handedOn || asLong && t.TID == old.TID && (t.CountsDown || t.Timeout <= old.Timeout*5/4)
 	}

@@ -25,7 +25,8 @@ const (
 	frameTime = 25 * time.Millisecond
 	// usualCover is how long ticks are followed for Return. It outlasts a timer of 100 ms behind them.
 	usualCover = 100*time.Millisecond + frameTime
-	// startUpTimer is the longest pause after which a program that seems ready may still bring its prompt, as Erlang does.
+	// startUpTimer is the longest pause after which a program that seems ready may still bring its prompt, as Erlang
+	// does.
 	startUpTimer = 110 * time.Millisecond
 	// chainLimit is how long short timers that were set off are followed, whatever the settle time.
 	chainLimit  = 250 * time.Millisecond
@@ -248,7 +249,8 @@ func (j *Judge) endsInTime(t timer) bool {
 	return t.Timeout <= limit && t.earliest <= j.start+limit
 }
 
-// isSlowTick says that a tick comes less often than the settle time. Outlasting it costs little, since few keys meet one.
+// isSlowTick says that a tick comes less often than the settle time. Outlasting it costs little, since few keys meet
+// one.
 func (j *Judge) isSlowTick(t timer) bool {
 	return slices.ContainsFunc(j.before.timers, func(old timer) bool {
 		return old.period > j.SettleTime() && j.continues(t, old)
@@ -261,7 +263,8 @@ func (w *Wait) mayDrawOn(t timer) bool {
 	if t.seenAt > j.start || t.Timeout > j.SettleTime() {
 		return false
 	}
-	// A game draws, reads its keys and then sleeps. Output proves nothing if it may be such a frame from before the key.
+	// A game draws, reads its keys and then sleeps. Output proves nothing if it may be such a frame from before the
+	// key.
 	mayBeOlder := t.isSleep() && j.before.hasRun(t.Thread) || !j.before.AtRest
 	return !j.hasDrawn() || mayBeOlder && j.now.Output == j.outputAtStart
 }

@@ -18,8 +18,8 @@ type Call struct {
 	Args   [6]uint64
 }
 
-// ParseCall reads a thread's file named syscall. It fails for a thread that runs, that is in no call, or that may not be
-// seen into, and for a 32-bit program, whose calls have other numbers and layouts.
+// ParseCall reads a thread's file named syscall. It fails for a thread that runs, that is in no call, or that may not
+// be seen into, and for a 32-bit program, whose calls have other numbers and layouts.
 func ParseCall(text []byte) (call Call, known bool) {
 	word, text := nextWord(text)
 	number, err := strconv.Atoi(string(word))
@@ -37,8 +37,8 @@ func ParseCall(text []byte) (call Call, known bool) {
 	return call, stack > math.MaxUint32
 }
 
-// ShowsOurCalls is false where /proc does not show system calls by the numbers that this program knows. An emulator such
-// as QEMU passes on the host's. The test is our own thread, which is in the call read while it reads that file.
+// ShowsOurCalls is false where /proc does not show system calls by the numbers that this program knows. An emulator
+// such as QEMU passes on the host's. The test is our own thread, which is in the call read while it reads that file.
 var ShowsOurCalls = sync.OnceValue(func() bool {
 	call, known := ParseCall(new(Reader).read("/proc/thread-self/syscall", true))
 	return known && call.Number == syscall.SYS_READ

@@ -9,8 +9,9 @@ import (
 
 const sysPidfdGetfd = 438
 
-// FileName is what a thread's descriptor leads to, such as "/dev/pts/3" or "socket:[81]". It is cut short, since only the
-// names of special files matter. A process itself shows no files once its main thread has left, so this takes a thread.
+// FileName is what a thread's descriptor leads to, such as "/dev/pts/3" or "socket:[81]". It is cut short, since only
+// the names of special files matter. A process itself shows no files once its main thread has left, so this takes a
+// thread.
 func FileName(tid, fd int) string {
 	var buffer [32]byte
 	n, _ := syscall.Readlink(filePath(tid, fd), buffer[:])
@@ -49,8 +50,9 @@ type pollRequest struct {
 	wanted, events int16
 }
 
-// FlushTerminal makes the kernel deliver what is on its way to one end of a terminal, which wakes its reader. Until then
-// the writer and the reader are both asleep. It takes nothing from them, and says whether there is something to read.
+// FlushTerminal makes the kernel deliver what is on its way to one end of a terminal, which wakes its reader. Until
+// then the writer and the reader are both asleep. It takes nothing from them, and says whether there is something to
+// read.
 func FlushTerminal(fd int) (readable bool) {
 	const hangUp = 0x10
 	request := pollRequest{fd: int32(fd), wanted: eventIn}
@@ -68,7 +70,8 @@ func FlushTerminal(fd int) (readable bool) {
 // several bytes that time runs only between them, and with a minimum of one it never starts.
 func TerminalTimeout(fd int) time.Duration {
 	var settings syscall.Termios
-	_, _, errno := syscall.RawSyscall(syscall.SYS_IOCTL, uintptr(fd), syscall.TCGETS, uintptr(unsafe.Pointer(&settings)))
+	_, _, errno := syscall.RawSyscall(syscall.SYS_IOCTL,
+		uintptr(fd), syscall.TCGETS, uintptr(unsafe.Pointer(&settings)))
 	tenths, minimum := settings.Cc[syscall.VTIME], settings.Cc[syscall.VMIN]
 	if errno != 0 || settings.Lflag&syscall.ICANON != 0 || tenths == 0 || minimum == 1 {
 		return Forever

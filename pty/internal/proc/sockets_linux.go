@@ -200,7 +200,8 @@ func (r *Reader) unixSocket(inode uint64) unixSocket {
 
 // askSockDiag sends one request, and passes on each reply. The kernel answers within the calls, so none of them waits.
 func (r *Reader) askSockDiag(request []byte, flags uint16, take func(reply []byte)) {
-	fd, err := syscall.Socket(syscall.AF_NETLINK, syscall.SOCK_RAW|syscall.SOCK_CLOEXEC|syscall.SOCK_NONBLOCK, netlinkSockDiag)
+	fd, err := syscall.Socket(syscall.AF_NETLINK,
+		syscall.SOCK_RAW|syscall.SOCK_CLOEXEC|syscall.SOCK_NONBLOCK, netlinkSockDiag)
 	if err != nil {
 		return
 	}
