@@ -12,7 +12,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 
-func onEachClock(t *testing.T, test func(t *testing.T, s *harness.Server, clock args)) {
+func onBothClocks(t *testing.T, test func(t *testing.T, s *harness.Server, clock args)) {
 	for _, clock := range []string{"real", "auto"} {
 		t.Run(clock, func(t *testing.T) { test(t, startOnLinux(t), args{"clock": clock}) })
 	}
@@ -20,7 +20,7 @@ func onEachClock(t *testing.T, test func(t *testing.T, s *harness.Server, clock 
 
 func TestResultsSayWhatTheProgramIsDoing(t *testing.T) {
 	python, node := testenv.Program(t, "python3"), testenv.Program(t, "node")
-	onEachClock(t, func(t *testing.T, s *harness.Server, clock args) {
+	onBothClocks(t, func(t *testing.T, s *harness.Server, clock args) {
 		for _, c := range []struct{ command, activity, foreground, waits string }{
 			{"cat", "input", "cat", "the terminal"},
 			{"sh -c 'sleep 600; :'", "timer", "sleep", "a timer of"},
@@ -49,7 +49,7 @@ func TestResultsSayWhatTheProgramIsDoing(t *testing.T) {
 
 func TestAShellsJobsAreFollowed(t *testing.T) {
 	testenv.Program(t, "less")
-	onEachClock(t, func(t *testing.T, s *harness.Server, clock args) {
+	onBothClocks(t, func(t *testing.T, s *harness.Server, clock args) {
 		s.Launch("bash --norc", clock)
 		s.Has(s.Type(`sleep 600\n`), args{"activity": "timer", "foreground": "sleep"})
 		s.Has(s.Press("ctrl+z"), args{"activity": "input", "foreground": "bash"})
@@ -66,7 +66,7 @@ func TestAShellsJobsAreFollowed(t *testing.T) {
 }
 
 func TestATimerPastTheSettleTimeIsReported(t *testing.T) {
-	onEachClock(t, func(t *testing.T, s *harness.Server, clock args) {
+	onBothClocks(t, func(t *testing.T, s *harness.Server, clock args) {
 		rawProgram(t, s, "node", `console.log("n=0.")
 process.stdin.on("data", () => setTimeout(() => console.log("later"), 4000))`, clock)
 		s.Has(s.Type("x"), args{"settled": true, "activity": "timer"})
