@@ -41,12 +41,12 @@ func checkPath(path string) error {
 
 type exportIn struct {
 	inSession
-	Path   string `json:"path" syntax:"path" required:"true" doc:"The file to write."`
+	Path   string `json:"path" syntax:"path" required:"true" unlisted:"doc" doc:"The file to write."`
 	Format string `json:"format" enum:"png svg html gif cast scenario" doc:"Default from the extension."`
-	Paced  bool   `json:"paced" doc:"For a gif: type text out, and hold each step long enough to read."`
+	Paced  bool   `json:"paced" doc:"For a gif: hold each step long enough to read."`
 
 	Overwrite  bool `json:"overwrite" doc:"Replace a file even if it is no earlier export of this format."`
-	KeepFailed bool `json:"keep_failed" doc:"For a scenario: keep the checks that failed, so that it fails until the bug is fixed."`
+	KeepFailed bool `json:"keep_failed" doc:"For a scenario: keep the checks that failed."`
 }
 
 func (in *exportIn) check() error {

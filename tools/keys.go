@@ -21,7 +21,7 @@ type sendKeysIn struct {
 	Sequence []string `json:"sequence" syntax:"words" secret:"true" doc:"Or text and capitalised key names, mixed: [\"ihello\",\"Escape\",\":wq\",\"Enter\"]."`
 	Escapes  bool     `json:"escapes" doc:"Decode the text of sequence as that of keys."`
 	Raw      bool     `json:"raw" doc:"Send keys byte for byte."`
-	Paste    bool     `json:"paste" doc:"Send keys as a terminal paste."`
+	Paste    bool     `json:"paste" unlisted:"doc" doc:"Send keys as a terminal paste."`
 	Interval seconds  `json:"interval" doc:"Least pause between keys."`
 	Delay    seconds  `json:"delay" doc:"Least pause after the last key. Prefer expect."`
 	Expect   *string  `json:"expect" syntax:"pattern" doc:"Then wait for this regex in new output. A shell's echo of keys is output too, so anchor it: ^42$."`
@@ -48,7 +48,7 @@ func sendKeys() *Tool {
 	return define(definition[sendKeysIn, sendKeysOut]{
 		Tool: Tool{
 			Name: "send_keys", Role: calls.Input, Title: "Type and press keys", Destructive: true, OpenWorld: true,
-			Description: "Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. " +
+			Description: "Type text (keys), then press named keys (press). Returns once the program has reacted. " +
 				"That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect.",
 		},
 		begin: func(in *sendKeysIn, out *sendKeysOut) {

@@ -16,19 +16,19 @@ import (
 
 type launchIn struct {
 	Command    string            `json:"command" syntax:"command" required:"true" doc:"A command line. Pipes and other shell syntax work."`
-	SessionID  string            `json:"session_id" doc:"Default a new UUID. An existing session of this ID is replaced."`
+	SessionID  string            `json:"session_id" doc:"Default a UUID. Replaces a session of this ID."`
 	Dimensions string            `json:"dimensions" doc:"WIDTHxHEIGHT. Default 80x24."`
 	Mode       string            `json:"mode" enum:"buffer stream" doc:"What is searched and captured: the screen (buffer, default) or all output in order."`
 	Timeout    *seconds          `json:"timeout" doc:"Default for this session's waits: 10."`
 	Cwd        string            `json:"cwd" syntax:"path" unlisted:"doc" doc:"Working folder."`
-	Env        map[string]string `json:"env" doc:"Variables to add."`
+	Env        map[string]string `json:"env" unlisted:"doc" doc:"Variables to add."`
 	Clock      string            `json:"clock" enum:"real virtual auto" doc:"Default real. A virtual clock stands still between calls, and skips ahead in waits. auto is virtual where that works."`
 	Time       string            `json:"time" doc:"When a virtual clock starts, in RFC 3339. Default now."`
-	UnsetEnv   []string          `json:"unset_env" doc:"Variables not to inherit."`
+	UnsetEnv   []string          `json:"unset_env" unlisted:"doc" doc:"Variables not to inherit."`
 	Isolate    bool              `json:"isolate" doc:"Give it an empty HOME, and working folder unless cwd is given."`
 	SettleTime *seconds          `json:"settle_time" range:"0 10" doc:"How long a timer or a request that input set off is awaited. Default 0.35, virtual 0.5."`
 	TTL        *seconds          `json:"ttl" range:"0 31536000" doc:"Close it after this long without a call; 0 is never."`
-	Emulator   string            `json:"emulator" enum:"builtin vt10x" doc:"Default builtin."`
+	Emulator   string            `json:"emulator" enum:"builtin vt10x" unlisted:"doc" doc:"Default builtin."`
 	Theme      string            `json:"theme" enum:"xterm dark light" doc:"The terminal's colours. Default xterm."`
 	Graphemes  bool              `json:"graphemes" doc:"Measure emoji as current terminals do (mode 2027)."`
 	besideIn
@@ -111,7 +111,7 @@ func launchTUI() *Tool {
 	return define(definition[launchIn, launchOut]{
 		Tool: Tool{
 			Name: "launch_tui", Role: calls.Lifecycle, Title: "Launch a program", Destructive: true, OpenWorld: true, target: newSession,
-			Description: "Start a program in a new terminal session. Returns once it has drawn and is waiting. Close it with close_session. While it is the only one, other tools need no session_id.",
+			Description: "Start a program in a new terminal. Returns once it has drawn. With one session, tools need no session_id.",
 		},
 		begin: func(in *launchIn, out *launchOut) { out.Command = in.Command },
 		run: func(c *call, in *launchIn, out *launchOut) error {
@@ -247,7 +247,7 @@ func closeSession() *Tool {
 	return define(definition[closeIn, closeOut]{
 		Tool: Tool{
 			Name: "close_session", Role: calls.Lifecycle, Title: "Close a session", Destructive: true,
-			Description: "End the program and all its children, and free the session. Returns how it ended, and any problem.",
+			Description: "End the program and its children. Returns how it ended, and any problem.",
 		},
 		run: func(c *call, in *closeIn, out *closeOut) error {
 			if slices.Contains(names(c.tool.Results), "problem") {

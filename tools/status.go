@@ -59,7 +59,7 @@ func getStatus() *Tool {
 	return define(definition[inSession, statusOut]{
 		Tool: Tool{
 			Name: "get_status", Title: "Get the status", ReadOnly: true,
-			Description: "Return what is not in the text: what the program and its processes are doing, exit status, size, cursor, " +
+			Description: "Return what each process is doing, and the exit status, size, cursor, " +
 				"title, modes, bells, clipboard and published state.",
 		},
 		run: func(c *call, _ *inSession, out *statusOut) error {

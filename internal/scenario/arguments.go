@@ -157,7 +157,8 @@ func (c Case) checkStep(s *step, vars *variables) error {
 			commands = rawjson.Get[[]string](fields, argument.name)
 		}
 		for _, command := range commands {
-			if err := checkCommand(command); err != nil {
+			// That of run_command may be for fish or a REPL.
+			if err := checkCommand(command); err != nil && s.tool.Name != calls.RunCommandTool {
 				return argument.place().mistake("%v", err)
 			}
 		}

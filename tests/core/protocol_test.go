@@ -73,7 +73,7 @@ func TestEveryToolHasTheSameFieldsOnSuccessAndFailure(t *testing.T) {
 			s := start(t, "--toolset", toolset)
 			for _, tool := range s.Request("tools/list", nil).Objects("tools") {
 				name := tool.String("name")
-				if slices.Contains([]string{"launch_tui", "list_sessions", "screenshot", "mock_http"}, name) {
+				if slices.Contains([]string{"launch_tui", "list_sessions", "screenshot", "mock_http", "set_date"}, name) {
 					continue
 				}
 				s.Script(`printf '\033[?1000hx'; cat`)

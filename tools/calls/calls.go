@@ -65,7 +65,7 @@ var roles = map[string]Role{
 	MockHTTPTool:          Input,
 }
 
-// LaunchTUI calls launch_tui. Start a program in a new terminal session. Returns once it has drawn and is waiting. Close it with close_session. While it is the only one, other tools need no session_id.
+// LaunchTUI calls launch_tui. Start a program in a new terminal. Returns once it has drawn. With one session, tools need no session_id.
 type LaunchTUI struct {
 	SessionID string `json:"session_id,omitzero"`
 	// A command line. Pipes and other shell syntax work.
@@ -149,7 +149,7 @@ func (in LaunchTUI) Do(ctx context.Context, caller Caller) (LaunchTUIResult, err
 	return do(ctx, caller, in)
 }
 
-// SendKeys calls send_keys. Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect.
+// SendKeys calls send_keys. Type text (keys), then press named keys (press). Returns once the program has reacted. That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect.
 type SendKeys struct {
 	SessionID string `json:"session_id,omitzero"`
 	// Text to type. \n is Enter; \r \t \e \xHH \uHHHH \\ are decoded. Key names are not: use press.
@@ -487,7 +487,7 @@ func (in ListSessions) Do(ctx context.Context, caller Caller) (ListSessionsResul
 	return do(ctx, caller, in)
 }
 
-// CloseSession calls close_session. End the program and all its children, and free the session. Returns how it ended, and any problem.
+// CloseSession calls close_session. End the program and its children. Returns how it ended, and any problem.
 type CloseSession struct {
 	SessionID string `json:"session_id,omitzero"`
 	// First send SIGTERM, and let it finish for up to this long.
@@ -652,7 +652,7 @@ func (in WaitFor) Do(ctx context.Context, caller Caller) (WaitForResult, error) 
 	return do(ctx, caller, in)
 }
 
-// GetStatus calls get_status. Return what is not in the text: what the program and its processes are doing, exit status, size, cursor, title, modes, bells, clipboard and published state.
+// GetStatus calls get_status. Return what each process is doing, and the exit status, size, cursor, title, modes, bells, clipboard and published state.
 type GetStatus struct {
 	SessionID string `json:"session_id,omitzero"`
 }
@@ -1016,11 +1016,11 @@ type ExportSession struct {
 	Path string `json:"path"`
 	// Default from the extension.
 	Format string `json:"format,omitzero"`
-	// For a gif: type text out, and hold each step long enough to read.
+	// For a gif: hold each step long enough to read.
 	Paced bool `json:"paced,omitzero"`
 	// Replace a file even if it is no earlier export of this format.
 	Overwrite bool `json:"overwrite,omitzero"`
-	// For a scenario: keep the checks that failed, so that it fails until the bug is fixed.
+	// For a scenario: keep the checks that failed.
 	KeepFailed bool `json:"keep_failed,omitzero"`
 }
 

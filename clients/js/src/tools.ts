@@ -752,11 +752,11 @@ export interface AssertSnapshotResult {
 export interface ExportSessionOptions {
   /** Default from the extension. */
   format?: "png" | "svg" | "html" | "gif" | "cast" | "scenario";
-  /** For a gif: type text out, and hold each step long enough to read. */
+  /** For a gif: hold each step long enough to read. */
   paced?: boolean;
   /** Replace a file even if it is no earlier export of this format. */
   overwrite?: boolean;
-  /** For a scenario: keep the checks that failed, so that it fails until the bug is fixed. */
+  /** For a scenario: keep the checks that failed. */
   keepFailed?: boolean;
 }
 
@@ -811,7 +811,7 @@ export interface MockHttpResult {
 export abstract class Tools {
   protected abstract call<Result>(tool: string, args: object): Promise<Result>;
 
-  /** Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect. */
+  /** Type text (keys), then press named keys (press). Returns once the program has reacted. That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect. */
   async sendKeys(options: SendKeysOptions = {}): Promise<SendKeysResult> {
     return await this.call("send_keys", {...options});
   }
@@ -861,7 +861,7 @@ export abstract class Tools {
     return await this.call("list_sessions", {});
   }
 
-  /** End the program and all its children, and free the session. Returns how it ended, and any problem. */
+  /** End the program and its children. Returns how it ended, and any problem. */
   async closeSession(options: CloseSessionOptions = {}): Promise<CloseSessionResult> {
     return await this.call("close_session", {...options});
   }
@@ -881,7 +881,7 @@ export abstract class Tools {
     return await this.call("wait_for", {...options});
   }
 
-  /** Return what is not in the text: what the program and its processes are doing, exit status, size, cursor, title, modes, bells, clipboard and published state. */
+  /** Return what each process is doing, and the exit status, size, cursor, title, modes, bells, clipboard and published state. */
   async getStatus(): Promise<GetStatusResult> {
     return await this.call("get_status", {});
   }

@@ -768,11 +768,11 @@ class ExportSessionOptions(TypedDict, total=False):
     format: Literal["png", "svg", "html", "gif", "cast", "scenario"]
     """Default from the extension."""
     paced: bool
-    """For a gif: type text out, and hold each step long enough to read."""
+    """For a gif: hold each step long enough to read."""
     overwrite: bool
     """Replace a file even if it is no earlier export of this format."""
     keep_failed: bool
-    """For a scenario: keep the checks that failed, so that it fails until the bug is fixed."""
+    """For a scenario: keep the checks that failed."""
 
 
 class ExportSessionResult(TypedDict):
@@ -829,7 +829,7 @@ class Tools(ABC):
     def _call(self, tool: str, arguments: Mapping[str, object]) -> object: ...
 
     def send_keys(self, **options: Unpack[SendKeysOptions]) -> SendKeysResult:
-        """Type text (keys), then press named keys (press). Returns once the program has reacted, so no sleep is needed. That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect."""
+        """Type text (keys), then press named keys (press). Returns once the program has reacted. That covers computing, and timers and requests up to 0.35 s. activity says what is still pending; for that add expect."""
         return cast("SendKeysResult", self._call("send_keys", {**options}))
 
     def send_ctrl(self, key: str, **options: Unpack[SendCtrlOptions]) -> SendCtrlResult:
@@ -869,7 +869,7 @@ class Tools(ABC):
         return cast("ListSessionsResult", self._call("list_sessions", {}))
 
     def close_session(self, **options: Unpack[CloseSessionOptions]) -> CloseSessionResult:
-        """End the program and all its children, and free the session. Returns how it ended, and any problem."""
+        """End the program and its children. Returns how it ended, and any problem."""
         return cast("CloseSessionResult", self._call("close_session", {**options}))
 
     def run_command(self, **options: Unpack[RunCommandOptions]) -> RunCommandResult:
@@ -885,7 +885,7 @@ class Tools(ABC):
         return cast("WaitForResult", self._call("wait_for", {**options}))
 
     def get_status(self) -> GetStatusResult:
-        """Return what is not in the text: what the program and its processes are doing, exit status, size, cursor, title, modes, bells, clipboard and published state."""
+        """Return what each process is doing, and the exit status, size, cursor, title, modes, bells, clipboard and published state."""
         return cast("GetStatusResult", self._call("get_status", {}))
 
     def resize(self, width: int, height: int, **options: Unpack[ResizeOptions]) -> ResizeResult:
