@@ -30,9 +30,9 @@ func (in *runCommandIn) check() error {
 	case strings.TrimSpace(in.text) == "":
 		return fault.InvalidArgument.Errorf("command is empty; leave it out to go on waiting for the last one")
 	case len(in.text) > maxCommandBytes:
-		return fault.InvalidArgument.Errorf("command is %d bytes long; the limit is 64 KiB, so put it in a script", len(in.text))
+		return fault.InvalidArgument.Errorf("command has %d bytes, past the limit of 64 KiB; use a script", len(in.text))
 	case strings.ContainsFunc(in.text, isKey):
-		return fault.Advise(fault.InvalidArgument.Errorf("command holds a control character, which the shell would take for a key"),
+		return fault.Advise(fault.InvalidArgument.Errorf("command holds a control character, which would be a key"),
 			fault.Try("write it as an escape of the shell's"), fault.Try("press keys with %s", fault.Tool("send_keys")))
 	}
 	return nil
@@ -52,8 +52,8 @@ func runCommand() *Tool {
 	return define(definition[runCommandIn, runCommandOut]{
 		Tool: Tool{
 			Name: "run_command", Role: calls.Input, Title: "Run a shell command", Destructive: true, OpenWorld: true,
-			Description: "Run a command in the session's shell or REPL. Returns when it ends (state done, with exit_code), " +
-				"waits for input (asking: answer with send_keys), or at the timeout (running).",
+			Description: "Run a command in the session's shell or REPL. Returns when it ends (state done, " +
+				"with exit_code), waits for input (asking: answer with send_keys), or at the timeout (running).",
 		},
 		run: runRunCommand,
 	})
@@ -80,6 +80,7 @@ func runRunCommand(c *call, in *runCommandIn, out *runCommandOut) (err error) {
 		part = portion{}
 	}
 	short := part.of(result.Output.First(), result.Output.Lines, total)
-	out.State, out.ExitCode, out.Output, out.OmittedLines = new(string(result.State)), result.ExitCode, short.text, short.omitted
+	out.State, out.ExitCode = new(string(result.State)), result.ExitCode
+	out.Output, out.OmittedLines = short.text, short.omitted
 	return nil
 }

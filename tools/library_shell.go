@@ -28,7 +28,8 @@ func expectCommand() *Tool {
 	return define(definition[ExpectCommand, runCommandOut]{
 		Tool: Tool{Name: ExpectCommand{}.Tool(), Role: calls.Input, standsFor: calls.RunCommandTool},
 		runRecording: func(c *call, in *ExpectCommand, out *runCommandOut) (rawjson.Object, error) {
-			recorded, run := c.plainArguments().Without("status"), runCommandIn{Command: &in.Command, Timeout: in.Timeout}
+			recorded := c.plainArguments().Without("status")
+			run := runCommandIn{Command: &in.Command, Timeout: in.Timeout}
 			if err := run.check(); err != nil {
 				return recorded, err
 			}
@@ -41,7 +42,8 @@ func expectCommand() *Tool {
 }
 
 func (in *ExpectCommand) compare(out *runCommandOut) error {
-	command, unchecked := fault.Brief(in.Command), fault.Try("if it should, run it with %s", fault.Tool(calls.RunCommandTool))
+	command := fault.Brief(in.Command)
+	unchecked := fault.Try("if it should, run it with %s", fault.Tool(calls.RunCommandTool))
 	switch {
 	case session.CommandState(*out.State) == session.Running:
 		return fault.Advise(fault.Timeout.Errorf("`%s` has not ended", command), session.RaiseTimeout())

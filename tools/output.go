@@ -45,7 +45,8 @@ func readOutput() *Tool {
 	return define(definition[readOutputIn, readOutputOut]{
 		Tool: Tool{
 			Name: "read_output", Title: "Read or search the output", ReadOnly: true,
-			Description: "Read or search the output as lines, also what has scrolled off. Gives its start and end in 8 KB, unless head or tail count lines.",
+			Description: "Read or search the output as lines, also what has scrolled off. " +
+				"Gives its start and end in 8 KB, unless head or tail count lines.",
 		},
 		run: runReadOutput,
 	})
@@ -72,7 +73,8 @@ func runReadOutput(c *call, in *readOutputIn, out *readOutputOut) error {
 		part.tail = 0
 	}
 	excerpt := part.of(lines, lines, len(lines))
-	onlyKeptLines := in.FromLine > output.Lost || in.pattern == nil && in.Head == 0 && in.Tail > 0 && in.Tail <= len(lines)
+	onlyKeptTail := in.pattern == nil && in.Head == 0 && in.Tail > 0 && in.Tail <= len(lines)
+	onlyKeptLines := in.FromLine > output.Lost || onlyKeptTail
 	out.Text, out.Truncated = excerpt.text, excerpt.truncated || output.Lost > 0 && !onlyKeptLines
 	return nil
 }
@@ -91,7 +93,7 @@ func (in *readOutputIn) search(c *call, lines [][]byte, firstNumber int) (found 
 	for i, line := range lines {
 		indexes := pattern.Find(line, 0, nil)
 		if (i%64 == 0 || i == len(lines)-1) && late() {
-			return nil, 0, fault.Timeout.Errorf("the pattern is so slow to match that the search did not finish; simplify it")
+			return nil, 0, fault.Timeout.Errorf("the pattern is too slow to match all lines in time; simplify it")
 		}
 		switch {
 		case indexes != nil:

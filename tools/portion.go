@@ -7,7 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// portion is how much of a long output to give: at most so many lines from its start and from its end, in room bytes of JSON.
+// portion is how much of a long output to give: at most so many lines from its start and from its end, in room
+// bytes of JSON.
 type portion struct{ head, tail, room int }
 
 // shortOutput is a portion's text.
@@ -58,7 +59,8 @@ func (p portion) of(first, last [][]byte, total int) shortOutput {
 			break
 		}
 	}
-	result := shortOutput{omitted: total - len(heads) - len(tails), truncated: clipped || len(heads)+len(tails) < wanted}
+	given := len(heads) + len(tails)
+	result := shortOutput{omitted: total - given, truncated: clipped || given < wanted}
 	if result.omitted > 0 && len(heads) > 0 && len(tails) > 0 {
 		heads = append(heads, fmt.Sprintf("[%d lines omitted]", result.omitted))
 	}

@@ -20,9 +20,11 @@ type runArguments struct {
 
 func runCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "run ID [COMMAND]", Short: "Run a command in a session's shell", Args: takesID(1, 2), ValidArgsFunction: completeID,
-		Long: "Run a command in a session's shell, print its output, and exit with its status. If it waits for input, or is still\n" +
-			"at work at the timeout, exit with 124 and leave it running. Without COMMAND, go on waiting for the last one.",
+		Use: "run ID [COMMAND]", Short: "Run a command in a session's shell",
+		Args: takesID(1, 2), ValidArgsFunction: completeID,
+		Long: "Run a command in a session's shell, print its output, and exit with its status.\n" +
+			"If it waits for input, or is still at work at the timeout, exit with 124 and leave it running.\n" +
+			"Without COMMAND, go on waiting for the last one.",
 		Example: "  id=$(mcp-tui-test create bash)\n  mcp-tui-test run $id 'make test' --timeout 120",
 	}
 	r, arguments := newRemote(command), runArguments{}
@@ -54,7 +56,7 @@ func showCommand(r *remote, fields wire.Fields) {
 		r.println(fields.Output)
 	}
 	if fields.OmittedLines > 0 {
-		complain(r.command, fmt.Sprintf("%d lines are left out; call read_output reads and searches them", fields.OmittedLines))
+		complain(r.command, fmt.Sprintf("%d lines are left out; call read_output has them", fields.OmittedLines))
 	}
 	switch who := cmp.Or(fields.Foreground, "the command"); session.CommandState(fields.State) {
 	case session.Asking:

@@ -15,9 +15,10 @@ type waitArguments struct {
 
 func waitCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "wait ID", Short: "Wait for a session's program to end, and print how it did", Args: takesID(1, 1), ValidArgsFunction: completeID,
-		Long: "Wait for the program to end, and print \"exited\" with its status or signal. With a condition, wait for that instead.\n" +
-			"If it does not come, show the screen and exit with 1.",
+		Use: "wait ID", Short: "Wait for a session's program to end, and print how it did",
+		Args: takesID(1, 1), ValidArgsFunction: completeID,
+		Long: "Wait for the program to end, and print \"exited\" with its status or signal.\n" +
+			"With a condition, wait for that instead. If it does not come, show the screen and exit with 1.",
 		Example: "  mcp-tui-test wait $id --timeout 60\n  mcp-tui-test wait $id --absent Loading",
 	}
 	r, wait := newRemote(command), waitArguments{}

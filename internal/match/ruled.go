@@ -19,8 +19,10 @@ func (g *grid) ruledBoxes() (boxes []Rect) {
 		for _, lower := range g.rulesIn(y) {
 			// A title at one end makes a rule shorter, but the other ends are then in line.
 			for _, upper := range [...]rule{lastAt[lower.end-1], lastAt[lower.start]} {
-				if inLine := upper.end == lower.end || upper.start == lower.start; inLine && upper.width() > 0 && upper.row < y-1 {
-					boxes = append(boxes, Rect{upper.row, min(upper.start, lower.start) - 1, y + 1, max(upper.end, lower.end) + 1})
+				inLine := upper.end == lower.end || upper.start == lower.start
+				if inLine && upper.width() > 0 && upper.row < y-1 {
+					start, end := min(upper.start, lower.start), max(upper.end, lower.end)
+					boxes = append(boxes, Rect{upper.row, start - 1, y + 1, end + 1})
 					break
 				}
 			}

@@ -90,7 +90,8 @@ func heading(snapshot *screen.Snapshot, chosen choice, effect inputEffect, parti
 	case chosen.rows == nil:
 		kind = "no row changed"
 	}
-	return fmt.Sprintf("%dx%d, cursor %s, %s%s", snapshot.Width, snapshot.Height, cursor, kind, effect.describe(chosen.whole))
+	return fmt.Sprintf("%dx%d, cursor %s, %s", snapshot.Width, snapshot.Height, cursor, kind) +
+		effect.describe(chosen.whole)
 }
 
 // choice is what a view tells of.

@@ -58,7 +58,9 @@ func (v *Viewed) sizeOf(rows []int) (size int) {
 }
 
 // fit gives the runs that a view has room for, from the top down, and the rows that it leaves out.
-func (v *Viewed) fit(rows []int, options ViewOptions, cursor screen.Cursor, changed []int) (runs []rowRun, leftOut []int) {
+func (v *Viewed) fit(
+	rows []int, options ViewOptions, cursor screen.Cursor, changed []int,
+) (runs []rowRun, leftOut []int) {
 	if options.FromRow != nil {
 		above, _ := slices.BinarySearch(rows, *options.FromRow)
 		leftOut, rows = append(leftOut, rows[:above]...), rows[above:]

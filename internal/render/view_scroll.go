@@ -15,7 +15,8 @@ type scroll struct {
 }
 
 func (s scroll) String() string {
-	return fmt.Sprintf("rows %s moved to %s", rowRun{s.to.first - s.distance, s.to.last - s.distance}.label(), s.to.label())
+	from := rowRun{s.to.first - s.distance, s.to.last - s.distance}
+	return fmt.Sprintf("rows %s moved to %s", from.label(), s.to.label())
 }
 
 // findScroll gives the move that accounts for most of the changed text. It goes by what the rows show, since many

@@ -58,8 +58,8 @@ func (s *stream) text(from, to position) (text []byte, lost int) {
 	return text, to.line - from.line - bytes.Count(text, []byte{'\n'})
 }
 
-// TranscriptSince gives what the program has written since the last input, or else since its launch. After a command that
-// RunCommand typed, that is the command's output alone.
+// TranscriptSince gives what the program has written since the last input, or else since its launch. After a command
+// that RunCommand typed, that is the command's output alone.
 func (s *Session) TranscriptSince(lastInput bool) Transcript {
 	s.lockToRead()
 	defer s.endRead()
@@ -106,7 +106,7 @@ func asLastDrawn(line []byte) []byte {
 	return drawn
 }
 
-// PassMatch makes searches with AfterMatch start after a match in the stream. It returns the text since the match before.
+// PassMatch makes searches with AfterMatch start after a match in the stream. It returns the text since the last.
 func (s *Session) PassMatch(match *Match) (before string) {
 	s.lockToRead()
 	defer s.endRead()

@@ -46,7 +46,7 @@ type interpreter struct {
 }
 
 // otherShells have no hook, but like those that do, they run other programs.
-var otherShells = []string{"sh", "dash", "ash", "ksh", "mksh", "oksh", "yash", "csh", "tcsh", "nu", "elvish", "xonsh", "pwsh"}
+var otherShells = strings.Fields("sh dash ash ksh mksh oksh yash csh tcsh nu elvish xonsh pwsh")
 
 // isInteractiveShell judges a command line. A shell that runs a script is a program like any other.
 func isInteractiveShell(commandLine string) bool {
@@ -84,11 +84,15 @@ func promptOn(snapshot *screen.Snapshot) string {
 	return match.Between(snapshot.Rows[snapshot.Cursor.Row], 0, snapshot.Cursor.Col)
 }
 
-// isBackAtPrompt is for a shell that is editing a line, but has sent no mark since the last. Its hook is gone, or it has
-// rejected the line unrun, unless this is a question or the rest of a command.
+// isBackAtPrompt is for a shell that is editing a line, but has sent no mark since the last. Its hook is gone, or
+// it has rejected the line unrun, unless this is a question or the rest of a command.
 func (sh *shells) isBackAtPrompt(target *interpreter, snapshot *screen.Snapshot) bool {
 	looksTheSame := strings.TrimSpace(target.prompt) != "" && promptOn(snapshot) == target.prompt
 	return sh.interrupted || looksTheSame && !target.continues
+}
+
+func (sh *shells) showsMarkedPrompt() bool {
+	return sh.lastMark == screen.PromptStart || sh.lastMark == screen.PromptEnd
 }
 
 // noteInput takes all that is typed.
@@ -100,12 +104,17 @@ func (sh *shells) noteInput(data []byte) {
 	if enter >= 0 || interrupt >= 0 {
 		sh.interrupted = interrupt > enter
 	}
+	// As in a terminal, Ctrl+C also throws away the lines that were yet to be read.
+	if interrupt >= 0 && sh.command != nil && !sh.command.beingTyped {
+		sh.command.waiting = nil
+	}
 	for _, hooked := range sh.hooked {
 		hooked.busy = hooked.busy || enter >= 0
 	}
 }
 
-// showWithMarks is show for a session that has run a command. It stops wherever a mark may end, to place it in the stream.
+// showWithMarks is show for a session that has run a command. It stops wherever a mark may end, to place it
+// in the stream.
 func (s *Session) showWithMarks(output []byte) {
 	for len(output) > 0 {
 		length := untilStringEnd(output)
@@ -129,8 +138,9 @@ func (s *Session) feedBackstage(output []byte) (replies []byte) {
 	for len(output) > 0 {
 		length := untilStringEnd(output)
 		s.shells.backstage.Feed(output[:length])
-		if mark := s.shells.backstage.TakeShellMark(); mark.Kind == screen.CommandEnd && s.shells.hooked[mark.ID] != nil {
-			s.shells.hooked[mark.ID].busy = false
+		mark := s.shells.backstage.TakeShellMark()
+		if sender := s.shells.hooked[mark.ID]; sender != nil && mark.Kind == screen.CommandEnd {
+			sender.busy, sender.continues = false, false
 		}
 		output = output[length:]
 	}

@@ -36,7 +36,9 @@ type command struct {
 	shell *interpreter
 	// marksItself says that a shell without our hook had marked its prompt, so that its marks are worth reading.
 	marksItself bool
-	// waiting has the lines yet to be typed, for a shell that takes no paste. earlier is the output of those before entry.
+	// beingTyped is true until Enter is out.
+	beingTyped bool
+	// waiting has the lines yet to be typed, for a shell that takes no paste. earlier is the output of those before.
 	waiting []string
 	earlier Transcript
 	entry   submission
@@ -54,6 +56,19 @@ type submission struct {
 	endedBy *interpreter
 	// head has the first lines of an output that may outgrow the stream.
 	head [][]byte
+}
+
+// takeLine moves on to the next line, if there is one and the latest is still that entered at last.
+func (c *command) takeLine(last *position, stream *stream) (text string, taken bool) {
+	if c.entry.entered != last || len(c.waiting) == 0 {
+		return "", false
+	}
+	// A hooked shell that has sent no mark has only asked for the rest of the command.
+	if c.shell.dialect == nil || c.entry.start != nil || c.entry.end != nil {
+		c.earlier = c.output(stream, true)
+	}
+	c.entry, c.waiting, c.beingTyped = submission{text: c.waiting[0]}, c.waiting[1:], true
+	return c.entry.text, true
 }
 
 func (c *command) noteMark(mark screen.ShellMark, sender *interpreter, stream *stream) {
@@ -126,8 +141,8 @@ func (e *submission) read(stream *stream) Transcript {
 	return output
 }
 
-// withoutEcho drops the rest of the line on which Enter was pressed, and the command's later lines if the line editor has
-// drawn them once more.
+// withoutEcho drops the rest of the line on which Enter was pressed, and the command's later lines if the line
+// editor has drawn them once more.
 func withoutEcho(lines [][]byte, typed string) [][]byte {
 	lines = lines[min(len(lines), 1):]
 	for _, line := range strings.Split(typed, "\n")[1:] {

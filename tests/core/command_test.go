@@ -220,3 +220,24 @@ func TestAnAgentSeesTheScreenOfACommandThatAsks(t *testing.T) {
 	s.Launch("sh", args{"session_id": "sh"})
 	holds(t, s.OK("run_command", args{"session_id": "sh", "command": "printf 'Sure%s' '?'; read a"}).String("view"), "Sure?")
 }
+
+func TestLinesThatAreYetToBeTypedAreNeitherLostNorRunAfterAnInterrupt(t *testing.T) {
+	s := start(t)
+	s.Write(".inputrc", "set enable-bracketed-paste off\n")
+	s.Launch("bash --norc")
+	s.Has(run(s, "read a\necho got $a"), args{"state": "asking"})
+	s.Type("x\n")
+	s.Fails("invalid_argument", "run_command", args{"command": "true"}, "has not ended")
+	s.Has(s.OK("run_command", nil), done(0, "x\ngot x"))
+	s.Has(run(s, "read a\necho never"), args{"state": "asking"})
+	s.Press("ctrl+c")
+	s.Has(s.OK("run_command", nil), done(130, "^C"))
+}
+
+func TestAProgramBehindASpinnerIsNotAsking(t *testing.T) {
+	testenv.VirtualClock(t)
+	s := start(t)
+	s.Write("spin", `for n in {1..30}; do printf '\033[1G%d' $n; read -t 0.1; done; exit 0`)
+	s.Launch("bash --norc", args{"clock": "virtual"})
+	s.Has(run(s, "bash spin"), done(0, "30"))
+}
