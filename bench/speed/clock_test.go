@@ -3,6 +3,7 @@
 package speed
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
@@ -37,6 +38,43 @@ func BenchmarkVirtualBesideRealClock(b *testing.B) {
 		s := harness.Start(b)
 		compare(b, 1.1, 9, func(int) { floodOn(b, s, "virtual", 1_000_000) }, func(int) { flood(b, s, 1_000_000) })
 	})
+}
+
+func BenchmarkVirtualKeyInBubbleTeaBesideTmux(b *testing.B) {
+	command := harness.Build(b, "./tests/programs/teacounter") + " plain"
+	s := harness.Start(b)
+	s.Launch(command, args{"clock": "virtual"})
+	other := startTmux(b, s.Dir)
+	other.run("new-session", "-d", "-s", "tea", command)
+	other.sees("tea", "n=0.")
+	compare(b, 0.5, 101, func(n int) { pressAndSee(b, s, "s", n) }, func(n int) {
+		other.run("send-keys", "-t", "tea", "x")
+		other.sees("tea", fmt.Sprintf("n=%d.", n))
+	})
+}
+
+func BenchmarkVirtualLaunchBesideRealClock(b *testing.B) {
+	for _, program := range []struct {
+		name, command string
+		goal          float64
+	}{
+		{"vim", testenv.Program(b, "vim") + " -n -i NONE", 1.3},
+		{"Python", testenv.Program(b, "python3") + " -q", 1.5},
+	} {
+		b.Run(program.name, func(b *testing.B) {
+			s := harness.Start(b)
+			launch := func(clock string) func(int) {
+				return func(int) {
+					call(b, s, "launch_tui", args{"session_id": "s", "clock": clock, "command": program.command})
+				}
+			}
+			closeIt := func(int) { call(b, s, "close_session", args{}) }
+			times := medians(41, launch("virtual"), closeIt, launch("real"), closeIt)
+			b.ReportMetric(milliseconds(times[0]), "ms")
+			b.ReportMetric(milliseconds(times[2]), "other-ms")
+			report(b, float64(times[0])/float64(times[2]), "ratio", program.goal)
+		})
+	}
 }
 
 func BenchmarkAnHourOfATicker(b *testing.B) {

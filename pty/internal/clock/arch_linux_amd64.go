@@ -23,14 +23,17 @@ const (
 
 // adaptCalls adds the calls that newer architectures have dropped.
 func adaptCalls(calls map[uint64]call) {
+	stat := statCall{fd: noArg, path: 0, flags: noArg, result: 1, layout: statTimes}
+	lstat := stat
+	lstat.fixedFlags = atNoFollow
 	maps.Copy(calls, map[uint64]call{
 		syscall.SYS_TIME:       {handle: (*Supervisor).time},
 		syscall.SYS_ALARM:      {handle: (*Supervisor).alarm},
 		syscall.SYS_POLL:       waits(timeout{arg: 2, unit: inMilliseconds}, sturdy),
 		syscall.SYS_SELECT:     waits(timeout{arg: 4, unit: inTimeval, countsDown: true, hasSets: true}, sturdy),
 		syscall.SYS_EPOLL_WAIT: calls[syscall.SYS_EPOLL_PWAIT],
-		syscall.SYS_STAT:       showsFileTimes(1, statTimes),
-		syscall.SYS_LSTAT:      showsFileTimes(1, statTimes),
+		syscall.SYS_STAT:       showsFileTimes(stat),
+		syscall.SYS_LSTAT:      showsFileTimes(lstat),
 		syscall.SYS_OPEN:       opensFile(1),
 		syscall.SYS_CREAT:      {handle: (*Supervisor).noteFileWritten},
 	})

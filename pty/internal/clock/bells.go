@@ -62,21 +62,37 @@ func poll(requests []pollRequest, limit time.Duration, tellRuntime bool) (ready 
 // in a virtual machine it takes longer to wake an idle processor than to handle a stop.
 const lingering = 300 * time.Microsecond
 
+// On a busy machine lingering does harm. A thread that yields waits for the others' turns to end, while one that sleeps
+// is run as soon as it is woken. So a yield that took this long stops the lingering for a while.
+const slowYield, busyMachinePause = 500 * time.Microsecond, 200 * time.Millisecond
+
+// lingerer remembers when lingering last did harm.
+type lingerer struct{ resumeAt time.Duration }
+
 // linger is poll without a sleep. Other work on the same processor goes first.
-func linger(requests []pollRequest, limit time.Duration) (ready bool) {
-	for end := realNow() + limit; !poll(requests, 0, false); {
-		if realNow() >= end {
-			return false
+func (l *lingerer) linger(requests []pollRequest, limit time.Duration) (ready bool, spent time.Duration) {
+	begun := realNow()
+	for now := begun; now >= l.resumeAt && now-begun < limit; spent = now - begun {
+		if poll(requests, 0, false) {
+			return true, spent
 		}
 		_, _, _ = syscall.RawSyscall(syscall.SYS_SCHED_YIELD, 0, 0, 0)
+		before := now
+		if now = realNow(); now-before > slowYield {
+			l.resumeAt = now + busyMachinePause
+		}
 	}
-	return true
+	return false, spent
 }
 
 // pollInStages lingers, then sleeps unknown to Go's runtime, and only then tells it.
-func pollInStages(requests []pollRequest, limit time.Duration) {
-	if linger(requests, min(limit, lingering)) || limit <= lingering {
+func (l *lingerer) pollInStages(requests []pollRequest, limit time.Duration) {
+	ready, spent := l.linger(requests, min(limit, lingering))
+	if ready {
 		return
+	}
+	if limit != Never {
+		limit = max(limit-spent, 0)
 	}
 	// Telling Go's runtime of a wait wakes its monitor thread. Not telling it keeps that thread awake, and teardown waiting.
 	const brief = 2 * time.Millisecond
@@ -95,7 +111,7 @@ func (s *Supervisor) await(limit time.Duration) {
 	if s.state >= closing {
 		poll(bells[:1], limit, true)
 	} else {
-		pollInStages(bells, limit)
+		s.lingerer.pollInStages(bells, limit)
 	}
 	var buffer [64]byte
 	for _, bell := range bells {

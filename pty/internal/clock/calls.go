@@ -98,9 +98,9 @@ func knownCalls() map[uint64]call {
 		syscall.SYS_TIMERFD_GETTIME:  {handle: (*s).timerfdGettime},
 
 		// The times of files.
-		syscall.SYS_FSTAT:     showsFileTimes(1, statTimes),
-		sysFstatat:            showsFileTimes(2, statTimes),
-		sysStatx:              showsFileTimes(4, statxTimes),
+		syscall.SYS_FSTAT:     showsFileTimes(statCall{fd: 0, path: noArg, flags: noArg, result: 1, layout: statTimes}),
+		sysFstatat:            showsFileTimes(statCall{fd: 0, path: 1, result: 2, flags: 3, layout: statTimes}),
+		sysStatx:              showsFileTimes(statCall{fd: 0, path: 1, flags: 2, result: 4, layout: statxTimes}),
 		syscall.SYS_OPENAT:    opensFile(2),
 		syscall.SYS_UTIMENSAT: {handle: (*s).utimensat},
 

@@ -5,6 +5,7 @@ package clock
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"syscall"
 	"time"
 	"unsafe"
@@ -134,16 +135,69 @@ var (
 	statxTimes = timesLayout{offset: 64, count: 4}
 )
 
-// showsFileTimes is a call that describes a file in the memory that an argument points to.
-func showsFileTimes(arg int, layout timesLayout) call {
+// statCall describes a call that tells of a file: which of its arguments are what, or noArg.
+type statCall struct {
+	fd, path, flags, result int
+	// fixedFlags stands in for an argument.
+	fixedFlags uint64
+	layout     timesLayout
+}
+
+const noArg = -1
+
+func showsFileTimes(c statCall) call {
 	return call{handle: func(s *Supervisor, t *thread) {
-		address := t.arg(arg) + layout.offset
+		if !s.mayBeNew(t, c) {
+			t.proceed()
+			return
+		}
+		address := t.arg(c.result) + c.layout.offset
 		t.follow(func() {
 			if t.result() == 0 {
-				s.translateTimes(t, address, layout.count)
+				s.translateTimes(t, address, c.layout.count)
 			}
 		})
 	}}
+}
+
+const atWorkingFolder, atNoFollow = -100, 0x100 // AT_FDCWD and AT_SYMLINK_NOFOLLOW
+
+// mayBeNew looks at the file that a thread asks about. Most are old or missing, and that costs far less than a second stop.
+func (s *Supervisor) mayBeNew(t *thread, c statCall) bool {
+	fd, name, flags := atWorkingFolder, "", c.fixedFlags
+	if c.fd != noArg {
+		fd = int(t.intArg(c.fd))
+	}
+	if c.flags != noArg {
+		flags = t.arg(c.flags)
+	}
+	if c.path != noArg {
+		var whole bool
+		// These lead elsewhere for each process that asks.
+		if name, whole = t.readName(t.arg(c.path)); !whole || hasPrefix(name, "/proc/") || hasPrefix(name, "/dev/") {
+			return true
+		}
+	}
+	path := "/proc/" + strconv.Itoa(t.tid)
+	switch {
+	case hasPrefix(name, "/"):
+		path += "/root"
+	case fd == atWorkingFolder:
+		path += "/cwd"
+	default:
+		path += "/fd/" + strconv.Itoa(fd)
+	}
+	stat := syscall.Stat
+	if name != "" {
+		if path += "/" + name; flags&atNoFollow != 0 {
+			stat = syscall.Lstat
+		}
+	}
+	var file syscall.Stat_t
+	if err := stat(path, &file); err != nil {
+		return err != syscall.ENOENT
+	}
+	return time.Duration(max(file.Ctim.Nano(), file.Atim.Nano())) >= s.fileTimes.periods[0].firstStamp
 }
 
 func (s *Supervisor) translateTimes(t *thread, address, count uint64) {

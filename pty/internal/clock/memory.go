@@ -3,6 +3,7 @@
 package clock
 
 import (
+	"slices"
 	"syscall"
 	"time"
 	"unsafe"
@@ -28,6 +29,22 @@ func (t *thread) read(address uint64, data []byte) bool {
 
 func (t *thread) write(address uint64, data []byte) bool {
 	return t.transfer(sysProcessVMWritev, address, data) == 0
+}
+
+// readName reads a string of C, unless it is long.
+func (t *thread) readName(address uint64) (name string, whole bool) {
+	var buffer [256]byte
+	// The next page may not be there.
+	inPage := min(uint64(len(buffer)), pageSize-address%pageSize)
+	for _, length := range [...]uint64{inPage, uint64(len(buffer))} {
+		if !t.read(address, buffer[:length]) {
+			break
+		}
+		if end := slices.Index(buffer[:length], 0); end >= 0 {
+			return string(buffer[:end]), true
+		}
+	}
+	return "", false
 }
 
 // bytesOf is the memory of a value that is laid out as the kernel's.

@@ -119,6 +119,10 @@ func (s *Supervisor) observeRest() (seen observation, atRest bool) {
 func (s *Supervisor) observeSleep(t *thread, seen *observation) bool {
 	state := t.state()
 	if state == 'Z' {
+		if g := t.process.goRuntime; g != nil {
+			// To Go, a main thread that has left is in a call for good.
+			g.noteSleep(t, proc.Call{Number: syscall.SYS_EXIT})
+		}
 		// A leader is a zombie for as long as its process has other threads. If none of those is known, either the
 		// process's end or a new thread is about to be announced.
 		return t.tid == t.process.pid && len(t.process.threads) > 1

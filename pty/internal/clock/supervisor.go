@@ -94,6 +94,7 @@ type Supervisor struct {
 	fileTimes  fileTimes
 	naps       tally
 
+	lingerer   lingerer
 	busy       busyStretch
 	lastWorked time.Duration
 	pace       pace
@@ -197,6 +198,9 @@ func (s *Supervisor) advance(serial uint32, until time.Duration) time.Duration {
 	if now := s.page.Now(); len(s.threads) > crowd && s.schedule.next() <= now && s.suspectSeemsAsleep() {
 		s.schedule.fireFirst(now)
 		return 0
+	}
+	if pause := s.untilNextLook(); pause > 0 {
+		return pause
 	}
 	seen, atRest := s.observeRest()
 	if !atRest {

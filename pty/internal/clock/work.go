@@ -36,8 +36,19 @@ type busyStretch struct {
 
 func (b *busyStretch) keepsPace() bool { return b.endless != nil }
 
+func (b *busyStretch) pause() time.Duration { return min(max(b.length/8, shortestPause), longestPause) }
+
 func (b *busyStretch) isLong() bool {
 	return b.spent >= b.allowed || b.length-b.excused >= freeBusyTime
+}
+
+// untilNextLook keeps a tree that stops very often from being slowed by a look after each stop. A thread that has begun a
+// timed wait is always worth one.
+func (s *Supervisor) untilNextLook() time.Duration {
+	if s.busy.seenAt == 0 || s.suspect == nil || s.suspect.wait != nil {
+		return 0
+	}
+	return s.busy.seenAt + s.busy.pause() - realNow()
 }
 
 // accompanyWork is the step while the tree is not at rest.
@@ -64,7 +75,7 @@ func (s *Supervisor) accompanyWork(serial uint32) time.Duration {
 	if s.busy.keepsPace() && s.page.flowing.Load() == 0 {
 		s.move(s.page.Now()+passed, serial, s.page.Inputs())
 	}
-	return min(max(s.busy.length/8, shortestPause), longestPause)
+	return s.busy.pause()
 }
 
 func (s *Supervisor) blameWork() *Cause {
