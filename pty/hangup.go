@@ -43,7 +43,9 @@ func (p *Process) Stragglers() (stragglers []Straggler) {
 				continue
 			}
 			holds := m.pid == p.PID() || p.backend.isHeldBy(found.threads[live].TID)
-			computing := slices.ContainsFunc(found.threads, func(t judge.Thread) bool { return t.PID == m.pid && t.State == judge.Running })
+			computing := slices.ContainsFunc(found.threads, func(t judge.Thread) bool {
+				return t.PID == m.pid && t.State == judge.Running
+			})
 			if holds || computing {
 				command, _ := w.observer.inspector.describe(m.pid)
 				stragglers = append(stragglers, Straggler{m.pid, cmp.Or(command, m.name), holds, computing})

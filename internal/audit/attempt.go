@@ -47,7 +47,9 @@ type comparison struct {
 }
 
 // compare makes the usual run only if the other fails.
-func (r *Route) compare(ctx context.Context, file scenariofile.File, settings calls.LaunchTUI) (c comparison, err error) {
+func (r *Route) compare(ctx context.Context, file scenariofile.File, settings calls.LaunchTUI) (comparison, error) {
+	var c comparison
+	var err error
 	if c.changed, err = r.try(ctx, relaunched(file, settings)); err != nil || c.changed.passed && c.changed.ending == "" {
 		return c, err
 	}
@@ -57,5 +59,7 @@ func (r *Route) compare(ctx context.Context, file scenariofile.File, settings ca
 }
 
 func (c comparison) pictures(caption string) []render.Picture {
-	return []render.Picture{{Caption: "As usual", Screen: c.usual.screen()}, {Caption: caption, Screen: c.changed.screen()}}
+	return []render.Picture{
+		{Caption: "As usual", Screen: c.usual.screen()}, {Caption: caption, Screen: c.changed.screen()},
+	}
 }

@@ -41,17 +41,27 @@ var checks = [...]struct {
 	// fix is how programs usually mend it.
 	fix string
 }{
-	{Contrast, (*auditor).checkContrast, "Use the default colour for text, or set both colours, or choose by the terminal's background (OSC 11)."},
-	{NoColor, (*auditor).checkNoColor, "When NO_COLOR is set and not empty, draw no colour, and mark things with bold, underline or reverse."},
-	{SmallSize, (*auditor).checkSmallSizes, `Clamp computed widths and heights, or draw only "terminal too small" below a least size.`},
+	{Contrast, (*auditor).checkContrast,
+		"Use the default colour for text, or set both colours, or choose by the terminal's background (OSC 11)."},
+	{NoColor, (*auditor).checkNoColor,
+		"When NO_COLOR is set and not empty, draw no colour, and mark things with bold, underline or reverse."},
+	{SmallSize, (*auditor).checkSmallSizes,
+		`Clamp computed widths and heights, or draw only "terminal too small" below a least size.`},
 	{Resize, (*auditor).checkResize, "On SIGWINCH read the size again, erase the screen and draw everything."},
-	{Restore, (*auditor).checkRestore, "Undo the set-up in one function, and call it on every way out, from a handler of SIGINT and SIGTERM too."},
-	{Flicker, (*auditor).checkFlicker, "Draw over the old text and erase to the end of each line, or put each frame between CSI ? 2026 h and l."},
-	{Idle, (*auditor).checkIdle, "Block until there is input or a timer is due, and draw only when something has changed."},
-	{Hangup, (*auditor).checkHangup, "End on SIGHUP, and when reading the terminal gives an error or the end of input. End your children too."},
-	{SilentTerminal, (*auditor).checkSilentTerminal, "Draw without waiting for an answer, or give up on it after a fraction of a second."},
-	{LateReply, (*auditor).checkLateReply, "Parse answers in the same loop as keys, and drop any whole escape sequence that is not a key."},
-	{RepeatedOutput, (*auditor).checkRepeatedOutput, "On a resize draw only the live part again, over its old rows, or erase the scrollback first."},
+	{Restore, (*auditor).checkRestore,
+		"Undo the set-up in one function, and call it on every way out, from a handler of SIGINT and SIGTERM too."},
+	{Flicker, (*auditor).checkFlicker,
+		"Draw over the old text and erase to the end of each line, or put each frame between CSI ? 2026 h and l."},
+	{Idle, (*auditor).checkIdle,
+		"Block until there is input or a timer is due, and draw only when something has changed."},
+	{Hangup, (*auditor).checkHangup,
+		"End on SIGHUP, and when reading the terminal gives an error or the end of input. End your children too."},
+	{SilentTerminal, (*auditor).checkSilentTerminal,
+		"Draw without waiting for an answer, or give up on it after a fraction of a second."},
+	{LateReply, (*auditor).checkLateReply,
+		"Parse answers in the same loop as keys, and drop any whole escape sequence that is not a key."},
+	{RepeatedOutput, (*auditor).checkRepeatedOutput,
+		"On a resize draw only the live part again, over its old rows, or erase the scrollback first."},
 }
 
 // Checks lists every check.

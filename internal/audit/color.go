@@ -61,7 +61,9 @@ func (a *auditor) isGreyedOut(snapshot *screen.Snapshot, style screen.Style) boo
 	if !isOwn(style.FG) || !isOwn(style.BG) || hasHue(snapshot, style.FG) || contrast(style) < leastContrast {
 		return false
 	}
-	strong := usesOfColor(snapshot, func(other screen.Style) bool { return other.BG == style.BG && contrast(other) >= a.MinContrast })
+	strong := usesOfColor(snapshot, func(other screen.Style) bool {
+		return other.BG == style.BG && contrast(other) >= a.MinContrast
+	})
 	return slices.ContainsFunc(strong, func(use colorUse) bool { return isText(use.text) })
 }
 
@@ -87,7 +89,8 @@ func (a *auditor) findPoorContrast(theme string, stops []stop) {
 		for _, use := range usesOfColor(stop.screen, a.programsFault(stop.screen)) {
 			fg, bg := match.Colors(stop.screen, use.style)
 			ratio, identity := match.Contrast(fg, bg), hex(fg)+hex(bg)
-			if ratio >= a.MinContrast || !isText(use.text) || len(found) == maxContrastFlaws || a.isGreyedOut(stop.screen, use.style) ||
+			if ratio >= a.MinContrast || !isText(use.text) || len(found) == maxContrastFlaws ||
+				a.isGreyedOut(stop.screen, use.style) ||
 				slices.ContainsFunc(slices.Concat(a.found, found), func(known Flaw) bool { return known.identity == identity }) {
 				continue
 			}
@@ -96,8 +99,12 @@ func (a *auditor) findPoorContrast(theme string, stops []stop) {
 			found = append(found, Flaw{
 				identity: identity,
 				Message: fmt.Sprintf("On the %s theme, %s, %s has a contrast of %.2f:1, under %v:1: it is %s on %s (%s).",
-					theme, a.route.where(stop.step), use.place(), math.Floor(ratio*100)/100, a.MinContrast, hex(fg), hex(bg), match.DescribeStyle(use.style)),
-				Pictures: []render.Picture{{Caption: "On the " + theme + " theme", Screen: stop.screen}, {Caption: "Where", Screen: stop.screen, Marked: use.cells}},
+					theme, a.route.where(stop.step), use.place(), math.Floor(ratio*100)/100, a.MinContrast, hex(fg), hex(bg),
+					match.DescribeStyle(use.style)),
+				Pictures: []render.Picture{
+					{Caption: "On the " + theme + " theme", Screen: stop.screen},
+					{Caption: "Where", Screen: stop.screen, Marked: use.cells},
+				},
 				// Single characters, since only a part of a word may be in the style.
 				Scenario: extended(a.route.variant(stop.step, calls.LaunchTUI{Theme: theme}),
 					absence(calls.Locator{Pattern: new(`[\pL\pN]`), Style: style, ContrastBelow: &a.MinContrast})),
@@ -135,7 +142,8 @@ func usesOfColor(snapshot *screen.Snapshot, wanted func(screen.Style) bool) (use
 		stretches, _ := match.Locator{Style: func(other screen.Style) bool { return other == style }}.All(snapshot)
 		for stretch := range stretches {
 			cells := record.Cells{Row: stretch.Row, Col: stretch.Col, Width: stretch.Width}
-			if use.cells = append(use.cells, cells); strings.TrimSpace(use.text) == "" || !isText(use.text) && isText(stretch.Text) {
+			if use.cells = append(use.cells, cells); strings.TrimSpace(use.text) == "" ||
+				!isText(use.text) && isText(stretch.Text) {
 				use.text, use.first = stretch.Text, cells
 			}
 		}
@@ -195,7 +203,9 @@ func (a *auditor) checkNoColor(ctx context.Context) error {
 		a.found = append(a.found, Flaw{
 			Message: fmt.Sprintf("With NO_COLOR=1, %s, the screen has colour in %s, such as %s (%s).",
 				a.route.where(stop.step), plain.Count(len(shown), "style"), example.place(), match.DescribeStyle(example.style)),
-			Pictures: []render.Picture{{Caption: "With NO_COLOR=1", Screen: stop.screen}, {Caption: "Where", Screen: stop.screen, Marked: marked}},
+			Pictures: []render.Picture{
+				{Caption: "With NO_COLOR=1", Screen: stop.screen}, {Caption: "Where", Screen: stop.screen, Marked: marked},
+			},
 			Scenario: extended(a.route.variant(stop.step, noColor), steps...),
 		})
 		break

@@ -48,15 +48,17 @@ func (a *auditor) checkFlicker(context.Context) error {
 		changed, used := change(before, now.screen)
 		// Ctrl+L asks for just that.
 		asked := regexp.MustCompile(`(?i)(ctrl\+|c-|\^)l\b`).MatchString(step.String())
-		if step.Tool != calls.SendKeysTool && step.Tool != calls.SendMouseTool || asked || now.output.Clears == 0 || used == 0 || changed*4 > used ||
-			before.Modes.AltScreen != now.screen.Modes.AltScreen {
+		isKeyOrClick := step.Tool == calls.SendKeysTool || step.Tool == calls.SendMouseTool
+		isSmallChange := used > 0 && changed*4 <= used && before.Modes.AltScreen == now.screen.Modes.AltScreen
+		if !isKeyOrClick || asked || now.output.Clears == 0 || !isSmallChange {
 			continue
 		}
 		status := trial.Step(calls.GetStatus{})
 		status.Want = rawjson.Object{rawjson.NewMember("output", map[string]int{"clears": 0})}
 		a.found = append(a.found, Flaw{
 			Message: fmt.Sprintf("The whole screen was erased %s %s, outside a synchronized frame, and %s written, though the text of only %d of %s changed.",
-				plain.Count(now.output.Clears, "time"), a.route.where(now.step), plain.Count(now.output.Bytes, "byte"), changed, plain.Count(used, "cell")),
+				plain.Count(now.output.Clears, "time"), a.route.where(now.step), plain.Count(now.output.Bytes, "byte"), changed,
+				plain.Count(used, "cell")),
 			Pictures: []render.Picture{{Caption: "Before", Screen: before}, {Caption: "After", Screen: now.screen}},
 			Scenario: extended(a.route.upTo(now.step), status),
 		})
@@ -81,13 +83,14 @@ type idling struct {
 func idle(ctx context.Context, p *trial.Program, length time.Duration) (seen idling) {
 	first, written := picture(p.Screen()), p.OutputSinceInput().Text
 	timeout := make(chan time.Duration, 1)
-	await := p.BeginWait(ctx, session.Wait{LaterTimeout: timeout, Holds: func(now session.Observation) (bool, time.Duration) {
-		if text := p.OutputSinceInput().Text; text > written {
-			seen.draws, written = seen.draws+1, text
-		}
-		seen.changed = !bytes.Equal(first, picture(now.Screen))
-		return seen.changed, 0
-	}})
+	await := p.BeginWait(ctx,
+		session.Wait{LaterTimeout: timeout, Holds: func(now session.Observation) (bool, time.Duration) {
+			if text := p.OutputSinceInput().Text; text > written {
+				seen.draws, written = seen.draws+1, text
+			}
+			seen.changed = !bytes.Equal(first, picture(now.Screen))
+			return seen.changed, 0
+		}})
 	watched := make(chan struct{})
 	go func() {
 		defer close(watched)

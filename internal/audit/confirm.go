@@ -78,5 +78,7 @@ func (a *auditor) runConfirmed(ctx context.Context, check checkFunc) ([]Flaw, er
 		return confirmed, realErr
 	}
 	// Those from the virtual clock are kept, since their scenarios are quicker and steadier.
-	return slices.DeleteFunc(flaws, func(flaw Flaw) bool { return !slices.ContainsFunc(confirmed, flaw.hasSameCause) }), realErr
+	return slices.DeleteFunc(flaws, func(flaw Flaw) bool {
+		return !slices.ContainsFunc(confirmed, flaw.hasSameCause)
+	}), realErr
 }

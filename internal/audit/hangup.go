@@ -20,7 +20,8 @@ func (a *auditor) checkHangup(ctx context.Context) error {
 	var result calls.CloseTerminalResult
 	var closeErr error
 	// A shell passes the hang-up on to the whole job. Without one only the first process would hear of it.
-	file := wrapped(a.route.upTo(a.lastStop()), "(%s\n); exit", "The shell around it passes the hang-up on, as a person's does.")
+	file := wrapped(a.route.upTo(a.lastStop()), "(%s\n); exit",
+		"The shell around it passes the hang-up on, as a person's does.")
 	err := a.route.probe(ctx, file, func(p *trial.Program, _ trial.Reaction) {
 		result, closeErr = closing.Do(ctx, p.Caller)
 	})

@@ -58,7 +58,8 @@ func (t transcript) seam(earlier transcript, isCopied func(line string) bool) (s
 	return seam
 }
 
-// checkRepeatedOutput looks for lines that gain a copy at each of two resizes, and none while the program is left alone.
+// checkRepeatedOutput looks for lines that gain a copy at each of two resizes, and none while the program is left
+// alone.
 func (a *auditor) checkRepeatedOutput(ctx context.Context) error {
 	if a.tour[len(a.tour)-1].screen.Modes.AltScreen {
 		return nil
@@ -93,10 +94,13 @@ func (a *auditor) checkRepeatedOutput(ctx context.Context) error {
 		if seam == "" {
 			return
 		}
-		isOnce := calls.AssertContains{Text: seam, UseBuffer: new(true), Scrollback: true, Absent: true, Timeout: trial.AtOnce()}
+		isOnce := calls.AssertContains{
+			Text: seam, UseBuffer: new(true), Scrollback: true, Absent: true, Timeout: trial.AtOnce(),
+		}
 		a.found = append(a.found, Flaw{
 			Message: fmt.Sprintf("Widened twice %s, the program printed %s again each time, and left the old copies: %q stands %d times.",
-				a.route.where(a.lastStop()), plain.Count(len(copied), "line"), plain.Clip(strings.TrimSpace(copied[0]), 60), counts[3][copied[0]]),
+				a.route.where(a.lastStop()), plain.Count(len(copied), "line"), plain.Clip(strings.TrimSpace(copied[0]), 60),
+				counts[3][copied[0]]),
 			Pictures: []render.Picture{{Caption: "Before", Screen: before}, {Caption: "After", Screen: p.Screen()}},
 			Scenario: extended(file, trial.LiteralStep(isOnce)),
 		})

@@ -124,7 +124,8 @@ func (a *auditor) checkLateReply(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if shown := regexp.MustCompile(`\S*(?:` + replyText + `)\S*`).FindString(c.changed.screen().Text()); c.differs && shown != "" {
+	if shown := regexp.MustCompile(`\S*(?:` + replyText + `)\S*`).FindString(c.changed.screen().Text()); c.differs &&
+		shown != "" {
 		note(file, c, fmt.Sprintf("they are shown as text: %q", plain.Clip(shown, 60)))
 		return nil
 	}
@@ -139,8 +140,9 @@ func (a *auditor) checkLateReply(ctx context.Context) error {
 		// A row's text must be followed by blanks, or what was typed into it would not count.
 		text += strings.Repeat(" ", max(usual.screen().Width-displaywidth.String(text), 0))
 		isIntact := calls.AssertAtPosition{Text: text, Row: row, Timeout: trial.AtOnce()}
-		note(extended(a.afterLaunch(), trial.LiteralStep(isIntact)), c, fmt.Sprintf("they act as keys: row %d shows %q, and not %q", row,
-			plain.Clip(strings.TrimSpace(c.changed.screen().Rows[row].Text()), 60), plain.Clip(strings.TrimSpace(text), 60)))
+		note(extended(a.afterLaunch(), trial.LiteralStep(isIntact)), c,
+			fmt.Sprintf("they act as keys: row %d shows %q, and not %q", row,
+				plain.Clip(strings.TrimSpace(c.changed.screen().Rows[row].Text()), 60), plain.Clip(strings.TrimSpace(text), 60)))
 	}
 	return err
 }

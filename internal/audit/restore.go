@@ -39,14 +39,16 @@ func (r *Route) ending(ctx context.Context, file scenariofile.File) (end ending,
 	return end, err
 }
 
-// underShell has the last launch outlive a signal, as a person's shell does. A pipeline's or a wrapper's own shell dies at
-// once, and that would hang up on the program before it has restored the terminal.
+// underShell has the last launch outlive a signal, as a person's shell does. A pipeline's or a wrapper's own shell dies
+// at once, and that would hang up on the program before it has restored the terminal.
 func underShell(file scenariofile.File) scenariofile.File {
-	return wrapped(file, "trap 'sleep 1; exit 0' INT TERM; (%s\n)", "The trap keeps the terminal open after a signal, as a person's shell does.")
+	return wrapped(file, "trap 'sleep 1; exit 0' INT TERM; (%s\n)",
+		"The trap keeps the terminal open after a signal, as a person's shell does.")
 }
 
 func (a *auditor) checkRestore(ctx context.Context) (err error) {
-	if next := a.lastStop() + 1; next < len(a.route.file.Steps) && a.route.file.Steps[next].Tool != calls.CloseSessionTool {
+	if next := a.lastStop() + 1; next < len(a.route.file.Steps) &&
+		a.route.file.Steps[next].Tool != calls.CloseSessionTool {
 		err = a.checkWayOut(ctx, byQuitting, a.route.upTo(next))
 	}
 	running := a.route.upTo(a.lastStop())
@@ -58,7 +60,8 @@ func (a *auditor) checkRestore(ctx context.Context) (err error) {
 func (a *auditor) checkWayOut(ctx context.Context, way string, file scenariofile.File) error {
 	end, err := a.route.ending(ctx, file)
 	if err == nil && !end.exited && way == byQuitting {
-		return fmt.Errorf("the program was still running %v s %s, which should have ended it", exitPatience.Seconds(), a.route.where(len(file.Steps)-1))
+		return fmt.Errorf("the program was still running %v s %s, which should have ended it", exitPatience.Seconds(),
+			a.route.where(len(file.Steps)-1))
 	}
 	if len(end.left) == 0 {
 		return err
@@ -71,7 +74,8 @@ func (a *auditor) checkWayOut(ctx context.Context, way string, file scenariofile
 	file.Steps = trial.Fault{Kind: trial.Leftover}.AppendCheck(file.Steps, []int{confirmed.exit.Code})
 	a.found = append(a.found, Flaw{
 		identity: way, judgesEnd: true,
-		Message:  fmt.Sprintf("On %s the program %s, and left the terminal %s.", way, session.DescribeExit(end.exit), trial.DescribeUnrestored(confirmed.left)),
+		Message: fmt.Sprintf("On %s the program %s, and left the terminal %s.", way, session.DescribeExit(end.exit),
+			trial.DescribeUnrestored(confirmed.left)),
 		Pictures: []render.Picture{{Caption: "What the shell gets", Screen: end.screen}}, Scenario: file,
 	})
 	return nil

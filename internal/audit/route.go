@@ -54,7 +54,8 @@ func RouteOfKeys(command trial.Command, clock string, keys, quit []string, folde
 func RouteOfCase(c scenario.Case, clock string) (Route, error) {
 	file, err := c.Standalone()
 	file.Steps = slices.DeleteFunc(file.Steps, func(step scenariofile.Step) bool {
-		return step.Tool == calls.AssertSnapshotTool || step.Tool == calls.ExportSessionTool || step.Tool == calls.FindTextTool
+		return step.Tool == calls.AssertSnapshotTool || step.Tool == calls.ExportSessionTool ||
+			step.Tool == calls.FindTextTool
 	})
 	for i, step := range file.Steps {
 		if step.Tool == calls.LaunchTUITool && launchOf(step).Clock == "" {
@@ -62,7 +63,9 @@ func RouteOfCase(c scenario.Case, clock string) (Route, error) {
 		}
 	}
 	// The programs are ended anyway, and may be in any state.
-	file.Teardown = slices.DeleteFunc(file.Teardown, func(step scenariofile.Step) bool { return tools.Full().Tool(step.Tool) != nil })
+	file.Teardown = slices.DeleteFunc(file.Teardown, func(step scenariofile.Step) bool {
+		return tools.Full().Tool(step.Tool) != nil
+	})
 	return Route{file: file, path: c.Path}, err
 }
 

@@ -95,7 +95,8 @@ func (a *auditor) checkResize(ctx context.Context) error {
 	return a.route.probe(ctx, file, func(p *trial.Program, _ trial.Reaction) {
 		before := p.Screen()
 		width, height := before.Width, before.Height
-		shrink, grow := calls.Resize{Width: max(width*5/8, 1), Height: max(height*5/8, 1)}, calls.Resize{Width: width, Height: height}
+		shrink, grow := calls.Resize{Width: max(width*5/8, 1), Height: max(height*5/8, 1)},
+			calls.Resize{Width: width, Height: height}
 		var screens []*screen.Snapshot
 		for _, resize := range [...]calls.Resize{shrink, grow} {
 			resized := p.Do(ctx, resize).Taken
@@ -113,12 +114,17 @@ func (a *auditor) checkResize(ctx context.Context) error {
 		}
 		first, wait := damage[0], trial.Step(trial.Wait(reactionTime))
 		isMended := calls.AssertAtPosition{
-			Text: cmp.Or(grid(before, width, height)[first.Row][first.Col], " "), Row: first.Row, Col: first.Col, Timeout: trial.AtOnce(),
+			Text: cmp.Or(grid(before, width, height)[first.Row][first.Col], " "), Row: first.Row, Col: first.Col,
+			Timeout: trial.AtOnce(),
 		}
 		a.found = append(a.found, Flaw{
 			Message: fmt.Sprintf("Shrunk to %dx%d and grown back %s, the screen %s: %s, the first at row %d, col %d.",
-				screens[0].Width, screens[0].Height, a.route.where(a.lastStop()), what, plain.Count(len(damage), "cell"), first.Row, first.Col),
-			Pictures: []render.Picture{{Caption: "Before", Screen: before}, {Caption: "After", Screen: screens[1]}, {Caption: "Where", Screen: screens[1], Marked: damage}},
+				screens[0].Width, screens[0].Height, a.route.where(a.lastStop()), what, plain.Count(len(damage), "cell"),
+				first.Row, first.Col),
+			Pictures: []render.Picture{
+				{Caption: "Before", Screen: before}, {Caption: "After", Screen: screens[1]},
+				{Caption: "Where", Screen: screens[1], Marked: damage},
+			},
 			Scenario: extended(file, trial.Step(shrink), wait, trial.Step(grow), wait, trial.LiteralStep(isMended)),
 		})
 	})
@@ -127,7 +133,8 @@ func (a *auditor) checkResize(ctx context.Context) error {
 // damageAfterResize compares the screens. redrawn has only what was written since the size came back.
 func damageAfterResize(before, small, after, redrawn *screen.Snapshot) (damage []record.Cells, what string) {
 	width, height := before.Width, before.Height
-	was, shrunk, is, drawn := grid(before, width, height), grid(small, width, height), grid(after, width, height), grid(redrawn, width, height)
+	was, shrunk, is, drawn := grid(before, width, height), grid(small, width, height), grid(after, width, height),
+		grid(redrawn, width, height)
 	var lost, stale []record.Cells
 	usesRoom, paintsAll := false, true
 	for row := range height {

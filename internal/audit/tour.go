@@ -47,7 +47,8 @@ func crashed(ctx context.Context, p *trial.Program, last trial.Reaction) bool {
 	if p.Examine(ctx, last); p.Fault.Kind == trial.BadExit {
 		p.Fault = cmp.Or(p.CrashReport(ctx), p.Fault)
 	}
-	return p.Fault.Kind == trial.Crash || p.Fault.Kind == trial.Traced && !strings.Contains(p.NewText(), "KeyboardInterrupt")
+	return p.Fault.Kind == trial.Crash ||
+		p.Fault.Kind == trial.Traced && !strings.Contains(p.NewText(), "KeyboardInterrupt")
 }
 
 // takeTour follows the whole route once, to learn how far the program runs. With its error it says on which clock.

@@ -36,7 +36,8 @@ type Config struct {
 type Progress struct{ Steps, Launches, Screens int }
 
 func (p Progress) String() string {
-	return fmt.Sprintf("%s, %s, %s", counted(p.Steps, "step", "steps"), counted(p.Screens, "screen", "screens"), counted(p.Launches, "launch", "launches"))
+	return fmt.Sprintf("%s, %s, %s", counted(p.Steps, "step", "steps"), counted(p.Screens, "screen", "screens"),
+		counted(p.Launches, "launch", "launches"))
 }
 
 func counted(count int, one, many string) string {
@@ -117,7 +118,8 @@ func (s *search) verify(ctx context.Context, found *Finding, result *Result) err
 }
 
 func (s *search) over() bool {
-	return s.Config.Steps > 0 && s.Progress.Steps >= s.Config.Steps || s.Duration > 0 && time.Since(s.started) >= s.Duration
+	return s.Config.Steps > 0 && s.Progress.Steps >= s.Config.Steps ||
+		s.Duration > 0 && time.Since(s.started) >= s.Duration
 }
 
 func (s *search) exploreLaunch(ctx context.Context) (*Finding, error) {

@@ -43,7 +43,8 @@ func (c *Config) shrink(ctx context.Context, found *Finding, report func(inputs 
 	}
 	if found.fault.Kind == trial.Hang && s.best != found && ctx.Err() == nil {
 		// The trials waited only a second, which a slow reaction passes too.
-		if confirmed, err := c.replay(ctx, s.best.inputs, c.patience()); err == nil && (confirmed == nil || confirmed.fault != found.fault) {
+		if confirmed, err := c.replay(ctx, s.best.inputs, c.patience()); err == nil &&
+			(confirmed == nil || confirmed.fault != found.fault) {
 			return found, false
 		}
 	}
@@ -103,7 +104,8 @@ func (s *shrinker) shortenTexts() (shortened bool) {
 				return s.try(inputs)
 			}
 			input := s.best.inputs[i]
-			if text := []rune(input.text); input.kind == typeText && cut < len(text) && (with(text[cut:]) || with(text[:len(text)-cut])) {
+			if text := []rune(input.text); input.kind == typeText && cut < len(text) &&
+				(with(text[cut:]) || with(text[:len(text)-cut])) {
 				shortened = true
 			} else {
 				cut /= 2

@@ -68,7 +68,8 @@ func Compile(argument, source string, options Options) (*Pattern, error) {
 		tree, err = syntax.Parse(flags+expression, syntax.Perl)
 	}
 	if err != nil {
-		return nil, fault.Advise(fault.InvalidArgument.Errorf("%s is not a valid RE2 pattern (%w)", argument, err), AsPlainText()...)
+		return nil, fault.Advise(fault.InvalidArgument.Errorf("%s is not a valid RE2 pattern (%w)", argument, err),
+			AsPlainText()...)
 	}
 	if countStates(tree) > maxStates || depth(tree) > maxDepth {
 		return nil, fault.InvalidArgument.Errorf("%s is too complex: the limits are %d states, with each {n} written out, and %d levels of nesting; "+
@@ -79,7 +80,8 @@ func Compile(argument, source string, options Options) (*Pattern, error) {
 	}
 	pattern := fromTree(source, options, tree, tree.String())
 	if pattern.Matches(nil) && !regexp.MustCompile(flags+expression).Match(nil) {
-		return nil, fault.InvalidArgument.Errorf("%s looks only for invisible characters, which every search ignores", argument)
+		return nil, fault.InvalidArgument.Errorf("%s looks only for invisible characters, which every search ignores",
+			argument)
 	}
 	return pattern, nil
 }
@@ -104,7 +106,8 @@ func fromTree(source string, options Options, tree *syntax.Regexp, expression st
 
 // AsPlainText is the remedy for text that was read as a pattern.
 func AsPlainText() fault.Remedy {
-	return fault.Remedy{fault.Try("put a backslash before special characters"), fault.Try("set %s", fault.Argument("literal"))}
+	return fault.Remedy{fault.Try("put a backslash before special characters"),
+		fault.Try("set %s", fault.Argument("literal"))}
 }
 
 // SpansLines says whether a match can depend on more than one line.

@@ -65,11 +65,12 @@ func (r *reader) checkRunSizes() error {
 			run += (shared.uses[a.name] + own.uses[a.name] + 1) * a.longestValue()
 		}
 		if run > maxRunBytes {
-			return r.mistake(t.at, "with its setup, its teardown and the values of its matrix written out, the test passes the limit of %d MiB",
+			return r.mistake(t.at, "with setup, teardown and the matrix written out, the test passes the limit of %d MiB",
 				maxRunBytes>>20)
 		}
 		if total += run * r.countCells(t.matrix); total > maxAllRunsBytes {
-			return r.mistake(t.at, "with setup, teardown and the matrix written out for each run, the file passes the limit of %d MiB; split it",
+			return r.mistake(t.at,
+				"with setup, teardown and the matrix written out for each run, the file passes the limit of %d MiB; split it",
 				maxAllRunsBytes>>20)
 		}
 	}

@@ -35,7 +35,9 @@ type speller struct {
 
 // addSpellings notes those of a document's nodes that have lost something.
 func addSpellings(found map[*yaml.Node]spelling, root *yaml.Node, text string) {
-	s := speller{rest: strings.TrimPrefix(text, "\ufeff"), at: position{1, 1}, aliased: map[*yaml.Node]bool{}, found: found}
+	s := speller{
+		rest: strings.TrimPrefix(text, "\ufeff"), at: position{1, 1}, aliased: map[*yaml.Node]bool{}, found: found,
+	}
 	eachNode(root, func(node *yaml.Node) { s.aliased[node.Alias] = true })
 	eachNode(root, s.note)
 }

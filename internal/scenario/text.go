@@ -37,7 +37,8 @@ func purposeOf(field tools.Field, as use) purpose {
 		return asContent
 	case isNamed("equals", "stdout", "stderr", "body", "chunks"):
 		return asContent
-	case field.Type != tools.String, field.Syntax == tools.KeyName, len(field.Enum) > 0, isNamed("session_id", "dimensions"):
+	case field.Type != tools.String, field.Syntax == tools.KeyName, len(field.Enum) > 0,
+		isNamed("session_id", "dimensions"):
 		return asWord
 	case field.Syntax == tools.Command:
 		return asCommand
@@ -56,7 +57,8 @@ func (r *reader) text(node *yaml.Node, name string, purpose purpose) (string, er
 	at, spelt := positionOf(node), r.spellings[node]
 	switch escape := strayEscape(spelt.escapes, purpose); {
 	case spelt.idleAnchor && isPlain(node):
-		return "", r.mistake(at, "YAML takes &%s for an anchor, to which nothing refers; put text that starts with & in quotes",
+		return "", r.mistake(at,
+			"YAML takes &%s for an anchor, to which nothing refers; put text that starts with & in quotes",
 			fault.Brief(node.Anchor))
 	case spelt.after != "" && mayGoOn(node, spelt.after, purpose):
 		return "", r.mistake(at, "YAML takes %q for a comment, so %s would be only %q; put the text in quotes",

@@ -132,7 +132,8 @@ func (s *Session) showEcho(output []byte) {
 	}
 }
 
-// cellsWrittenSince gives the cells from an earlier screen's cursor to the present one, in lines that may have scrolled.
+// cellsWrittenSince gives the cells from an earlier screen's cursor to the present one, in lines that may have
+// scrolled.
 func (s *Session) cellsWrittenSince(before *screen.Snapshot) []match.Segment {
 	now := s.emulator.Snapshot()
 	lines := append(s.emulator.AppendHistory(nil, before.HistoryEnd, now.HistoryEnd), now.Rows[:now.Cursor.Row+1]...)

@@ -38,9 +38,10 @@ func (s *Session) awaitSurvivors(ctx context.Context, timeout time.Duration) []S
 	begun, watch := s.Elapsed(), survivorWatch{computing: map[int]int{}}
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		_, exited := s.Exit()
+		foundAny := watch.look(s.process)
 		// One look can miss a process that forks and exits meanwhile.
-		allGone := !watch.look(s.process) && !watch.look(s.process) && exited
-		if allGone || limited.Err() != nil || s.Elapsed()-begun >= timeout {
+		foundAny = foundAny || watch.look(s.process)
+		if exited && !foundAny || limited.Err() != nil || s.Elapsed()-begun >= timeout {
 			return watch.survivors()
 		}
 		if exited {

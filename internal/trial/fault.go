@@ -75,7 +75,8 @@ func (f Fault) AppendCheck(steps []scenariofile.Step, allowed []int) []scenariof
 	case Hang:
 		steps[len(steps)-1].Want = rawjson.Object{WantSettled()}
 	case Traced:
-		steps = append(steps, Step(calls.AssertContains{Text: f.marker, UseBuffer: new(false), Absent: true, Timeout: AtOnce()}))
+		steps = append(steps,
+			Step(calls.AssertContains{Text: f.marker, UseBuffer: new(false), Absent: true, Timeout: AtOnce()}))
 	case Leftover:
 		steps = append(steps, Step(calls.WaitFor{Exit: true}))
 		status.Comment, status.Want = "", append(status.Want, rawjson.NewMember("unrestored", []string{}))

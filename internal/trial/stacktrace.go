@@ -21,7 +21,8 @@ type stackTrace struct {
 
 var stackTraces = sync.OnceValue(func() []stackTrace {
 	return []stackTrace{
-		{"a Python traceback", "Traceback (most recent call last)", regexp.MustCompile(`(?s)Traceback \(most recent call last\).*?(?:File "[^"]+", line \d+|\S+:\d+)`)},
+		{"a Python traceback", "Traceback (most recent call last)",
+			regexp.MustCompile(`(?s)Traceback \(most recent call last\).*?(?:File "[^"]+", line \d+|\S+:\d+)`)},
 		{"a Go panic", "goroutine ", regexp.MustCompile(`(?s)(?:panic:|fatal error:).*?goroutine \d+ [^\n]*\[`)},
 		{"a Rust panic", "panicked at", regexp.MustCompile(`thread '[^\n]*panicked at [^\n]*:\d+`)},
 		{"a Node stack trace", "    at ", regexp.MustCompile(`Error\b[^\n]*\n(?:[^\n]*\n){0,5}?    at [^\n]*:\d+:\d+`)},
