@@ -144,7 +144,10 @@ func foldTree(node *syntax.Regexp) (changed bool) {
 		}
 		// Only a character that stands alone was named. \S holds the no-break space too, and must not gain the space.
 		for bounds := range slices.Chunk(node.Rune, 2) {
-			if runes := []rune(foldString(string(bounds[0]))); bounds[0] == bounds[1] && len(runes) == 1 && runes[0] != bounds[0] {
+			if bounds[0] != bounds[1] {
+				continue
+			}
+			if runes := []rune(foldString(string(bounds[0]))); len(runes) == 1 && !classHolds(node.Rune, runes[0]) {
 				node.Rune, changed = append(slices.Clip(node.Rune), runes[0], runes[0]), true
 			}
 		}

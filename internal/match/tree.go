@@ -76,13 +76,18 @@ func spansLines(node *syntax.Regexp) bool {
 	case syntax.OpLiteral:
 		return slices.Contains(node.Rune, '\n')
 	case syntax.OpCharClass:
-		for bounds := range slices.Chunk(node.Rune, 2) {
-			if bounds[0] <= '\n' && '\n' <= bounds[1] {
-				return true
-			}
-		}
+		return classHolds(node.Rune, '\n')
 	}
 	return slices.ContainsFunc(node.Sub, spansLines)
+}
+
+func classHolds(ranges []rune, char rune) bool {
+	for bounds := range slices.Chunk(ranges, 2) {
+		if bounds[0] <= char && char <= bounds[1] {
+			return true
+		}
+	}
+	return false
 }
 
 // spacesBreakRows returns a copy in which each run of spaces has a row break with its padding as an alternative.
