@@ -21,7 +21,7 @@ jobs:
           path: .mcp-tui-test
       - uses: actions/setup-go@v5
         with:
-          go-version-file: .mcp-tui-test/go.mod
+          go-version: stable
           cache-dependency-path: .mcp-tui-test/go.sum
       - name: Build mcp-tui-test
         run: go build -C .mcp-tui-test -o "$RUNNER_TEMP/mcp-tui-test" ./cmd/mcp-tui-test

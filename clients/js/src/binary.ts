@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { here } from "./here.ts";
 import { version } from "./table.ts";
 
 export const name = "mcp-tui-test";
@@ -9,7 +10,7 @@ export const remedy = `install ${platformPackage}@${version}, or set MCP_TUI_TES
 /** Gives the binary that the user chose, or else that of this platform's package. */
 export function findBinary(): string | undefined {
   try {
-    return process.env.MCP_TUI_TEST_BINARY || createRequire(import.meta.url).resolve(`${platformPackage}/bin/${name}`);
+    return process.env.MCP_TUI_TEST_BINARY || createRequire(here).resolve(`${platformPackage}/bin/${name}`);
   } catch {
     return undefined;
   }

@@ -3,6 +3,7 @@ import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { here } from "./here.ts";
 
 const day = 24 * 3600 * 1000;
 
@@ -41,7 +42,7 @@ export function prepareLedger(path: string): string {
   return path;
 }
 
-const ownFolder = dirname(fileURLToPath(import.meta.url));
+const ownFolder = dirname(here);
 
 /** Gives the innermost line of a stack that is outside this package and the runner. */
 export function sourceLine(stack: string = new Error().stack ?? ""): string {

@@ -77,7 +77,8 @@ export class Server {
 
   constructor() {
     // A session of its own keeps Ctrl+C from it, so that a cleanup still has the terminal.
-    this.#process = spawn(this.#binary, flags, { stdio: ["pipe", "pipe", "inherit"], detached: true });
+    // Under Jest, process.env is the test's own copy, which spawn would not take by itself.
+    this.#process = spawn(this.#binary, flags, { stdio: ["pipe", "pipe", "inherit"], detached: true, env: process.env });
     // The process's end reports a broken pipe.
     this.#process.stdin?.on("error", () => {});
     this.#process.on("error", (error: NodeJS.ErrnoException) =>

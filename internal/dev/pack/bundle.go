@@ -5,6 +5,9 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
 )
 
+// startScript runs the binary, also where a host has unpacked it without the right to run, as Claude Desktop is reported to.
+const startScript = `[ -x "$0" ] || /bin/chmod u+x "$0"; exec "$0" "$@"`
+
 // bundle is an MCPB file, which a desktop host installs with a double click.
 func (b build) bundle() tree {
 	const entryPoint = "server/" + version.Name
@@ -22,7 +25,9 @@ func (b build) bundle() tree {
 		"repository": object{"type": "git", "url": repository},
 		"server": object{
 			"type": "binary", "entry_point": entryPoint,
-			"mcp_config": object{"command": "${__dirname}/" + entryPoint, "args": []string{"--toolset", agent.Name}},
+			"mcp_config": object{
+				"command": "/bin/sh", "args": []string{"-c", startScript, "${__dirname}/" + entryPoint, "--toolset", agent.Name},
+			},
 		},
 		"tools":         offered,
 		"compatibility": object{"platforms": []string{b.os}},

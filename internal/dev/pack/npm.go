@@ -45,7 +45,9 @@ func npmLibrary(lib tree, licence, readme []byte) tree {
 		"bin":   object{version.Name: "lib/bin.js"},
 		"types": "./lib/index.d.ts",
 		"exports": object{
-			".": "./lib/index.js", "./vitest": "./lib/vitest.js", "./reporter": "./lib/reporter.js", "./package.json": "./package.json",
+			// Jest loads only CommonJS unless it is told otherwise.
+			".":        object{"import": "./lib/index.js", "require": "./lib/commonjs/index.js"},
+			"./vitest": "./lib/vitest.js", "./reporter": "./lib/reporter.js", "./package.json": "./package.json",
 		},
 		"optionalDependencies": binaries,
 		"peerDependencies":     object{"vitest": ">=3.1"},
