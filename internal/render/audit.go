@@ -22,26 +22,23 @@ type AuditEntry struct {
 
 // Audit writes a self-contained page of an audit's findings.
 func Audit(subject, summary string, entries []AuditEntry) []byte {
-	p := page{defs: newDefinitions()}
-	p.begin("Audit of "+subject, reportStyle, "")
-	p.printf("<header>\n<h1>Audit of %s</h1>\n<p>%s</p>\n</header>\n<main>\n", subject, summary)
-	for _, entry := range entries {
-		badge := "failed"
-		if entry.Fix == "" {
-			badge = "unfinished"
-		}
-		message, evidence, _ := strings.Cut(entry.Message, "\n")
-		p.printf(`<article><details open><summary class="heading"><span class="badge %s">%s</span> <span class="title">%s</span></summary>`, badge, entry.Check, message)
-		if evidence != "" {
-			p.printf("<pre>%s</pre>\n", evidence)
-		}
-		p.printf("<p>%s</p>\n<div class=\"comparison\">\n", entry.Fix)
-		for _, picture := range entry.Pictures {
-			p.writeScreen(picture.Caption, picture.Screen, picture.Marked)
-		}
-		p.markup("</div></details></article>\n")
+	type shownEntry struct {
+		AuditEntry
+		Headline, Evidence string
+		Figures            []figure
 	}
-	p.markup("</main>\n")
-	p.end("")
-	return p.html
+	content := struct {
+		page
+		Summary string
+		Entries []shownEntry
+	}{page: newPage("Audit of "+subject, reportStyle), Summary: summary}
+	for _, entry := range entries {
+		shown := shownEntry{AuditEntry: entry}
+		shown.Headline, shown.Evidence, _ = strings.Cut(entry.Message, "\n")
+		for _, picture := range entry.Pictures {
+			shown.Figures = append(shown.Figures, figure{picture.Caption, content.defs.draw(picture.Screen, picture.Marked)})
+		}
+		content.Entries = append(content.Entries, shown)
+	}
+	return writePage("audit", content)
 }

@@ -1,92 +1,115 @@
 package render
 
 import (
+	"bytes"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
+	"html/template"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
-//go:embed page.css
-var pageStyle string
+var (
+	//go:embed page.css
+	pageStyle string
+	//go:embed pages.html
+	pagesSource string
+)
 
-// page builds HTML without html/template, whose tables every start of the binary would pay for.
+var pages = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"date":      func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
+		"join":      strings.Join,
+		"fieldText": fieldText,
+	}).Parse(pagesSource))
+})
+
+// page is what the templates of all pages need.
 type page struct {
-	html []byte
-	defs *definitions
+	Title, Policy string
+	Style         template.CSS
+	Script        template.JS
+	defs          *definitions
 }
 
-func (p *page) markup(html string) { p.html = append(p.html, html...) }
-
-// printf appends markup. Every string among the values is escaped.
-func (p *page) printf(format string, values ...any) {
-	for i, value := range values {
-		if text, ok := value.(string); ok {
-			values[i] = appendEscaped(nil, text)
-		}
+// newPage runs its first script. Any others are allowed in its frames, which are under its policy as well as their own.
+func newPage(title, style string, scripts ...string) page {
+	p := page{
+		Title: title, Policy: "default-src 'none'; img-src data:; style-src 'unsafe-inline'",
+		Style: template.CSS(pageStyle + style), defs: newDefinitions(),
 	}
-	p.html = fmt.Appendf(p.html, format, values...)
+	if len(scripts) > 0 {
+		p.Script, p.Policy = template.JS(scripts[0]), p.Policy+"; script-src"
+	}
+	for _, script := range scripts {
+		hash := sha256.Sum256([]byte(script))
+		p.Policy += " 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
+	}
+	return p
 }
 
-// scriptSource names a script in a content security policy.
-func scriptSource(script string) string {
-	hash := sha256.Sum256([]byte(script))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
+// Definitions is what the page's screens refer to.
+func (p page) Definitions() template.HTML { return template.HTML(p.defs.appendTo(nil)) }
+
+// writePage fills in a template. Control characters, which a browser would hide, become U+FFFD.
+func writePage[Content any](name string, content Content) []byte {
+	var html bytes.Buffer
+	if err := pages().ExecuteTemplate(&html, name, content); err != nil {
+		panic(err) // only a mistake in the template can cause it
+	}
+	return bytes.Map(func(char rune) rune {
+		if unicode.IsControl(char) && char != '\n' && char != '\t' {
+			return unicode.ReplacementChar
+		}
+		return char
+	}, html.Bytes())
 }
 
-// begin starts a page that may load and run nothing but what the policy allows.
-func (p *page) begin(title, style, policy string) {
-	p.printf(`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; %s">
-<title>%s</title>
-`, policy, title)
-	p.markup("<style>\n" + pageStyle + style + "</style>\n</head>\n<body>\n")
+// figure is a screen as a page shows it.
+type figure struct {
+	Caption string
+	SVG     template.HTML
 }
 
-func (p *page) end(script string) {
-	p.markup(`<svg id="shapes" aria-hidden="true">`)
-	p.html = p.defs.appendTo(p.html)
-	p.markup("</svg>\n<script>" + script + "</script>\n</body>\n</html>\n")
-}
-
-// writeScreen draws a screen. If some cells are marked, the others fade.
-func (p *page) writeScreen(caption string, snap *screen.Snapshot, marked []record.Cells) {
-	p.printf("<figure><figcaption>%s</figcaption>", caption)
-	p.html = appendSVGContent(p.html, snap, p.defs)
+// draw gives a screen as an element of a page. If some cells are marked, the others fade.
+func (d *definitions) draw(snap *screen.Snapshot, marked []record.Cells) template.HTML {
+	svg := appendSVGContent(nil, snap, d)
 	if len(marked) > 0 {
 		m := cellOfWidth(fullCellWidth)
 		var outline []byte
 		for _, cells := range marked {
-			outline = fmt.Appendf(outline, "M%d %dh%dv%dh-%[3]dz", m.margin()+cells.Col*m.width, m.margin()+cells.Row*m.height, cells.Width*m.width, m.height)
+			left, top := m.margin()+cells.Col*m.width, m.margin()+cells.Row*m.height
+			outline = fmt.Appendf(outline, "M%d %dh%dv%dh-%[3]dz", left, top, cells.Width*m.width, m.height)
 		}
 		width, height := m.pictureSize(snap.Width, snap.Height)
-		p.printf(`<path d="M0 0h%dv%dH0z%s" fill-rule="evenodd" fill="#888" fill-opacity=".7"/>`, width, height, outline)
-		p.printf(`<path class="differing" d="%s" fill="#ff2d55" fill-opacity=".25" stroke="#ff2d55" stroke-width="2"/>`, outline)
+		svg = fmt.Appendf(svg, `<path d="M0 0h%dv%dH0z%s" fill-rule="evenodd" fill="#888" fill-opacity=".7"/>`, width, height, outline)
+		svg = fmt.Appendf(svg, `<path class="differing" d="%s" fill="#ff2d55" fill-opacity=".25" stroke="#ff2d55" stroke-width="2"/>`, outline)
 	}
-	p.markup("</svg></figure>\n")
+	return template.HTML(append(svg, "</svg>"...))
 }
 
-func (p *page) writeComparison(c *record.Comparison) {
+func (d *definitions) drawComparison(c *record.Comparison) []figure {
+	figures := []figure{
+		{fmt.Sprintf("Expected, %dx%d", c.Expected.Width, c.Expected.Height), d.draw(c.Expected, nil)},
+		{fmt.Sprintf("Actual, %dx%d", c.Actual.Width, c.Actual.Height), d.draw(c.Actual, nil)},
+	}
 	count := 0
 	for _, cells := range c.Differing {
 		count += cells.Width
 	}
-	p.markup("<div class=\"comparison\">\n")
-	p.writeScreen(fmt.Sprintf("Expected, %dx%d", c.Expected.Width, c.Expected.Height), c.Expected, nil)
-	p.writeScreen(fmt.Sprintf("Actual, %dx%d", c.Actual.Width, c.Actual.Height), c.Actual, nil)
-	if count > 0 {
-		// The larger of the two has room for every cell that differs.
-		both := *c.Actual
-		both.Width, both.Height = max(both.Width, c.Expected.Width), max(both.Height, c.Expected.Height)
-		p.writeScreen("Difference, "+plain.Count(count, "cell"), &both, c.Differing)
+	if count == 0 {
+		return figures
 	}
-	p.markup("</div>\n")
+	// The larger of the two has room for every cell that differs.
+	both := *c.Actual
+	both.Width, both.Height = max(both.Width, c.Expected.Width), max(both.Height, c.Expected.Height)
+	return append(figures, figure{"Difference, " + plain.Count(count, "cell"), d.draw(&both, c.Differing)})
 }

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"fmt"
+	"html/template"
 	"slices"
 	"strings"
 	"time"
@@ -74,81 +75,60 @@ func PackTrace(html []byte) []byte {
 func Report(tests []ReportedTest, started time.Time, elapsed time.Duration) []byte {
 	tests = slices.Clone(tests)
 	slices.SortStableFunc(tests, func(a, b ReportedTest) int { return cmp.Compare(a.verdict(), b.verdict()) })
-	var counts [len(verdicts)]int
+	content := reportPage{Started: started, Elapsed: elapsed}
 	for i := range tests {
-		counts[tests[i].verdict()]++
+		content.Counts[tests[i].verdict()].Count++
 	}
-	p := page{defs: newDefinitions()}
-	// A trace in a frame is under this page's policy as well as its own.
-	p.begin(fmt.Sprintf("%d failed, %d passed", counts[0], counts[2]), reportStyle, "script-src "+scriptSource(reportScript)+" "+scriptSource(traceScript))
-	p.markup("<header>\n<h1>Terminal tests</h1>\n<p>")
-	for i, count := range counts {
-		if count > 0 {
-			p.printf(`<span class="badge %s">%d %[1]s</span> `, verdicts[i], count)
-		}
+	for i, verdict := range verdicts {
+		content.Counts[i].Verdict = verdict
 	}
-	p.printf("</p>\n<p class=\"quiet\">%s, %.2f s</p>\n", started.UTC().Format("2006-01-02 15:04:05 UTC"), elapsed.Seconds())
-	p.markup("<input type=\"search\" placeholder=\"Filter by name, file or tag\" aria-label=\"Filter\" hidden>\n</header>\n<main>\n")
+	title := fmt.Sprintf("%d failed, %d passed", content.Counts[0].Count, content.Counts[2].Count)
+	content.page = newPage(title, reportStyle, reportScript, traceScript)
 	for i := range tests {
-		p.writeTest(i, &tests[i])
+		content.Tests = append(content.Tests, showTest(i, &tests[i], content.defs))
 	}
-	p.markup("</main>\n<dialog aria-label=\"Trace\"><form method=\"dialog\"><button>Back to the report</button></form></dialog>\n")
-	p.end(reportScript)
-	return p.html
+	return writePage("report", content)
 }
 
-func (p *page) writeTest(index int, t *ReportedTest) {
-	p.printf(`<article class="%s" id="test-%d">`, verdicts[t.verdict()], index+1)
-	heading := func() {
-		p.printf(`<span class="badge %s">%[1]s</span> <span class="title">%s</span> <span class="quiet">%s</span>`,
-			verdicts[t.verdict()], t.Title, strings.TrimSuffix(t.File+", "+t.Runs, ", "))
-		for _, tag := range t.Tags {
-			p.printf(` <span class="tag">%s</span>`, tag)
-		}
-		p.printf(" <time>%.2f s</time>", t.Elapsed.Seconds())
+type reportPage struct {
+	page
+	Started time.Time
+	Elapsed time.Duration
+	Counts  [len(verdicts)]struct {
+		Verdict string
+		Count   int
 	}
-	if t.Failure == nil && len(t.Notes) == 0 {
-		p.markup(`<div class="heading">`)
-		heading()
-		p.markup("</div>")
-	} else {
-		p.markup("<details")
-		if t.Failure == nil || index < maxOpenFailures {
-			p.markup(" open")
-		}
-		p.markup(`><summary class="heading">`)
-		heading()
-		p.markup("</summary>\n")
-		if t.Failure != nil {
-			p.writeFailure(t.Failure, index < maxDrawnFailures)
-		}
-		for _, note := range t.Notes {
-			p.printf("<pre class=\"note\">%s</pre>\n", note)
-		}
-		p.markup("</details>")
-	}
-	if t.Trace != nil {
-		p.printf(`<button hidden aria-label="Trace of %s" data-trace="`, t.Title)
-		p.html = base64.StdEncoding.AppendEncode(p.html, t.Trace)
-		p.markup(`">Trace</button>`)
-	}
-	p.markup("</article>\n")
+	Tests []shownTest
 }
 
-func (p *page) writeFailure(f *ReportedFailure, drawn bool) {
-	p.printf("<pre>%s</pre>\n", f.Step)
-	switch message, diff, _ := strings.Cut(f.Message, "\n"); {
-	case drawn && f.Comparison != nil:
-		p.printf("<p class=\"error\">%s</p>\n", message)
-		p.writeComparison(f.Comparison)
-		p.printf("<details><summary>The difference as text</summary><pre>%s</pre></details>\n", diff)
-	case drawn && f.Screen != nil:
-		p.printf("<p class=\"error\">%s</p>\n", f.Message)
-		p.writeScreen(strings.TrimSuffix("The screen; "+f.Ending, "; "), f.Screen, nil)
-	default:
-		p.printf("<p class=\"error\">%s</p>\n", f.Message)
+type shownTest struct {
+	*ReportedTest
+	Number  int
+	Verdict string
+	Open    bool
+	// These are of a failure. It has a comparison with its diff, or a screen, or neither.
+	Message, Diff     string
+	Compared, Screens []figure
+}
+
+func showTest(index int, t *ReportedTest, defs *definitions) shownTest {
+	f := t.Failure
+	shown := shownTest{ReportedTest: t, Number: index + 1, Verdict: verdicts[t.verdict()], Open: f == nil || index < maxOpenFailures}
+	if f == nil {
+		return shown
 	}
-	if f.Logs != "" {
-		p.printf("<pre>%s</pre>\n", f.Logs)
+	switch shown.Message = f.Message; {
+	case index >= maxDrawnFailures:
+	case f.Comparison != nil:
+		shown.Message, shown.Diff, _ = strings.Cut(f.Message, "\n")
+		shown.Compared = defs.drawComparison(f.Comparison)
+	case f.Screen != nil:
+		shown.Screens = []figure{{strings.TrimSuffix("The screen; "+f.Ending, "; "), defs.draw(f.Screen, nil)}}
 	}
+	return shown
+}
+
+// TraceAttribute is written whole, since escaping would lengthen each + of the base64.
+func (t shownTest) TraceAttribute() template.HTMLAttr {
+	return template.HTMLAttr(`data-trace="` + base64.StdEncoding.EncodeToString(t.Trace) + `"`)
 }

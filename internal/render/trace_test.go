@@ -95,7 +95,7 @@ func TestTraceOutOfRoomKeepsTheLastFailure(t *testing.T) {
 		t.Error("it claims to have drawn all")
 	}
 	for i, s := range steps {
-		if drawn := s.svg != nil; drawn != (i == 3) {
+		if drawn := s.SVG != ""; drawn != (i == 3) {
 			t.Errorf("step %d: drawn is %v", i+1, drawn)
 		}
 	}
