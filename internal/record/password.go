@@ -46,7 +46,8 @@ func (t *typing) password(now *screen.Snapshot) (password Password, isPassword b
 		return Password{Event: t.firstEvent}, t.unechoed
 	}
 	// If the field ended before the program could draw any of it, what that has drawn since counts too.
-	t.concealed = t.concealed || looksSecret(text, t.before, cmp.Or(t.after, now)) || t.after == t.before && looksSecret(text, t.before, now)
+	t.concealed = t.concealed || looksSecret(text, t.before, cmp.Or(t.after, now)) ||
+		t.after == t.before && looksSecret(text, t.before, now)
 	// This is not kept, since a busy program may yet show the text.
 	asked := t.concealed || t.isSwallowed(text, now)
 	return Password{Text: text, Event: t.firstEvent, Asked: asked || t.unechoed && isPrompt(t.before)}, asked || t.unechoed
@@ -85,7 +86,8 @@ func (t *typing) isUnanswered(now *screen.Snapshot) bool {
 // isSwallowed recognises a password whatever its prompt is called: several characters at the end of a question, none
 // of which changed anything on the screen. Keys that are commands do, and a full-screen program is left to looksSecret.
 func (t *typing) isSwallowed(text string, now *screen.Snapshot) bool {
-	if t.answered || utf8.RuneCountInString(strings.TrimSpace(text)) < sureLength || t.before.Modes.AltScreen || !t.before.Cursor.Visible {
+	isShort := utf8.RuneCountInString(strings.TrimSpace(text)) < sureLength
+	if t.answered || isShort || t.before.Modes.AltScreen || !t.before.Cursor.Visible {
 		return false
 	}
 	row, start := t.before.Cursor.Row, string([]rune(strings.TrimSpace(text))[:sureLength])
@@ -108,7 +110,8 @@ func isAtEnd(snapshot *screen.Snapshot) bool {
 // maskGrowth is by how many marks the longest run of them has grown, in the row where it has grown most.
 func maskGrowth(before, after *screen.Snapshot) (growth int) {
 	longestMask := func(snapshot *screen.Snapshot, row int) (longest int) {
-		for mask := range strings.FieldsFuncSeq(rowText(snapshot, row), func(r rune) bool { return !strings.ContainsRune(maskMarks, r) }) {
+		isOther := func(r rune) bool { return !strings.ContainsRune(maskMarks, r) }
+		for mask := range strings.FieldsFuncSeq(rowText(snapshot, row), isOther) {
 			longest = max(longest, utf8.RuneCountInString(mask))
 		}
 		return longest
@@ -134,11 +137,15 @@ func looksSecret(text string, before, after *screen.Snapshot) bool {
 	}
 	prompt, unmoved := rowText(before, before.Cursor.Row), before.Cursor == after.Cursor
 	if len(match.Stretches(prompt)) == 0 && strings.ContainsFunc(prompt, match.IsDecoration) {
-		return unmoved && before.Cursor.Visible && isLong && before.Text() == shown && namesSecret().MatchString(labelAbove(before))
+		isIgnored := unmoved && before.Cursor.Visible && isLong && before.Text() == shown
+		return isIgnored && namesSecret().MatchString(labelAbove(before))
 	}
 	// In an editor, keys move the cursor about in such a line, or change the mode.
 	isField := isAtEnd(before) && (unmoved || !before.Modes.AltScreen) || unmoved && (isLong || before.Text() == shown)
-	return isField && prompt == rowText(after, before.Cursor.Row) && asksForSecret().MatchString(prompt) && !strings.Contains(strings.ToLower(prompt), "y/n")
+	if !isField || prompt != rowText(after, before.Cursor.Row) {
+		return false
+	}
+	return asksForSecret().MatchString(prompt) && !strings.Contains(strings.ToLower(prompt), "y/n")
 }
 
 // labelAbove gives the nearest row with words above the cursor's.

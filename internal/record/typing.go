@@ -33,7 +33,10 @@ type typing struct {
 }
 
 func isEditing(event input.Event) bool {
-	return event.Kind == input.Typed || event.Kind == input.Pasted || event.Kind == input.Pressed && slices.Contains([]string{"backspace", "ctrl+h", "ctrl+u"}, event.Key.String())
+	if event.Kind == input.Pressed {
+		return slices.Contains([]string{"backspace", "ctrl+h", "ctrl+u"}, event.Key.String())
+	}
+	return event.Kind == input.Typed || event.Kind == input.Pasted
 }
 
 // takes says whether an event can join what is there. Text after a key starts a new field.
@@ -86,18 +89,19 @@ func (t *typing) noteEcho(before, after *screen.Snapshot) bool {
 }
 
 // text gives the field as it stands after its corrections.
-func (t *typing) text() (text string) {
+func (t *typing) text() string {
+	var text []byte
 	for _, piece := range t.pieces[:t.fieldEnd] {
-		switch _, size := utf8.DecodeLastRuneInString(text); {
+		switch _, size := utf8.DecodeLastRune(text); {
 		case piece.Kind != input.Pressed:
-			text += piece.Text
+			text = append(text, piece.Text...)
 		case piece.Key.String() == "ctrl+u":
-			text = ""
+			text = nil
 		default:
 			text = text[:len(text)-size]
 		}
 	}
-	return text
+	return string(text)
 }
 
 // calls has one for each text with the keys after it.
@@ -127,7 +131,7 @@ func (t *typing) calls(secret bool) (made []calls.SendKeys) {
 		}
 		for len(pieces) > 0 && pieces[0].Kind == input.Pressed {
 			key, count := pieces[0].Key, 0
-			for ; len(pieces) > 0 && pieces[0].Kind == input.Pressed && pieces[0].Key == key && count < input.MaxTyped; pieces = pieces[1:] {
+			for ; len(pieces) > 0 && pieces[0].Kind == input.Pressed && pieces[0].Key == key; pieces = pieces[1:] {
 				count++
 			}
 			call.Press = append(call.Press, repeated(key.String(), count))

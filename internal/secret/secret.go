@@ -75,7 +75,8 @@ func (s *Set) Guess(name, text string) {
 		text = strings.TrimPrefix(text, scheme)
 	}
 	// SORT_KEY=modified is a setting, and SSH_KEY may say where the secret is.
-	isSetting := strings.HasSuffix(name, "_KEY") && !credential.IsArgument(name) && len(text) < wordsFragmentBytes && isWords(text)
+	isVague := !credential.IsArgument(name) && strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_AUTH")
+	isSetting := isVague && len(text) < wordsFragmentBytes && isWords(text)
 	if isDistinctive(text) && !isSetting && !namesFile(text) {
 		s.add(value{variable: strings.Join(credential.Words(name), "_"), text: text}.spelt())
 	}
@@ -90,7 +91,10 @@ func (s *Set) GuessInEnvironment(environment []string) {
 }
 
 var assignment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b([A-Z][A-Z0-9_]*)=(?:'([^']*)'|"([^"$\x60\\]*)"|([^\s'"$\x60\\;&|<>()]+)(?:[\s;&|)]|\\[nr]|$))`)
+	const single, double = `'([^']*)'`, `"([^"$\x60\\]*)"`
+	// In the keys of send_keys, a line may end in an escape.
+	const bare = `([^\s'"$\x60\\;&|<>()]+)(?:[\s;&|)]|\\[nr]|$)`
+	return regexp.MustCompile(`\b([A-Z][A-Z0-9_]*)=(?:` + single + `|` + double + `|` + bare + `)`)
 })
 
 // GuessInCommand is Guess for the variables that a command line sets to plain text.
@@ -200,7 +204,8 @@ func isWords(text string) bool {
 
 func (v value) spelt() value {
 	unwrap := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	for _, written := range [...]string{v.text, input.EscapeText(v.text), regexp.QuoteMeta(v.text), unwrap(shell.Enclose(v.text))} {
+	forms := [...]string{v.text, input.EscapeText(v.text), regexp.QuoteMeta(v.text), unwrap(shell.Enclose(v.text))}
+	for _, written := range forms {
 		v.spellings = append(v.spellings, written, unwrap(fmt.Sprintf("%q", written)))
 	}
 	v.spellings = sortedSet(append(v.spellings, strings.ReplaceAll(v.text, "'", "''")))

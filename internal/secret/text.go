@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
@@ -68,8 +69,12 @@ func (s *Set) Hide(text string) string {
 
 // Mentions says whether a word gives away some of a secret. Unlike Hide, it knows the shortest passwords too.
 func (s *Set) Mentions(word string) bool {
+	hasPart := func(part string) bool {
+		// One or two characters are in many words.
+		return strings.TrimFunc(word, unicode.IsPunct) == part || len(part) > 2 && strings.Contains(word, part)
+	}
 	return s.cover(word) != nil || slices.ContainsFunc(s.all(), func(v value) bool {
-		return v.typed && slices.ContainsFunc(strings.Fields(v.text), func(part string) bool { return strings.Contains(word, part) })
+		return v.typed && slices.ContainsFunc(strings.Fields(v.text), hasPart)
 	})
 }
 

@@ -86,7 +86,8 @@ func newHistory(recording *record.Recording) (*history, error) {
 		return nil, err
 	}
 	h := &history{terminal: terminal, shown: terminal.Snapshot(), restless: restless{
-		meters: map[string]bool{}, meterRows: map[int]bool{}, spinning: map[string]bool{}, reworded: map[int]int{}, cycling: map[int]bool{},
+		meters: map[string]bool{}, meterRows: map[int]bool{}, spinning: map[string]bool{},
+		reworded: map[int]int{}, cycling: map[int]bool{},
 	}}
 	h.beginAnswer(0)
 	return h, nil
@@ -173,10 +174,11 @@ func (h *history) noteAnotherChange(row int, changes *rowChanges, old, now strin
 	if at-h.answer.began < idleTime {
 		return
 	}
+	earlier := match.Stretches(old)
 	for _, stretch := range match.Stretches(now) {
 		shape := withoutDigits(stretch)
-		hadShape := slices.ContainsFunc(match.Stretches(old), func(other string) bool { return other != shape && withoutDigits(other) == shape })
-		if shape != stretch && hadShape && !slices.Contains(match.Stretches(old), stretch) {
+		hasShape := func(text string) bool { return text != shape && withoutDigits(text) == shape }
+		if hasShape(stretch) && slices.ContainsFunc(earlier, hasShape) && !slices.Contains(earlier, stretch) {
 			h.restless.meters[shape], h.restless.meterRows[row] = true, true
 		}
 	}

@@ -25,12 +25,15 @@ func lazily(pattern string) func() *regexp.Regexp {
 }
 
 var (
-	// unsteady is a word that tends to differ between runs or machines: part of a date, an age or a size, a path or an address.
+	// unsteady is a word that tends to differ between runs or machines: part of a date, an age or a size, a path or
+	// an address.
 	unsteady = lazily(`^\W*(Mon|Tue|Wed|Thu|Fri|Sat|Sun|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|` +
-		`Jan(uary)?|Feb(ruary)?|Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|Sep(tember)?|Oct(ober)?|Nov(ember)?|Dec(ember)?|` +
+		`Jan(uary)?|Feb(ruary)?|Mar(ch)?|Apr(il)?|May|June?|July?|` +
+		`Aug(ust)?|Sep(tember)?|Oct(ober)?|Nov(ember)?|Dec(ember)?|` +
 		`[AP]M|ago|[mµn]?s|(sec|second|min|minute|hour)s?|[kKMG]i?B(/s)?)\W*$|@|~|^\W*/\w`)
 	// unsteadyLabel is a word beside which a number tends to differ.
-	unsteadyLabel = lazily(`(?i)^\W*(p?pid|u?id|process|port|seed|took|elapsed|time|duration|eta|uptime|load|version|build|session)\b`)
+	unsteadyLabel = lazily(`(?i)^\W*(p?pid|u?id|process|port|seed|` +
+		`took|elapsed|time|duration|eta|uptime|load|version|build|session)\b`)
 	// number is one such as a result or a counter has, where times, versions and IDs look otherwise.
 	number = lazily(`^(\pL+[=:#]|[#(\["'])?[-+]?\p{Sc}?(\d{1,9}|\d{1,3}(,\d{3})+)(\.\d+|/\d{1,9})?%?[)\]"']?[.,:;!?]?$`)
 	// numberedName is a word such as file2.txt. It has a letter that no hexadecimal ID has.
@@ -110,9 +113,7 @@ func (r reader) isSteadyRow(row int, text string) bool {
 func (r reader) runs(text string, takesNumbers bool) (runs [][]string) {
 	for _, stretch := range match.Stretches(text) {
 		words := strings.Split(stretch, " ")
-		withNumbers := takesNumbers && !r.meters[withoutDigits(stretch)] && !slices.ContainsFunc(words, func(word string) bool {
-			return unsteady().MatchString(word) && !strings.ContainsAny(word, "@~/") || unsteadyLabel().MatchString(word) || timeOfDay().MatchString(word)
-		})
+		withNumbers := takesNumbers && !r.meters[withoutDigits(stretch)] && !slices.ContainsFunc(words, spoilsNumbers)
 		for len(words) > 0 {
 			end := slices.IndexFunc(words, func(word string) bool { return !r.isSteady(word, withNumbers) })
 			if end < 0 {
@@ -127,11 +128,20 @@ func (r reader) runs(text string, takesNumbers bool) (runs [][]string) {
 	return runs
 }
 
+// spoilsNumbers finds a word beside which numbers tend to differ. A path or an address says nothing about them.
+func spoilsNumbers(word string) bool {
+	isUnit := unsteady().MatchString(word) && !strings.ContainsAny(word, "@~/")
+	return isUnit || unsteadyLabel().MatchString(word) || timeOfDay().MatchString(word)
+}
+
 func (r reader) isSteady(word string, withNumbers bool) bool {
 	if unsteady().MatchString(word) || strings.Contains(word, "**") || r.isSecret(word) {
 		return false
 	}
-	return !strings.ContainsFunc(word, unicode.IsDigit) || withNumbers && (number().MatchString(word) || numberedName().MatchString(word))
+	if !strings.ContainsFunc(word, unicode.IsDigit) {
+		return true
+	}
+	return withNumbers && (number().MatchString(word) || numberedName().MatchString(word))
 }
 
 // firstPhrase gives the first few of the words that say something, and that takes accepts. They are in rowText.
@@ -149,7 +159,8 @@ func firstPhrase(words []string, row int, rowText string, takes func(phrase) boo
 		if !number().MatchString(words[start]) {
 			text = strings.TrimLeft(text, " ->*")
 		}
-		found = phrase{text: strings.TrimRight(text, " ->*"), row: row, isResult: slices.ContainsFunc(words[start:end], number().MatchString)}
+		found = phrase{text: strings.TrimRight(text, " ->*"), row: row}
+		found.isResult = slices.ContainsFunc(words[start:end], number().MatchString)
 		if saysSomething(found.text) {
 			found.before, found.after = neighbours(rowText, found.text)
 			if takes(found) {

@@ -33,7 +33,8 @@ func endsAsCredential(words []string) bool {
 		return !endsIn("PAGETOKEN", "PROGRESSTOKEN", "NEXTTOKEN", "CONTINUATIONTOKEN")
 	}
 	return slices.Contains([]string{"AUTH", "PAT", "JWT", "PASS", "BEARER"}, last) || endsIn("PASSWORD", "PASSWD",
-		"PASSPHRASE", "SECRET", "CREDENTIAL", "CREDENTIALS", "AUTHORIZATION", "COOKIE", "APIKEY", "ACCESSKEY", "SECRETKEY", "PRIVATEKEY")
+		"PASSPHRASE", "SECRET", "CREDENTIAL", "CREDENTIALS", "AUTHORIZATION", "COOKIE",
+		"APIKEY", "ACCESSKEY", "SECRETKEY", "PRIVATEKEY")
 }
 
 // IsSetting is IsArgument for the name of a flag, a variable, a header or a query parameter.

@@ -45,7 +45,8 @@ func (c *converter) addKeys(call *record.Call, step Step) {
 		if len(press) > 0 {
 			typing = append(typing, rawjson.NewMember("press", press))
 		}
-		if part := (Step{Tool: step.Tool, Arguments: append(typing, others...), Want: step.Want}); !c.joinTyping(call, part) {
+		part := Step{Tool: step.Tool, Arguments: append(typing, others...), Want: step.Want}
+		if !c.joinTyping(call, part) {
 			c.steps = append(c.steps, part)
 		}
 	}

@@ -75,10 +75,11 @@ func (c *converter) awaitLook(call *record.Call, seen *screen.Snapshot) {
 	if c.lateness(call) == 0 || c.previous.ByHand || seen == nil || c.previous.Screen == nil {
 		return
 	}
-	if text := newText(c.previous.Screen, c.Secrets.HideOnScreen(seen)); text != "" && !strings.Contains(text, "**") && !c.Secrets.Mentions(text) {
+	text := newText(c.previous.Screen, c.Secrets.HideOnScreen(seen))
+	if text != "" && !strings.Contains(text, "**") && !c.Secrets.Mentions(text) {
 		c.steps = append(c.steps, Step{
 			Comment: "This text appeared before the next step. It is a guess at what to wait for, so it cannot fail.",
-			Tool:    calls.WaitForTool, Arguments: c.withTimeFor(call, rawjson.Object{rawjson.NewMember("text", Literal(text)), rawjson.NewMember("literal", true)}),
+			Tool:    calls.WaitForTool, Arguments: c.withTimeFor(call, c.written(rawjson.Encode(calls.WaitFor{Text: &text, Literal: true}))),
 			Want: rawjson.Object{rawjson.NewMember("outcome", []string{"found", "timeout", "eof"})},
 		})
 	}
