@@ -2,6 +2,7 @@ package tools
 
 import (
 	"bytes"
+	"context"
 	"math"
 	"regexp"
 	"strings"
@@ -72,16 +73,21 @@ func (a absence) awaitAnswer(c *call, left func() time.Duration, timeout time.Du
 	if outcome != session.Found {
 		return nil, blankError(c, timeout)
 	}
-	answered, err := c.session.AwaitAnswer(c, left())
-	if err != nil || answered {
-		return c.session.Screen(), err
+	err = AwaitAnswer(c, c.session, left(), timeout)
+	return c.session.Screen(), err
+}
+
+// AwaitAnswer fails if a program is still at work on its last input when what is left of a timeout has passed.
+func AwaitAnswer(ctx context.Context, program *session.Session, left, timeout time.Duration) error {
+	if answered, err := program.AwaitAnswer(ctx, left); err != nil || answered {
+		return err
 	}
 	doing := "is still computing"
-	if c.session.Condition().UnreadInput {
+	if program.Condition().UnreadInput {
 		doing = "has not read its last input"
 	}
-	return nil, fault.Advise(fault.Timeout.Errorf("after %v s the program %s, so what is absent may yet come", timeout.Seconds(), doing),
-		session.RaiseTimeout(), fault.Try("set %s to 0 to judge this moment", fault.Argument("timeout")))
+	err := fault.Timeout.Errorf("after %v s the program %s, so what is absent may yet come", timeout.Seconds(), doing)
+	return fault.Advise(err, session.RaiseTimeout(), fault.Try("set %s to 0 to judge this moment", fault.Argument("timeout")))
 }
 
 // isProof says whether it means anything that something is absent from a screen.

@@ -93,3 +93,9 @@ func TestASnapshotThatIsOnlyWrittenFailsATest(t *testing.T) {
 	mustJudge(t, "accepts any screen", launch, ended, write)
 	mustJudge(t, "", launch, ended, write, "assert_snapshot: {path: ./a.snap}")
 }
+
+func TestAFileIsNotAbsentWhileItsProgramIsAtWork(t *testing.T) {
+	const busy, enter = "launch_tui: {command: 'read a; while :; do :; done', timeout: 0.1}", "send_keys: {press: enter}"
+	mustJudge(t, "still computing", busy, enter, "assert_file: {path: a, absent: true}")
+	mustJudge(t, "", busy, enter, "assert_file: {path: a, absent: true, timeout: 0}")
+}

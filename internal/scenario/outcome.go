@@ -76,7 +76,7 @@ func (r *run) fail(index int, result tools.Result, concerned *session.Session, m
 func (r *run) circumstances(s *step, result tools.Result, concerned *session.Session) string {
 	switch {
 	case s.tool.Name == runStep && result.Error == "":
-		return describeOutput(rawjson.ObjectOf(result.JSON)) + r.suggestDir(s.arguments.member("command").template.source, s.at)
+		return describeOutput(result.JSON) + r.suggestDir(s.arguments.member("command").template.source, s.at)
 	case s.tool.Name == calls.LaunchTUITool && result.ErrorCode != "":
 		return r.suggestDir(calls.Decode[calls.LaunchTUIResult](result.JSON).Command, s.at)
 	case concerned != nil:

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 const (
@@ -50,27 +52,45 @@ func commandStep() *ownStep {
 	}
 }
 
+// commandArguments are those of run, apart from its timeout.
+type commandArguments struct {
+	Command  string            `json:"command"`
+	Cwd      string            `json:"cwd"`
+	Env      map[string]string `json:"env"`
+	UnsetEnv []string          `json:"unset_env"`
+	Retry    bool              `json:"retry"`
+}
+
+// commandResult is what run gives.
+type commandResult struct {
+	ExitCode int    `json:"exit_code"`
+	Signal   string `json:"signal"`
+	Stdout   string `json:"stdout"`
+	Stderr   string `json:"stderr"`
+}
+
 func (r *run) runCommand(ctx context.Context, s *step, arguments rawjson.Object) (result rawjson.Object, err error) {
 	timeout, _ := timeoutOf(arguments, commandTimeout)
-	if !rawjson.Get[bool](arguments, "retry") {
-		return r.execute(ctx, arguments, timeout)
+	in := calls.Decode[commandArguments](arguments.Raw())
+	if !in.Retry {
+		return r.execute(ctx, in, timeout)
 	}
 	err = ctx.Err()
 	r.retry(ctx, arguments, true, func() bool {
-		result, err = r.execute(ctx, arguments, max(timeout, commandTimeout))
+		result, err = r.execute(ctx, in, max(timeout, commandTimeout))
 		return err != nil || s.objection(ownResult(result, nil), r.vars) == ""
 	})
 	return result, err
 }
 
 // execute returns when the command's shell has ended. What that left in the background lasts as long as the test.
-func (r *run) execute(ctx context.Context, arguments rawjson.Object, timeout time.Duration) (rawjson.Object, error) {
-	dir := r.locate(arguments.Text("cwd"))
+func (r *run) execute(ctx context.Context, in commandArguments, timeout time.Duration) (rawjson.Object, error) {
+	dir := r.locate(in.Cwd)
 	if !host.CanEnter(dir) {
 		return nil, fmt.Errorf("cwd %q is not a folder that can be reached; create it, or give another", dir)
 	}
-	env := append(without(r.environment, append(rawjson.Get[[]string](arguments, "unset_env"), "PWD")...), "PWD="+dir)
-	for name, value := range rawjson.Get[map[string]string](arguments, "env") {
+	env := append(without(r.environment, append(in.UnsetEnv, "PWD")...), "PWD="+dir)
+	for name, value := range in.Env {
 		env = append(without(env, name), name+"="+value)
 	}
 	// With pipes for its output, a process in the background would keep the step from ending.
@@ -85,14 +105,14 @@ func (r *run) execute(ctx context.Context, arguments rawjson.Object, timeout tim
 		outputs[i] = file
 	}
 	command, err := pty.StartCommand(pty.CommandConfig{
-		Path: "/bin/sh", Args: []string{"/bin/sh", "-ec", arguments.Text("command"), "sh"}, Dir: dir, Env: env,
+		Path: "/bin/sh", Args: []string{"/bin/sh", "-ec", in.Command, "sh"}, Dir: dir, Env: env,
 		Stdout: outputs[0], Stderr: outputs[1],
 	})
 	if err != nil {
 		return nil, err
 	}
 	end := func() { _ = command.Close() }
-	if rawjson.Get[bool](arguments, "retry") {
+	if in.Retry {
 		defer end()
 	} else {
 		r.cleanUps = append(r.cleanUps, end)
@@ -106,10 +126,10 @@ func (r *run) execute(ctx context.Context, arguments rawjson.Object, timeout tim
 		return result, errors.New("the command was interrupted")
 	}
 	if !stop() {
-		return result, fmt.Errorf("the command did not finish within %v; raise timeout, or end it with & to leave it running%s", timeout, describeOutput(result))
+		return result, fmt.Errorf("the command did not finish within %v; raise timeout, or end it with & to leave it running%s", timeout, describeOutput(result.Raw()))
 	}
-	if !rawjson.Get[bool](arguments, "retry") && command.LeftSomething() {
-		reason := "the command `" + fault.Brief(arguments.Text("command")) + "` has left something running in the background"
+	if !in.Retry && command.LeftSomething() {
+		reason := "the command `" + fault.Brief(in.Command) + "` has left something running in the background"
 		r.judge.Sessions.KeepPace(reason, command.Gone())
 	}
 	return append(endingFields(exit), result...), nil
@@ -139,23 +159,24 @@ func endingFields(exit pty.Exit) rawjson.Object {
 }
 
 // commandFailure describes an ending that is not a success, unless the step's want speaks of it.
-func commandFailure(s *step, result rawjson.Object) string {
-	switch code := rawjson.Get[int](result, "exit_code"); {
-	case result.Has("signal") && !s.wants("signal"):
-		return "the command was ended by " + result.Text("signal")
-	case code != 0 && !s.wants("exit_code"):
-		return fmt.Sprintf("the command exited with status %d", code)
+func commandFailure(s *step, result json.RawMessage) string {
+	switch ended := calls.Decode[commandResult](result); {
+	case ended.Signal != "" && !s.wants("signal"):
+		return "the command was ended by " + ended.Signal
+	case ended.ExitCode != 0 && !s.wants("exit_code"):
+		return fmt.Sprintf("the command exited with status %d", ended.ExitCode)
 	}
 	return ""
 }
 
 // describeOutput gives the last lines of a command's output, to follow a message.
-func describeOutput(result rawjson.Object) (text string) {
+func describeOutput(result json.RawMessage) (text string) {
 	const maxLines, maxLineBytes = 15, 300
-	for _, name := range [...]string{"stdout", "stderr"} {
-		if output := strings.TrimRight(result.Text(name), "\n"); output != "" {
+	printed := calls.Decode[commandResult](result)
+	for _, stream := range [...]struct{ name, output string }{{"stdout", printed.Stdout}, {"stderr", printed.Stderr}} {
+		if output := strings.TrimRight(stream.output, "\n"); output != "" {
 			lines := strings.Split(output, "\n")
-			text += "\n" + name + ":"
+			text += "\n" + stream.name + ":"
 			for _, line := range lines[max(len(lines)-maxLines, 0):] {
 				text += "\n  " + plain.Text(plain.Clip(line, maxLineBytes))
 			}

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 const maxFileBytes = 16 << 20
@@ -84,6 +86,14 @@ func (r *run) locate(path string) string {
 	return session.Resolve(r.workDir, path)
 }
 
+// fileArguments are those of assert_file, apart from its timeout.
+type fileArguments struct {
+	Path     string  `json:"path"`
+	Contains *string `json:"contains"`
+	Equals   *string `json:"equals"`
+	Absent   bool    `json:"absent"`
+}
+
 func assertFileStep() *ownStep {
 	return &ownStep{
 		Tool: tools.Tool{
@@ -101,10 +111,10 @@ func assertFileStep() *ownStep {
 			),
 		},
 		check: func(arguments rawjson.Object) error {
-			switch {
-			case arguments.Has("equals") && (arguments.Has("contains") || rawjson.Get[bool](arguments, "absent")):
+			switch in := calls.Decode[fileArguments](arguments.Raw()); {
+			case in.Equals != nil && (in.Contains != nil || in.Absent):
 				return errors.New("equals excludes contains and absent")
-			case arguments.Has("contains") && arguments.Text("contains") == "":
+			case in.Contains != nil && *in.Contains == "":
 				return errors.New("contains is empty, which any file holds; for an empty file, give equals: ''")
 			}
 			return errors.Join(requireText(arguments, "path"), checkTimeout(arguments))
@@ -114,22 +124,40 @@ func assertFileStep() *ownStep {
 }
 
 func (r *run) assertFile(ctx context.Context, s *step, arguments rawjson.Object) (rawjson.Object, error) {
-	var difference string
-	err := ctx.Err()
+	in, difference, err := calls.Decode[fileArguments](arguments.Raw()), "", ctx.Err()
+	if in.Absent != (s.intent() == tools.ToMiss) {
+		if err := r.awaitAnswers(ctx, arguments); err != nil {
+			return nil, err
+		}
+	}
 	r.retry(ctx, arguments, arguments.Has("timeout"), func() bool {
-		difference, err = compareFile(r.locate(arguments.Text("path")), arguments)
+		difference, err = compareFile(r.locate(in.Path), in)
 		return err != nil || difference == "" || s.intent() != tools.ToHold
 	})
 	result := rawjson.Object{rawjson.NewMember("passed", err == nil && difference == "")}
 	if difference != "" {
-		result = append(result, rawjson.NewMember("diff", arguments.Text("path")+" "+difference))
+		result = append(result, rawjson.NewMember("diff", in.Path+" "+difference))
 	}
 	return result, err
 }
 
+// awaitAnswers comes before a check for an absence, since a program that is at work may yet write the file.
+func (r *run) awaitAnswers(ctx context.Context, arguments rawjson.Object) error {
+	for _, p := range r.programs {
+		timeout, _ := timeoutOf(arguments, p.Spec.Timeout)
+		if judgesThisMoment := timeout == 0; judgesThisMoment || p.IsRemoved() {
+			continue
+		}
+		if err := tools.AwaitAnswer(ctx, p.Session, timeout, timeout); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // compareFile says how a file is not as expected, to follow its name. It compares bytes, so line ends count.
-func compareFile(path string, expected rawjson.Object) (string, error) {
-	absent, readsContent := rawjson.Get[bool](expected, "absent"), expected.Has("contains") || expected.Has("equals")
+func compareFile(path string, expected fileArguments) (string, error) {
+	absent, readsContent := expected.Absent, expected.Contains != nil || expected.Equals != nil
 	stat := os.Stat
 	if absent && !readsContent {
 		// A link to nothing is still there.
@@ -154,11 +182,11 @@ func compareFile(path string, expected rawjson.Object) (string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return "does not exist", nil
 	}
-	content, part := string(data), expected.Text("contains")
+	content, part := string(data), *cmp.Or(expected.Contains, expected.Equals)
 	switch {
 	case err != nil:
-	case expected.Has("equals"):
-		return firstDifference(expected.Text("equals"), content), nil
+	case expected.Equals != nil:
+		return firstDifference(part, content), nil
 	case strings.Contains(content, part) && absent:
 		return fmt.Sprintf("holds %s, which should be absent", quoteClipped(part)), nil
 	case !strings.Contains(content, part) && !absent:

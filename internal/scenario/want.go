@@ -37,7 +37,7 @@ func (s *step) objection(result tools.Result, vars *variables) string {
 // unstatedFailure describes a result that is a success for its tool, but that no test can have meant without saying so.
 func (s *step) unstatedFailure(result tools.Result) string {
 	if s.tool.Name == runStep {
-		return commandFailure(s, rawjson.ObjectOf(result.JSON))
+		return commandFailure(s, result.JSON)
 	}
 	if s.tool.Name == calls.RunCommandTool {
 		return s.unstatedCommandFailure(result)
