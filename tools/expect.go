@@ -186,7 +186,8 @@ func likelyCause(c *call, query session.Query, last session.Observation) (string
 	case foundWith(p.Options, query.NewOnly):
 		return "it appeared just too late", fault.Remedy{session.RaiseTimeout()}
 	case query.NewOnly && foundWith(p.Options, false):
-		return "the last input has not brought it: the only match is from before the last input, or its echo, and is no answer", nil
+		return "the last input has not brought it: the only match is from before the last input, " +
+			"or the terminal's echo of it, and is no answer", nil
 	case query.AfterMatch && c.session.Look(session.Query{Pattern: p, Mode: session.Stream}).Match != nil:
 		return "it is there, but before the last match, and only what came after that counts", nil
 	case !p.Literal && foundWith(match.Options{Literal: true, IgnoreCase: p.IgnoreCase}, query.NewOnly):

@@ -118,6 +118,16 @@ func TestAThreadThatCannotBeSeenIntoCountsOnlyIfItHasRun(t *testing.T) {
 	}
 }
 
+func TestTheShortestSleepIsATimerUnlessItIsGosMonitors(t *testing.T) {
+	for tid, want := range map[int]Activity{1: Timer, 2: Blocked} {
+		j := New(0, 0, nil)
+		j.See(Look{AtRest: true, Threads: []Thread{{PID: 1, TID: tid, Waits: OnTime, Timeout: ms}}})
+		if j.Activity() != want {
+			t.Errorf("thread %d: got %s, want %s", tid, j.Activity(), want)
+		}
+	}
+}
+
 func TestWhenARequestCountsAsPending(t *testing.T) {
 	type step struct {
 		at                     int

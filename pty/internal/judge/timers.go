@@ -26,9 +26,11 @@ type timer struct {
 	period time.Duration
 }
 
-func (t timer) isShort() bool   { return t.Timeout <= shortTimer }
-func (t timer) isMonitor() bool { return t.Waits == OnTime && t.Timeout <= monitorSleep }
-func (t timer) isSleep() bool   { return t.Waits == OnTime && !t.isMonitor() }
+func (t timer) isShort() bool { return t.Timeout <= shortTimer }
+func (t timer) isMonitor() bool {
+	return t.Waits == OnTime && t.Timeout <= monitorSleep && t.TID != t.PID
+}
+func (t timer) isSleep() bool { return t.Waits == OnTime && !t.isMonitor() }
 
 // isGuess says that the thread cannot be seen into, and so is taken to have a short timer.
 func (t timer) isGuess() bool { return t.waitsOn(Unseen) }
