@@ -1,5 +1,5 @@
 // Package input turns key names, typed text, pastes and mouse actions into the bytes that a terminal sends for them,
-// given the modes that the program has set. docs/keys.md is its reference.
+// given the modes that the program has set. docs/internals/input.md is its reference.
 package input
 
 import (

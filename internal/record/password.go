@@ -13,7 +13,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/screen"
 )
 
-// This file has the one rule for what is a password, whoever types it. docs/security.md gives it in words.
+// This file has the one rule for what is a password, whoever types it. docs/internals/security.md gives it in words.
 
 const (
 	// maskMarks are what programs show for the characters of a password.

@@ -1,5 +1,5 @@
 // Package render shows screens and recordings to people: as text, live frames, PNG, SVG, asciicast, GIF and an HTML trace.
-// docs/exports.md is its reference.
+// docs/internals/recording.md is its reference.
 package render
 
 import (

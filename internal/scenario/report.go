@@ -54,7 +54,7 @@ type jsonFailure struct {
 
 func inSeconds(elapsed time.Duration) float64 { return float64(elapsed.Milliseconds()) / 1000 }
 
-// WriteJSON writes the report that docs/scenarios.md describes.
+// WriteJSON writes the report that docs/internals/scenarios.md describes.
 func WriteJSON(out io.Writer, tallies []*Tally, unused []string, elapsed time.Duration) error {
 	counts := CountVerdicts(tallies)
 	report := jsonReport{

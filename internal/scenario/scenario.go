@@ -1,4 +1,4 @@
-// Package scenario reads scenario files and runs them. docs/scenarios.md gives the format.
+// Package scenario reads scenario files and runs them. docs/internals/scenarios.md gives the format.
 package scenario
 
 import (

@@ -1,5 +1,5 @@
 // Package secret keeps the values that must not be written out, and hides them in text, screens and recordings.
-// docs/security.md has the rules.
+// docs/internals/security.md has the rules.
 package secret
 
 import (

@@ -1,5 +1,5 @@
 // Package sight turns the screens that somebody saw in a session into checks. They make a replay wait as that person or
-// agent did, and fail if the program shows something else. docs/recording.md gives the rules in words.
+// agent did, and fail if the program shows something else. docs/internals/recording.md gives the rules in words.
 package sight
 
 import (

@@ -1,32 +1,24 @@
 package scenario
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario"
 	"github.com/mcp-tui-test/mcp-tui-test/tests/harness"
 )
 
-// block is a fenced block of the manual. A comment before it, such as <!-- status: 1 -->, is its note.
-type block struct{ note, value, language, text string }
+// These tests run the manual's examples. docs/internals/development.md explains the notes above a block.
 
-func blocksOf(t *testing.T, page, heading string) (blocks []block) {
-	content, _ := os.ReadFile(filepath.Join(testenv.Root(), "docs", page))
-	_, text, _ := strings.Cut(string(content), heading+"\n")
-	for _, found := range regexp.MustCompile("(?s)(?:<!-- (\\w+): ([^\n]*) -->\n)?```(\\w*)\n(.*?)```").FindAllStringSubmatch(text, -1) {
-		blocks = append(blocks, block{found[1], found[2], found[3], found[4]})
-	}
-	if len(blocks) == 0 {
-		t.Fatalf("%s has no block under %s", page, heading)
-	}
-	return blocks
-}
+const tutorial = "docs/tutorial.md"
 
 // shell runs commands as a reader would, with the binary and these programs on PATH.
 func (p *project) shell(status int, script string, programs ...string) string {
@@ -40,42 +32,146 @@ func (p *project) shell(status int, script string, programs ...string) string {
 	return string(output)
 }
 
+// meetNeeds skips the test unless the machine has what a block needs, and gives the paths of its programs.
+func meetNeeds(t *testing.T, block testenv.Block) (programs []string) {
+	for need := range strings.SplitSeq(block.Notes["needs"], ", ") {
+		if need == "virtual clock" {
+			testenv.VirtualClock(t)
+		} else if need != "" {
+			programs = append(programs, testenv.Program(t, need))
+		}
+	}
+	return programs
+}
+
+func statusOf(block testenv.Block) int {
+	status, _ := strconv.Atoi(block.Notes["status"])
+	return status
+}
+
+var duration = regexp.MustCompile(`\b\d+(\.\d+)? s\b`)
+
+// shows checks that output has each line of a block, whatever the times in it. A line may be a part of a longer one.
+func (p *project) shows(output string, block testenv.Block) {
+	p.Helper()
+	for line := range strings.Lines(duration.ReplaceAllString(block.Text, "some s")) {
+		p.has(duration.ReplaceAllString(output, "some s"), strings.TrimSpace(line))
+	}
+}
+
 func TestTheTutorialDoesWhatItSays(t *testing.T) {
 	p := newProject(t)
-	withoutTimes := func(text string) string { return regexp.MustCompile(`\d+\.\d\d s`).ReplaceAllString(text, "some s") }
 	var output string
-	for _, b := range blocksOf(t, "tutorial.md", "# Tutorial") {
-		if b.note == "needs" {
-			testenv.VirtualClock(t)
-		}
+	for _, block := range testenv.Blocks(testenv.Page(t, tutorial)) {
+		meetNeeds(t, block)
 		switch {
-		case b.note == "typing":
-			term := p.terminal(strings.TrimPrefix(strings.TrimSpace(b.text), "mcp-tui-test "))
-			for i, answer := range strings.Split(b.value, ", ") {
+		case block.Notes["typing"] != "":
+			term := p.terminal(strings.TrimPrefix(strings.TrimSpace(block.Text), "mcp-tui-test "))
+			for i, answer := range strings.Split(block.Notes["typing"], ", ") {
 				term.ExpectMatch(`(?s)(\?.*){` + strconv.Itoa(i+1) + `}`)
 				term.Type(answer + "\n")
 			}
 			term.ExpectExit(0)
-		case b.note == "file":
-			if got := p.read(b.value); got != b.text {
-				t.Errorf("%s is\n%s", b.value, got)
+		case block.Notes["file"] != "":
+			got, _, _ := strings.Cut(p.read(block.Notes["file"]), "# mcp-tui-test scenario, checksum")
+			if got != block.Text {
+				t.Errorf("%s is\n%s", block.Notes["file"], got)
 			}
-		case b.note == "status":
-			status, _ := strconv.Atoi(b.value)
-			output = p.shell(status, b.text)
-		case b.language == "sh":
-			output = p.shell(0, b.text)
+		case block.Language == "sh":
+			output = p.shell(statusOf(block), block.Text)
 		default:
-			p.has(withoutTimes(output), strings.Split(withoutTimes(b.text), "\n")...)
+			p.shows(output, block)
 		}
 	}
 	p.has(p.read("report.html")+p.read("report.xml"), "5 passed", `tests="5" failures="0"`)
 }
 
-func TestTheFirstScenarioOfTheReferencePasses(t *testing.T) {
-	p := newProject(t)
-	p.write("a.yaml", blocksOf(t, "scenarios.md", "# Scenario files")[0].text)
-	p.has(p.run(0, "test", "a.yaml"), "2 passed")
+// eachBlock runs a test for each block of the manual that it wants. That also gets the blocks that follow on the page.
+func eachBlock(t *testing.T, wants func(testenv.Block) bool, test func(*project, testenv.Block, []testenv.Block)) {
+	t.Parallel()
+	found := false
+	for _, page := range pages(t, "README.md", "docs/*.md", "docs/internals/*.md") {
+		blocks := testenv.Blocks(testenv.Page(t, page))
+		for i, block := range blocks {
+			if page != tutorial && wants(block) {
+				found = true
+				t.Run(fmt.Sprintf("%s block %d", page, i+1), func(t *testing.T) { test(newProject(t), block, blocks[i+1:]) })
+			}
+		}
+	}
+	if !found {
+		t.Error("the manual has no such block")
+	}
+}
+
+func TestTheManualsScenariosRun(t *testing.T) {
+	isScenario := func(b testenv.Block) bool { return b.Language == "yaml" && strings.HasPrefix(b.Text, "version:") }
+	eachBlock(t, isScenario, func(p *project, block testenv.Block, following []testenv.Block) {
+		p.env = []string{pathWith(meetNeeds(p.T, block)...)}
+		if path := block.Notes["copy"]; path != "" {
+			p.write(filepath.Base(path), testenv.Page(p, path))
+		}
+		p.write("example.yaml", block.Text)
+		if output := p.run(statusOf(block), "test", "example.yaml"); statusOf(block) != 0 {
+			p.shows(output, following[0])
+		}
+	})
+}
+
+func TestTheManualsListsOfStepsAreValid(t *testing.T) {
+	isSteps := func(b testenv.Block) bool { return b.Language == "yaml" && strings.HasPrefix(b.Text, "- ") }
+	eachBlock(t, isSteps, func(p *project, block testenv.Block, _ []testenv.Block) {
+		p.write("example.yaml", "version: 2\nsteps:\n- launch_tui: {command: cat}\n"+block.Text)
+		p.env = []string{"LOGIN=an example"}
+		p.run(0, "test", "--list", "example.yaml")
+	})
+}
+
+// The tables of checks have a step in each row.
+func TestTheStepsInTheManualsSentencesAreValid(t *testing.T) {
+	step := regexp.MustCompile("`([a-z]+_[a-z_]+: \\{[^`]*\\})`")
+	for _, page := range pages(t, "docs/*.md") {
+		for _, found := range step.FindAllStringSubmatch(testenv.Page(t, page), -1) {
+			if _, err := scenario.Parse(page, "version: 2\nsteps:\n- launch_tui: {command: cat}\n- "+found[1]); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+}
+
+func TestTheManualsScriptsRun(t *testing.T) {
+	isScript := func(b testenv.Block) bool { return b.Language == "sh" && b.Notes["needs"] != "" }
+	eachBlock(t, isScript, func(p *project, block testenv.Block, _ []testenv.Block) {
+		const ownDaemon = `export MCP_TUI_HOME="$PWD/daemon"; trap 'mcp-tui-test stop' EXIT; `
+		p.shell(0, ownDaemon+block.Text, meetNeeds(p.T, block)...)
+	})
+}
+
+func TestTheManualsCommandsHaveTheFlagsThatItShows(t *testing.T) {
+	// The words of a command end where those of the program under test, or the shell's own, begin.
+	command := regexp.MustCompile(`(?m)^(?:\$ |\w+=\$\()?mcp-tui-test (.*?)(?: -- .*|\)| &| +#.*)?$`)
+	word := regexp.MustCompile(`'[^']*'|\S+`)
+	isCommands := func(b testenv.Block) bool {
+		return (b.Language == "sh" || b.Language == "console") && command.MatchString(b.Text)
+	}
+	eachBlock(t, isCommands, func(p *project, block testenv.Block, _ []testenv.Block) {
+		for _, found := range command.FindAllStringSubmatch(block.Text, -1) {
+			words := word.FindAllString(found[1], -1)
+			asked := []string{words[0], "--help"}
+			if words[0] == "call" {
+				asked = []string{"call", words[1], "--help"}
+			} else if slices.Contains(words, "verify") {
+				asked = []string{"inspect", "verify", "--help"}
+			}
+			help := p.run(0, asked...)
+			p.has(help, "mcp-tui-test "+words[0])
+			for _, flag := range words {
+				if strings.HasPrefix(flag, "--") {
+					p.has(help, flag+" ")
+				}
+			}
+		}
+	})
 }
 
 // No test quits its program, and each reaches a branch of its own.
@@ -104,7 +200,8 @@ func main() {
 			p.write(c.file, c.source)
 			p.write("tests/a.yaml", `{version: 2, isolate: true, matrix: {word: [a, b]}, steps: [launch_tui: {command: "`+c.command+`", timeout: 60},
 send_keys: {keys: "${{ matrix.word }}\n", expect: "got ${{ matrix.word }}"}]}`)
-			output := p.shell(0, blocksOf(t, "coverage.md", "## "+c.language)[0].text+c.check, program)
+			_, recipe, _ := strings.Cut(testenv.Page(t, "docs/running.md"), "### "+c.language+"\n")
+			output := p.shell(0, testenv.Blocks(recipe)[0].Text+c.check, program)
 			if !regexp.MustCompile(c.want).MatchString(output) {
 				t.Errorf("wanted %s in\n%s", c.want, output)
 			}

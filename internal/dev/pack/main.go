@@ -67,9 +67,9 @@ func plan(source, stage string) (map[string]tree, error) {
 	var r reader
 	licence := r.file(source, "LICENSE")
 	manual, python := r.tree(stage, "manual"), r.tree(source, "clients/python/mcp_tui_test")
-	pythonPage := asReadme(r.file(source, "docs/python.md"))
+	readme := asReadme(r.file(source, "docs/libraries.md"))
 	packages := map[string]tree{
-		npmFile(version.Name): npmLibrary(r.tree(stage, "lib"), licence, asReadme(r.file(source, "docs/javascript.md"))),
+		npmFile(version.Name): npmLibrary(r.tree(stage, "lib"), licence, readme),
 	}
 	for _, p := range platforms {
 		folder := filepath.Join(stage, p.os+"_"+p.arch)
@@ -80,14 +80,14 @@ func plan(source, stage string) (map[string]tree, error) {
 		packages[b.stem()+".tar.gz"] = b.files("").with(manual).under(b.stem())
 		packages[b.stem()+".mcpb"] = b.bundle()
 		packages[npmFile(b.npmName())] = b.npmBinary()
-		packages[b.wheelFile()] = b.wheel(python, pythonPage)
+		packages[b.wheelFile()] = b.wheel(python, readme)
 	}
 	return packages, r.err
 }
 
 // asReadme makes a page's links to other pages work outside the repository.
 func asReadme(page []byte) []byte {
-	return regexp.MustCompile(`\]\((\w+\.md)`).ReplaceAll(page, []byte("]("+repository+"/blob/main/docs/$1"))
+	return regexp.MustCompile(`\]\(([\w/]+\.md)`).ReplaceAll(page, []byte("]("+repository+"/blob/main/docs/$1"))
 }
 
 // files gives the binary, in a folder, and the licences that must go with it.

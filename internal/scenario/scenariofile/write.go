@@ -1,4 +1,4 @@
-// Package scenariofile writes scenario files, from steps or from a session's recording. docs/scenarios.md gives the
+// Package scenariofile writes scenario files, from steps or from a session's recording. docs/internals/scenarios.md gives the
 // format, and package scenario reads it.
 package scenariofile
 
