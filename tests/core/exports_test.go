@@ -10,7 +10,7 @@ import (
 
 func truncatedFormats(s *harness.Server, formats ...string) (truncated []string) {
 	for _, format := range formats {
-		if s.OK("export_session", args{"path": "out", "format": format}).Bool("truncated") {
+		if s.OK("export_session", args{"path": "out." + format, "format": format}).Bool("truncated") {
 			truncated = append(truncated, format)
 		}
 	}
