@@ -8,10 +8,12 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
@@ -101,7 +103,8 @@ type call struct {
 	png     []byte
 	// comparison goes into the recording, for a trace to draw.
 	comparison *record.Comparison
-	patience   patience
+	// searches is set by limitSearches.
+	searches match.Guard
 	// doing is the program's activity at the end of the call, and reasons say why its waits for the program ended.
 	doing   pty.Activity
 	reasons []string
@@ -218,7 +221,7 @@ func (c *call) complete(out interface{ common() *status }, run func() (rawjson.O
 		c.resolvePaths(c.arguments, c.tool.Arguments)
 		c.Context = session.WithReasons(c.Context, &c.reasons)
 		recorded, err = run()
-		err = c.addActivity(out, cmp.Or(c.patience.err(), err))
+		err = c.addActivity(out, cmp.Or(c.searches.Err(), err))
 		c.addLastOutput(out)
 		c.addView(out)
 		return err
@@ -253,6 +256,12 @@ func (c *call) noteProgress(out interface{ common() *status }, result Result) {
 	if result.Held && (c.tool.Role == calls.Check && !c.seeksNothing || c.gave("expect")) {
 		c.session.NoteFound()
 	}
+}
+
+// limitSearches gives what a pattern's Until takes. A call whose search it has stopped fails.
+func (c *call) limitSearches(timeout time.Duration) (stop func() bool) {
+	c.searches.Allow(timeout)
+	return func() bool { return c.searches.Stop() || c.Err() != nil && c.searches.Trip() }
 }
 
 func (c *call) gave(argument string) bool { return slices.Contains(names(c.given), argument) }

@@ -47,7 +47,7 @@ func advanceClock() *Tool {
 			if err = in.checkLength(c); err != nil {
 				return err
 			}
-			out.Settled, err = c.session.AdvanceWithin(c, in.Seconds.duration(), seconds(maxSeconds).duration())
+			out.Settled, err = c.session.AdvanceWithin(c, in.Seconds.duration(), seconds(calls.MaxSeconds).duration())
 			out.fill(c, in.Capture)
 			return err
 		},
@@ -57,13 +57,13 @@ func advanceClock() *Tool {
 // checkLength gives a clock that does not skip the limit of any other wait.
 func (in *advanceIn) checkLength(c *call) error {
 	switch clock, reason := c.session.Clock(); {
-	case in.Seconds <= maxSeconds:
+	case in.Seconds <= calls.MaxSeconds:
 	case clock == session.RealClock && reason == "":
 		return fault.InvalidArgument.Errorf(
-			"seconds is %v, but on the real clock the limit is %d; launch the program on a virtual one", in.Seconds, maxSeconds)
+			"seconds is %v, but on the real clock the limit is %d; launch the program on a virtual one", in.Seconds, calls.MaxSeconds)
 	case reason != "":
 		return fault.InvalidArgument.Errorf(
-			"seconds is %v, but the limit is %d while the clock runs at real speed: %s", in.Seconds, maxSeconds, reason)
+			"seconds is %v, but the limit is %d while the clock runs at real speed: %s", in.Seconds, calls.MaxSeconds, reason)
 	}
 	return nil
 }

@@ -159,11 +159,12 @@ func describeMiss(c *call, query session.Query, last session.Observation) (strin
 
 func likelyCause(c *call, query session.Query, last session.Observation) (string, fault.Remedy) {
 	if last.Unfinished {
-		return "it is so slow to match that the search did not finish", fault.Remedy{fault.Try("simplify it")}
+		return match.ErrTooSlow.Error(), fault.Remedy{match.Simplify()}
 	}
-	// A hint is not worth a long search.
-	deadline := time.Now().Add(time.Second)
-	late := func() bool { return time.Now().After(deadline) }
+	// A hint is not worth a long search, and one that is cut short costs only the hint.
+	var brief match.Guard
+	brief.Allow(0)
+	late := brief.Stop
 	p := query.Pattern.Until(late)
 	foundWith := func(options match.Options, newOnly bool) bool {
 		variant, err := match.Compile("", p.Source, options)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // Type is the JSON Schema type of a Field.
@@ -71,8 +73,6 @@ type Field struct {
 
 // seconds is a timeout, delay or interval.
 type seconds float64
-
-const maxSeconds = 600
 
 func (s seconds) duration() time.Duration { return time.Duration(float64(s) * float64(time.Second)) }
 
@@ -158,7 +158,7 @@ func (f *Field) setType(goType reflect.Type) {
 	case reflect.Int:
 		f.Type = Integer
 	case reflect.Float64:
-		f.Type, f.most = Number, maxSeconds
+		f.Type, f.most = Number, calls.MaxSeconds
 	case reflect.Bool:
 		f.Type = Boolean
 	case reflect.Slice:

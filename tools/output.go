@@ -2,11 +2,9 @@ package tools
 
 import (
 	"strconv"
-	"time"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
-	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 )
 
 type readOutputIn struct {
@@ -81,8 +79,7 @@ func runReadOutput(c *call, in *readOutputIn, out *readOutputOut) error {
 
 // search gives the matching lines and those around them as grep -n does: 7:match, 8-context.
 func (in *readOutputIn) search(c *call, lines [][]byte, firstNumber int) (found [][]byte, matches int, err error) {
-	deadline := time.Now().Add(c.session.Spec.Timeout + session.SearchOvertime)
-	late := func() bool { return c.Err() != nil || time.Now().After(deadline) }
+	late := c.limitSearches(c.session.Spec.Timeout)
 	pattern := in.pattern.Until(late)
 	add := func(i int, separator byte, focus int) {
 		line := append(strconv.AppendInt(nil, int64(firstNumber+i), 10), separator)

@@ -233,16 +233,16 @@ func (in *conditions) awaitAll(c *call, left time.Duration, out *waitForOut) (*s
 func (c *call) await(wait session.Wait, judge func(session.Observation) (holds bool, lookAgainIn time.Duration, err error)) (session.Observation, session.Outcome, error) {
 	var failure error
 	wait.Holds = func(seen session.Observation) (bool, time.Duration) {
-		c.patience.lookBegan = time.Now()
+		c.searches.BeginLook()
 		holds, lookAgainIn, err := judge(seen)
-		if err = cmp.Or(c.patience.err(), err); err != nil && !isAwaited(err) {
+		if err = cmp.Or(c.searches.Err(), err); err != nil && !isAwaited(err) {
 			failure = err
 		}
 		return holds && err == nil || failure != nil, lookAgainIn
 	}
 	last, outcome, err := c.session.Await(c, wait)
 	// What explains a failure searches again.
-	if c.patience.lookBegan = time.Now(); failure != nil {
+	if c.searches.BeginLook(); failure != nil {
 		return last, session.Aborted, failure
 	}
 	return last, outcome, err

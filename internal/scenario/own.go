@@ -12,14 +12,13 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 const (
 	runStep   = "run"
 	writeStep = "write_files"
 	fileStep  = "assert_file"
-
-	maxTimeoutSeconds = 600
 )
 
 // ownStep is a step of the runner's, which no MCP client is offered. Its Tool only describes it, and cannot be called.
@@ -74,8 +73,8 @@ func timeoutOf(arguments rawjson.Object, otherwise time.Duration) (time.Duration
 	}
 	written := rawjson.Display(arguments.Get("timeout"))
 	seconds, err := strconv.ParseFloat(written, 64)
-	if valid := err == nil && seconds >= 0 && seconds <= maxTimeoutSeconds; !valid {
-		return 0, fmt.Errorf("timeout is %s, but must be from 0 to %d seconds", fault.Brief(written), maxTimeoutSeconds)
+	if valid := err == nil && seconds >= 0 && seconds <= calls.MaxSeconds; !valid {
+		return 0, fmt.Errorf("timeout is %s, but must be from 0 to %d seconds", fault.Brief(written), calls.MaxSeconds)
 	}
 	return time.Duration(seconds * float64(time.Second)), nil
 }

@@ -13,8 +13,6 @@ const (
 	// A waiter looks at its first few changes at once. After that it is in a flood, and lets output gather.
 	eagerLooks  = 16
 	floodPacing = 2 * time.Millisecond
-	// SearchOvertime is how far a search may run past its wait's time, so that a timeout of 0 still checks once.
-	SearchOvertime = 2 * time.Second
 )
 
 // Observation is one look at a session.
@@ -70,10 +68,10 @@ func (s *Session) BeginWait(ctx context.Context, wait Wait) (await func() (Obser
 	timeLeft, expire := context.WithCancel(context.Background())
 	w := &waiter{
 		Wait: wait, session: s, ctx: ctx, began: s.Elapsed(),
-		late: overtime{expired: timeLeft.Done()}, decided: make(chan struct{}),
+		expired: timeLeft.Done(), decided: make(chan struct{}),
 	}
 	if wait.Search != nil {
-		wait.Search.Pattern = wait.Search.Pattern.Until(func() bool { return s.interruption(ctx) != nil || w.late.runsOut() })
+		wait.Search.Pattern = wait.Search.Pattern.Until(func() bool { return s.interruption(ctx) != nil || w.guard.Stop() })
 	}
 	// On a virtual clock a screen may last only microseconds.
 	leave := s.process.Observe(func() { w.look() })

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/pty"
 )
 
@@ -25,9 +26,11 @@ type waiter struct {
 	began time.Duration
 	// decided is closed once a look has set the outcome.
 	decided chan struct{}
+	// expired is closed when its time is up.
+	expired <-chan struct{}
+	guard   match.Guard
 
 	mutex sync.Mutex
-	late  overtime
 	sight
 	// afterExit is added to a virtual clock once nothing can change the screen any more.
 	afterExit time.Duration
@@ -54,8 +57,9 @@ func (w *waiter) look() sight {
 		w.afterExit += w.lookAgainIn
 	}
 	activity := w.lookAtActivity()
+	w.guard.BeginLook()
 	w.seen, w.changed = w.session.observe(w.Search)
-	w.seen.At, w.seen.Unfinished, w.seen.Activity = w.seen.At+w.afterExit, w.late.over, activity
+	w.seen.At, w.seen.Unfinished, w.seen.Activity = w.seen.At+w.afterExit, w.guard.Err() != nil, activity
 	holds := false
 	if !w.seen.Unfinished {
 		holds, w.lookAgainIn = w.Holds(w.seen)
@@ -107,11 +111,12 @@ func (w *waiter) run(ctx context.Context, expire func()) {
 	if timeout <= 0 {
 		expire()
 	}
+	w.guard.Allow(timeout)
 	defer time.AfterFunc(timeout, expire).Stop()
 	if timeout > 0 {
 		w.session.pace().runWait(ctx, w, timeout)
 	}
-	if w.watch(ctx, w.late.expired) {
+	if w.watch(ctx, w.expired) {
 		w.look()
 	}
 }
@@ -187,7 +192,7 @@ func (w *waiter) skipAhead(ctx context.Context, timeout time.Duration) {
 		})
 		cancel()
 		moving := isMoving(s.Elapsed()-from, busyLookInterval)
-		if !settled && !moving && isClosed(w.late.expired) {
+		if !settled && !moving && isClosed(w.expired) {
 			return
 		}
 		// A screen between two rests would depend on the machine, and is looked at only for want of a rest.
@@ -201,19 +206,4 @@ func (w *waiter) latest() sight {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	return w.sight
-}
-
-// overtime follows how long a search has gone on since its wait expired.
-type overtime struct {
-	expired <-chan struct{}
-	since   time.Time
-	over    bool
-}
-
-func (o *overtime) runsOut() bool {
-	if o.since.IsZero() && isClosed(o.expired) {
-		o.since = time.Now()
-	}
-	o.over = !o.since.IsZero() && time.Since(o.since) > SearchOvertime
-	return o.over
 }

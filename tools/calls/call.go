@@ -11,6 +11,9 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 )
 
+// MaxSeconds bounds a timeout, a delay or an interval.
+const MaxSeconds = 600
+
 // Role is what a tool's calls mean to a test.
 type Role string
 
