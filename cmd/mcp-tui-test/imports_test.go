@@ -88,7 +88,8 @@ func forbids(importer, imported string) string {
 func TestImportsRunOneWay(t *testing.T) {
 	for _, p := range productPackages(t) {
 		if layerOf(p.ImportPath) < 0 {
-			t.Errorf("%s has no layer; put its code in a package that exists, or add it here and to docs/internals/architecture.md", p.ImportPath)
+			t.Errorf("%s has no layer; put its code in a package that exists, "+
+				"or add it here and to docs/internals/architecture.md", p.ImportPath)
 			continue
 		}
 		for _, imported := range p.Imports {

@@ -1,4 +1,5 @@
-// Package snapfile compares a screen with a snapshot file, and writes such files. docs/internals/snapshots.md gives the format.
+// Package snapfile compares a screen with a snapshot file, and writes such files.
+// docs/internals/snapshots.md gives the format.
 package snapfile
 
 import (

@@ -87,7 +87,8 @@ func plan(source, stage string) (map[string]tree, error) {
 
 // asReadme makes a page's links to other pages work outside the repository.
 func asReadme(page []byte) []byte {
-	return regexp.MustCompile(`\]\(([\w/]+\.md)`).ReplaceAll(page, []byte("]("+repository+"/blob/main/docs/$1"))
+	relativeLink := regexp.MustCompile(`\]\(([^:)]+)\)`)
+	return relativeLink.ReplaceAll(page, []byte("]("+repository+"/blob/main/docs/$1)"))
 }
 
 // files gives the binary, in a folder, and the licences that must go with it.

@@ -1,5 +1,5 @@
-// Package scenariofile writes scenario files, from steps or from a session's recording. docs/internals/scenarios.md gives the
-// format, and package scenario reads it.
+// Package scenariofile writes scenario files, from steps or from a session's recording.
+// docs/internals/scenarios.md gives the format, and package scenario reads it.
 package scenariofile
 
 import (

@@ -2,7 +2,8 @@
 // only its types.
 //
 // The keeper runs a Supervisor, which traces the tree. The server steers it through a Page of shared memory, from which
-// the tree also reads the time. docs/internals/clock.md explains the method, and calls.go lists every system call that it knows.
+// the tree also reads the time. docs/internals/clock.md explains the method, and calls.go lists every system call
+// that it knows.
 //
 // It must not import os, fmt, strings or bytes; see package keeper.
 package clock
