@@ -163,6 +163,24 @@ func TestWhenARequestCountsAsPending(t *testing.T) {
 	}
 }
 
+func TestWhatIsDrawnTogetherWithAStreamsHeadersIsNotYetTheAnswer(t *testing.T) {
+	stream := func(now int, bytes, output uint64) Look {
+		look := loopAt(now, now, 0)
+		look.Output = output
+		look.Connections = []Connection{{Inode: 1, Counted: true, Sent: min(bytes, 1), Received: bytes}}
+		return look
+	}
+	for firstEvent, want := range map[int]int{50: 50, 9999: 125} {
+		got := settlesAt(afterKey("x", stream(-1, 0, 0)), Return, func(now int) Look {
+			count := uint64(1 + now/firstEvent)
+			return stream(now, count, count)
+		})
+		if got != want {
+			t.Errorf("with an event after %d ms: at %d ms, want %d", firstEvent, got, want)
+		}
+	}
+}
+
 func TestHowLongTheKeyAfterEscapeWaits(t *testing.T) {
 	for name, c := range map[string]struct {
 		tick int

@@ -19,6 +19,9 @@ type exchange struct {
 	outputBefore uint64
 	// hasShown says that it has drawn after hearing something, at any time since the input.
 	hasShown bool
+	// blurred says that it sent, heard and drew between two looks, and has drawn nothing since. What it drew may then
+	// be older than what it heard, such as "Loading" before a stream's headers.
+	blurred bool
 }
 
 // followConnections takes a new look's connections. j.now is still the look before.
@@ -45,7 +48,9 @@ func (j *Judge) followConnections(now *Look) {
 			e.spokeLast = sent && (c.Unconfirmed || c.SinceSent < c.SinceReceived)
 			e.heard, e.outputBefore = true, j.now.Output
 		}
-		e.hasShown = e.hasShown || e.heard && !sent && now.Output != j.now.Output
+		if drew := now.Output != j.now.Output; drew {
+			e.hasShown, e.blurred = e.hasShown || e.heard && !sent, sent && received
+		}
 	}
 	j.exchanges = exchanges
 }

@@ -282,11 +282,12 @@ func (w *Wait) judgeRequests() Reason {
 	}
 	isAwaited := func(e exchange) bool { return e.askedAt >= since && e.mayBeUnanswered(j.now.Output) }
 	isAsked := func(e exchange) bool { return e.asked }
+	isBlurred := func(e exchange) bool { return e.blurred && w.goal == Return && j.now.At < j.start+usualCover }
 	switch {
 	case j.now.At >= j.start+reach:
 	case j.hasExchange(isAwaited), j.hasExchange(isAsked) && j.onlyListens():
 		return ForAnswer
-	case j.hasExchange(isAsked) && w.isThorough():
+	case j.hasExchange(isAsked) && w.isThorough(), j.hasExchange(isBlurred):
 		return ForMoreAnswer
 	}
 	return ""
