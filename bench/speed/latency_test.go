@@ -55,7 +55,9 @@ func BenchmarkKeyIn(b *testing.B) {
 			s.Launch(program.command)
 			s.Sees("n=0.")
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(milliseconds(medians(41, func(n int) { pressAndSee(b, s, "s", n) })[0]), "ms")
+			b.ReportMetric(milliseconds(medians(21, func(n int) { pressAndSee(b, s, "s", n) })[0]), "capture-ms")
+			press := func(int) { call(b, s, "send_keys", args{"keys": "x"}) }
+			b.ReportMetric(milliseconds(medians(41, press)[0]), "ms")
 			b.ReportMetric(milliseconds(keyInTheMiddle(b, s, "s")), "middle-ms")
 		})
 	}
