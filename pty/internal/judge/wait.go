@@ -8,10 +8,10 @@ import (
 // Goal is what a caller means to do next, which decides how much it is worth waiting for. Each covers those before it.
 type Goal uint8
 
+// The goals.
 const (
-	noGoal Goal = iota
 	// NextKey is for another key of the same call. It covers only short timers.
-	NextKey
+	NextKey Goal = iota + 1
 	// Launch is for the end of a launch. It is Return until the program has drawn and watches the terminal.
 	Launch
 	// Return is for the end of a call that shows nothing.
