@@ -160,7 +160,7 @@ func export(c *call, in *exportIn, out *exportOut) (data []byte, err error) {
 func exportScenario(c *call, in *exportIn, out *exportOut) ([]byte, error) {
 	spec := c.session.Spec
 	source := scenariofile.Session{Recording: c.session.RecordingWithSecrets(), Timeout: spec.Timeout, KeepFailed: in.KeepFailed}
-	source.Secrets = c.secrets()
+	source.Secrets, source.KeptToItself = c.secrets(), c.session.KeptToItself()
 	if spec.Scratch == "" || !strings.HasPrefix(spec.Dir, spec.Scratch) {
 		source.Dir = spec.Dir
 	}

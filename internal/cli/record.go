@@ -81,6 +81,7 @@ func (r *recorder) execute(command *cobra.Command, args []string) error {
 	}
 	launch := calls.LaunchTUI{Command: spec.Command, Dimensions: fmt.Sprintf("%dx%d", spec.Width, spec.Height), Isolate: r.isolate}
 	r.session.RecordCall(record.Call{Tool: launch.Tool(), Arguments: rawjson.Encode(launch)})
+	go r.session.WatchForContact()
 	complain(command, "recording until the program ends; "+r.keyHelp())
 	if err := r.attend(command.Context()); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -49,7 +50,12 @@ steps:
   - wait_for: {exit: true}
     want: {exit_code: 3}
 `
-	if got := p.read("tests/login.yaml"); !strings.HasPrefix(got, want+"# mcp-tui-test scenario") {
+	got := p.read("tests/login.yaml")
+	if runtime.GOOS == "linux" {
+		// Only there can a program be seen to keep to itself.
+		p.has(got, ", clock: auto}")
+	}
+	if got = strings.Replace(got, ", clock: auto}", "}", 1); !strings.HasPrefix(got, want+"# mcp-tui-test scenario") {
 		t.Errorf("got\n%s", got)
 	}
 	p.env = []string{"TUI_PASSWORD=hunter2"}

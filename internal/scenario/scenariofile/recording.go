@@ -29,6 +29,8 @@ type Session struct {
 	Ending rawjson.Object
 	// KeepFailed keeps the checks that failed, so that the scenario fails until the program is mended.
 	KeepFailed bool
+	// KeptToItself says that the program had no contact with the outside, so that a replay can use a virtual clock.
+	KeptToItself bool
 }
 
 // Export is a scenario made from a session.
@@ -145,6 +147,9 @@ func (c *converter) addLaunch(call *record.Call) {
 	// An isolated program starts in the folder only if it is told to.
 	if dir := RelativeTo(c.folder, realPath(c.Dir)); c.Dir != "" && (dir != "." || calls.Decode[calls.LaunchTUI](call.Arguments).Isolate) {
 		arguments = arguments.With(rawjson.NewMember("cwd", Literal(dir)))
+	}
+	if c.KeptToItself && !arguments.Has("clock") {
+		arguments = arguments.With(rawjson.NewMember("clock", "auto"))
 	}
 	c.steps = append(c.steps, Step{Tool: call.Tool, Arguments: arguments})
 }
