@@ -75,6 +75,11 @@ type setDateIn struct {
 	time time.Time
 }
 
+type setDateOut struct {
+	sessionStatus
+	Elapsed *float64 `json:"elapsed" doc:"The program's seconds since its launch."`
+}
+
 func (in *setDateIn) check() (err error) {
 	in.time, err = parseDate(in.Time)
 	return err
@@ -90,12 +95,13 @@ func parseDate(text string) (time.Time, error) {
 }
 
 func setDate() *Tool {
-	return define(definition[setDateIn, sessionStatus]{
+	return define(definition[setDateIn, setDateOut]{
 		Tool: Tool{
 			Name: "set_date", Role: calls.Input, Title: "Set the date", Destructive: true,
 			Description: "Set a virtual clock's date, forwards or back. No time passes and no timer fires.",
 		},
-		run: func(c *call, in *setDateIn, _ *sessionStatus) error {
+		run: func(c *call, in *setDateIn, out *setDateOut) error {
+			defer func() { out.Elapsed = c.elapsed() }()
 			clock, reason := c.session.Clock()
 			switch {
 			case clock == session.VirtualClock:

@@ -17,7 +17,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          go-version: "1.26.x"
+          check-latest: true
       - uses: actions/setup-node@v4
         with:
           node-version: 22
@@ -32,7 +33,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          go-version: "1.26.x"
+          check-latest: true
       - run: go run ./cmd/mcp-tui-test doctor
       # With CI set, a test would fail for lack of a program that only the first job installs.
       - run: env -u CI go test ./pty/... ./tests/core ./tests/cli ./tuitest
@@ -44,7 +46,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          go-version: "1.26.x"
+          check-latest: true
       - uses: actions/setup-node@v4
         with:
           node-version: 22
@@ -67,7 +70,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          go-version: "1.26.x"
+          check-latest: true
       - uses: actions/setup-node@v4
         with:
           node-version: 22

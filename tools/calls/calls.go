@@ -905,6 +905,8 @@ type SetDate struct {
 // SetDateResult is what SetDate gives.
 type SetDateResult struct {
 	Status
+	// The program's seconds since its launch.
+	Elapsed *float64 `json:"elapsed"`
 }
 
 // Tool implements Call.

@@ -697,6 +697,8 @@ export interface AdvanceClockResult {
 }
 
 export interface SetDateResult {
+  /** The program's seconds since its launch. */
+  elapsed: number | null;
 }
 
 export interface FindTextOptions {

@@ -711,7 +711,8 @@ class AdvanceClockResult(TypedDict):
 
 
 class SetDateResult(TypedDict):
-    pass
+    elapsed: float | None
+    """The program's seconds since its launch."""
 
 
 class FindTextOptions(TypedDict, total=False):

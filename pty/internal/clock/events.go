@@ -85,7 +85,8 @@ func (s *Supervisor) handleCall(t *thread) {
 }
 
 func (s *Supervisor) handleReturn(t *thread) {
-	if t.onReturn == nil {
+	// A timed wait sees to that itself.
+	if !restartsAtSignal && t.wait == nil {
 		s.hideInterruption(t)
 	}
 	if onReturn := t.onReturn; onReturn != nil && t.loadRegs() {
@@ -129,6 +130,7 @@ func (s *Supervisor) handleExec(leader *thread) {
 	}
 	s.deletePOSIXTimers(p)
 	t := s.addThread(p.pid, p)
+	s.page.beginCoarseSteps()
 	p.stopsAtEveryCall, p.hasRing, p.goRuntime, p.foreign = false, false, nil, nil
 	if s.prepareProgram(t, nil) != nil {
 		p.foreign = newCause(ReadsRealClock, p)

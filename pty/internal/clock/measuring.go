@@ -8,8 +8,10 @@ import "time"
 // takes no time, they would soon be at it for minutes. Two rules end that early. Both go by gaps, which are the processor
 // time that the tree spends between two readings.
 const (
-	// The reading after a gap this long takes a coarse step. That is enough for .NET, which does so at its start.
-	visibleGap = 4 * time.Millisecond
+	// The reading after a gap this long takes a coarse step. That is enough for .NET, which does so at its start. Gaps
+	// vary between runs, so this is only for gaps that grow, or after so many readings that their number varies anyway.
+	visibleGap   = 4 * time.Millisecond
+	manyReadings = 2000
 
 	// Three gaps in a row are taken for such a measurement if each is this much longer than the one before, if there are
 	// just two readings between them, and if the last has reached measuredGap. The clock then shows that gap, and keeps
@@ -39,16 +41,19 @@ func (g *gaps) look(readsLeft int64, spent time.Duration) {
 	g.readsLeft, g.spent = readsLeft, spent
 }
 
-func (g *gaps) areMeasurement() bool {
+func (g *gaps) areMeasurement() bool { return g.areGrowing() && g.present >= measuredGap }
+
+func (g *gaps) areGrowing() bool {
 	grew := func(from, to time.Duration) bool { return from > 0 && float64(to) >= growth*float64(from) }
-	return grew(g.beforeLast, g.last) && grew(g.last, g.present) && g.present >= measuredGap
+	return grew(g.beforeLast, g.last) && grew(g.last, g.present)
 }
 
 // followGaps applies the first rule, and gives the time that the second wants shown, or 0.
 func (s *Supervisor) followGaps() (measured time.Duration) {
 	g := &s.busy.gaps
 	g.look(s.page.readsLeft.Load(), s.busy.spent)
-	if next := s.page.now.Load() + 1; g.present >= visibleGap && next > s.page.coarseUntil.Load() {
+	isVisible := g.present >= visibleGap && (g.areGrowing() || g.readsLeft < freeReads-manyReadings)
+	if next := s.page.now.Load() + 1; isVisible && next > s.page.coarseUntil.Load() {
 		s.page.coarseUntil.Store(next)
 	}
 	if g.areMeasurement() {

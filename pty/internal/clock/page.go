@@ -91,7 +91,7 @@ func NewPage(start time.Time) (page *Page, fd int, err error) {
 	page.second = time.Second
 	page.origins[0].Store(int64(uptimeAtStart))
 	page.SetDate(start)
-	page.coarseUntil.Store(int64(early))
+	page.beginCoarseSteps()
 	page.until.Store(-1)
 	page.readsLeft.Store(freeReads)
 	return page, int(file), nil
@@ -184,6 +184,7 @@ func (p *Page) CloseTerminal() { p.terminalClosed.Store(true) }
 func (p *Page) BeginInput() {
 	p.inputsBegun.Add(1)
 	p.awaitMove()
+	p.beginCoarseSteps()
 }
 
 // EndInput follows BeginInput.
@@ -229,7 +230,6 @@ func (p *Page) move(to time.Duration, serial uint32, inputs uint64) bool {
 		return false
 	}
 	p.raise(to)
-	p.coarseUntil.Store(int64(instant(to) + early))
 	return true
 }
 

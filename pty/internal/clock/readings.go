@@ -9,7 +9,7 @@ import "time"
 //
 //	A reading                                              Moves the clock by
 //	of the date, which programs often cut to microseconds  coarseStep
-//	of another clock, early in a millisecond               coarseStep
+//	of another clock, among the first after input or exec  coarseStep
 //	of another clock, after long work (measuring.go)       coarseStep
 //	of another clock, otherwise                            fineStep
 //	past freeReads, while there is an order                coarseStep, so that a loop that spins on the clock ends
@@ -21,14 +21,17 @@ const (
 	// .NET repeats a measurement with twice the work until it shows more than a microsecond.
 	coarseStep = 1024
 	fineStep   = 1
-	// early is how much of a millisecond has coarse steps on every clock.
-	early = 100 * time.Microsecond
+	// early is how much of a millisecond has coarse steps on every clock. That lets a small program time its work in
+	// microseconds. In a larger one, which thread gets those steps is chance, and would decide between timers that tie.
+	early = 8 * time.Microsecond
 	// freeReads counts from the last rest. Ordinary work stays below it.
 	freeReads = 100_000
 )
 
 // A read that stops the thread takes about as long as this many in the vDSO.
 const systemCallWeight = 200
+
+func (p *Page) beginCoarseSteps() { p.coarseUntil.Store(int64(p.Elapsed() + early)) }
 
 // read is for a reading that takes as long as several in the vDSO.
 func (p *Page) read(clock int32, weight int64) time.Duration {

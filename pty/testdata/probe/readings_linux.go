@@ -16,7 +16,7 @@ import (
 
 // leaveEarlyReadings reads the clock until its steps are fine ones.
 func leaveEarlyReadings() {
-	for begun, i := time.Now(), 0; i < 200; i++ {
+	for begun, i := time.Now(), 0; i < 3000; i++ {
 		_ = time.Since(begun)
 	}
 }
