@@ -4,11 +4,15 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/clipperhouse/displaywidth"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/match"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/session"
+	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
@@ -180,8 +184,10 @@ func likelyCause(c *call, query session.Query, last session.Observation) (string
 		return p.Matches(match.TextOf(history, snapshot).Bytes)
 	}
 	wrapped := func() bool {
+		text := match.TextOf(nil, last.Screen).Bytes
 		variant, err := p.AcrossRows()
-		return err == nil && variant.Until(late).Matches(match.TextOf(nil, last.Screen).Bytes) && !p.Matches(match.TextOf(nil, last.Screen).Bytes)
+		// A program that wraps its own text, as vim does, may cut a word in two.
+		return !p.Matches(text) && (err == nil && variant.Until(late).Matches(text) || p.Matches(joinFullRows(last.Screen)))
 	}
 	switch obstacle, remedy := c.session.Obstacle(); {
 	case foundWith(p.Options, query.NewOnly):
@@ -209,4 +215,15 @@ func likelyCause(c *call, query session.Query, last session.Observation) (string
 		return "some output was dropped before it could be searched", fault.Remedy{fault.Try("start the wait sooner, with the expect of %s", fault.Tool("send_keys"))}
 	}
 	return "", nil
+}
+
+// joinFullRows gives the screen's text with no line end after a row that reaches the edge.
+func joinFullRows(snapshot *screen.Snapshot) (text []byte) {
+	for _, line := range snapshot.Rows {
+		row := strings.TrimRight(line.Text(), " ")
+		if text = append(text, row...); displaywidth.String(row) < snapshot.Width {
+			text = append(text, '\n')
+		}
+	}
+	return text
 }

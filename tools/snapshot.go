@@ -84,6 +84,8 @@ func (in *assertSnapshotIn) run(c *call, v *verdict) (outcome snapfile.Outcome, 
 	outcome, err = in.compare(c)
 	if diff := strings.TrimRight(outcome.Diff, "\n"); forRun {
 		v.miss = clash(in.name, describeStep(settings.Name, earlier), diff).Error()
+	} else if outcome.Missing {
+		v.miss = fmt.Sprintf("there is no snapshot at %s yet; %s writes it", in.name, settings.UpdateWith)
 	} else {
 		v.miss = fmt.Sprintf("the screen does not match the snapshot %s; %s accepts it\n%s", in.name, settings.UpdateWith, diff)
 	}

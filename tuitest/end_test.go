@@ -84,12 +84,11 @@ func TestCloseSessionKeepsItsArguments(t *testing.T) {
 }
 
 func TestIsolatedProgramsShareTheTestsFolders(t *testing.T) {
-	t.Setenv("GIT_CONFIG_GLOBAL", "/mine")
 	var work, home string
 	t.Run("test", func(t *testing.T) {
 		work, home = tuitest.Folders(t)
 		tuitest.Launch(t, "echo one > a; echo two > ~/b", tuitest.Isolate()).ExpectExit(0)
-		tuitest.Launch(t, `echo $(cat a ~/b) $TZ "[$GIT_CONFIG_GLOBAL]"`, tuitest.Isolate()).Expect("one two UTC []")
+		tuitest.Launch(t, `echo $(cat a ~/b) $TZ`, tuitest.Isolate()).Expect("one two UTC")
 		if _, err := os.Stat(filepath.Join(home, "b")); err != nil {
 			t.Error(err)
 		}

@@ -42,8 +42,10 @@ func TestAMissedLocatorSaysWhatCameNearest(t *testing.T) {
 func TestExpectSnapshotLeavesOutAPanel(t *testing.T) {
 	path, hide := filepath.Join(t.TempDir(), "panels.snap"), []tuitest.Area{tuitest.Panel("Tip")}
 	for _, update := range []string{"1", ""} {
-		t.Setenv("TUITEST_UPDATE", update)
-		tuitest.Launch(t, twoPanels).ExpectSnapshot(path, tuitest.SnapshotOptions{Hide: hide, Styles: true})
+		t.Run("update="+update, func(t *testing.T) {
+			t.Setenv("TUITEST_UPDATE", update)
+			tuitest.Launch(t, twoPanels).ExpectSnapshot(path, tuitest.SnapshotOptions{Hide: hide, Styles: true})
+		})
 	}
 	spy := observe(func(spy *spyT) {
 		tuitest.Launch(spy, twoPanels+" </dev/null").ExpectSnapshot(path, tuitest.SnapshotOptions{})

@@ -45,7 +45,7 @@ func testCommand() *cobra.Command {
 	}
 	set := command.Flags()
 	set.IntVarP(&f.Jobs, "jobs", "j", runtime.GOMAXPROCS(0), "how many runs go side by side")
-	f.testChoice.addFlags(set)
+	f.addChoiceFlags(set)
 	set.BoolVar(&f.Update, "update", false, "write the snapshots that are missing or differ")
 	set.IntVar(&f.Repeat, "repeat", 1, "run each scenario `N` times, to expose flakiness")
 	set.IntVar(&f.MaxSessions, "max-sessions", session.DefaultMaxSessions, "most sessions at once in one scenario")
@@ -157,7 +157,7 @@ func (f *testFlags) checkUsage(paths []string) error {
 	case f.Repeat < 1 || f.Repeat > maxRepeat:
 		return fmt.Errorf("--repeat is %d, but must be from 1 to %d", f.Repeat, maxRepeat)
 	}
-	return f.testChoice.check()
+	return f.checkChoice()
 }
 
 // chooseCases also counts all tests, chosen or not.

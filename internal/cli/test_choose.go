@@ -27,7 +27,7 @@ type testChoice struct {
 	part, parts int
 }
 
-func (c *testChoice) addFlags(set *pflag.FlagSet) {
+func (c *testChoice) addChoiceFlags(set *pflag.FlagSet) {
 	set.StringVar(&c.run, "run", "", "run only scenarios whose name or path matches this `regex`")
 	set.StringSliceVar(&c.tags, "tag", nil, "run only tests that have one of these `tags`")
 	set.StringSliceVar(&c.skipTags, "skip-tag", nil, "leave out tests that have one of these `tags`")
@@ -35,7 +35,7 @@ func (c *testChoice) addFlags(set *pflag.FlagSet) {
 	set.BoolVar(&c.lastFailed, "last-failed", false, "run only the tests that failed when they last ran, or all if none did")
 }
 
-func (c *testChoice) check() (err error) {
+func (c *testChoice) checkChoice() (err error) {
 	part, parts, _ := strings.Cut(c.shard, "/")
 	c.part, _ = strconv.Atoi(part)
 	c.parts, _ = strconv.Atoi(parts)

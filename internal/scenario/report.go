@@ -181,7 +181,7 @@ func HTMLReport(tallies []*Tally, elapsed time.Duration, trouble error) []byte {
 func (t *Tally) Explanation() string {
 	f := t.Failure
 	text := fmt.Sprintf("%s: %s%s\n    %s\n", f.place(), f.heading(), f.includes(), strings.ReplaceAll(f.Message, "\n", "\n    "))
-	return text + f.Evidence.String()
+	return text + f.String()
 }
 
 // CountVerdicts counts the cases of each verdict.

@@ -99,3 +99,9 @@ func TestIsolationLeavesOutWhatLeadsToThePersonsSettings(t *testing.T) {
 		t.Errorf("%s outlived its session", home)
 	}
 }
+
+func TestAMissSaysThatTheProgramCutTheWordInTwo(t *testing.T) {
+	s := start(t)
+	s.Finished(`printf '12 B w\033[2;1Hritten'`, args{"dimensions": "6x3"})
+	s.Fails("exited", "expect_text", args{"pattern": "written"}, "wrapped over rows")
+}

@@ -93,5 +93,5 @@ def test_a_full_run_lists_the_snapshots_that_no_test_used(pytester: pytest.Pytes
     run(pytester, "--tui-update")
     (pytester.path / "old.snap").write_text((pytester.path / "a.snap").read_text())
     (pytester.path / "of_another_tool.snap").write_text("text")
-    assert "these snapshots:\n  old.snap\n=" in run(pytester).stdout.str()
+    assert "these snapshots:\n  old.snap\n\n=" in run(pytester).stdout.str()
     assert "old.snap" not in run(pytester, "-k", "test_a").stdout.str()

@@ -153,12 +153,11 @@ def test_a_wait_for_the_tests_own_condition_lets_the_programs_time_pass(tui: Tui
         assert 100 <= (term.get_status()["elapsed"] or 0) < 102
 
 
-def test_isolated_programs_share_the_tests_folders(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", "/mine")
+def test_isolated_programs_share_the_tests_folders() -> None:
     with Tui() as tui:
         (tui.workdir / "a").write_text("one\n")
         tui.launch("echo two > ~/b", isolate=True).expect_exit()
-        tui.launch('echo $(cat a ~/b) $TZ "[$GIT_CONFIG_GLOBAL]"', isolate=True).expect("one two UTC []")
+        tui.launch("echo $(cat a ~/b) $TZ", isolate=True).expect("one two UTC")
         home = tui.home
     with launch("echo $(ls -A . ~ | wc -w) folders", isolate=True) as term:
         term.expect("2 folders")

@@ -7,7 +7,7 @@ import "runtime/debug"
 const Name = "mcp-tui-test"
 
 // Number is the release.
-const Number = "0.2.0"
+const Number = "0.3.0"
 
 // commit is set by the linker in release builds.
 var commit string

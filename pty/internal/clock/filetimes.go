@@ -4,6 +4,7 @@ package clock
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"syscall"
@@ -195,7 +196,7 @@ func (s *Supervisor) mayBeNew(t *thread, c statCall) bool {
 	}
 	var file syscall.Stat_t
 	if err := stat(path, &file); err != nil {
-		return err != syscall.ENOENT
+		return !errors.Is(err, syscall.ENOENT)
 	}
 	return time.Duration(max(file.Ctim.Nano(), file.Atim.Nano())) >= s.fileTimes.periods[0].firstStamp
 }

@@ -73,8 +73,8 @@ type InetSocket struct {
 type inetID struct {
 	localPort, remotePort [2]byte
 	local, remote         [16]byte
-	device                uint32
-	cookie                [2]uint32
+	_                     uint32    // the device
+	_                     [2]uint32 // the cookie
 }
 
 // inetRequest is struct inet_diag_req_v2.
