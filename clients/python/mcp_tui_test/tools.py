@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict, cast
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_VERSION = "0.2.0"
+_VERSION = "0.3.0"
 
 
 class Route(TypedDict, total=False):
