@@ -19,15 +19,26 @@ func showsScreen(call *record.Call) bool {
 	return slices.Contains(always, call.Tool) || result.View != nil || result.Screen != nil
 }
 
-// looksAmong gives the last call that showed the screen before each input. The screens before it were on their way.
+// isLook also takes the calls that show a part of the screen, by which a caller may have polled.
+func isLook(call *record.Call) bool {
+	if call.Tool == calls.AssertSnapshotTool {
+		// What a snapshot leaves out is known to vary.
+		snapshot := calls.Decode[calls.AssertSnapshot](call.Arguments)
+		return !call.Failed && snapshot.Area == nil && len(snapshot.Mask)+len(snapshot.Hide) == 0
+	}
+	partial := []string{calls.GetLineTool, calls.GetScreenRegionTool, calls.FindTextTool}
+	return showsScreen(call) || slices.Contains(partial, call.Tool) || call.Failed && isCheck(call)
+}
+
+// looksAmong gives the last look before each input, and the snapshots. The screens before those were on their way.
 func looksAmong(ordered []*record.Call) (looks []*record.Call) {
 	inputSince := true
 	for _, call := range ordered {
 		inputSince = inputSince || calls.RoleOf(call.Tool) == calls.Input
-		if !showsScreen(call) {
+		if !isLook(call) {
 			continue
 		}
-		if !inputSince {
+		if !inputSince && looks[len(looks)-1].Tool != calls.AssertSnapshotTool {
 			looks = looks[:len(looks)-1]
 		}
 		looks, inputSince = append(looks, call), false
@@ -76,7 +87,6 @@ func checksScreen(call *record.Call) bool {
 
 // addChecks says whether there were any.
 func (c *converter) addChecks(call *record.Call) bool {
-	const maxSeconds = 600
 	for _, check := range c.checks[call] {
 		// That call has waited for the prompt itself.
 		if call.Tool == calls.RunCommandTool && check.ExpectText != nil {
@@ -84,7 +94,7 @@ func (c *converter) addChecks(call *record.Call) bool {
 		}
 		var timeout *float64
 		if needed := 2 * check.Took; needed > c.Timeout {
-			timeout = new(min(math.Ceil(needed.Seconds()), maxSeconds))
+			timeout = new(min(math.Ceil(needed.Seconds()), calls.MaxSeconds))
 		}
 		switch {
 		case check.ExpectText != nil:

@@ -168,15 +168,14 @@ func (c *converter) convert(call *record.Call, later []*record.Call) bool {
 	case call.Tool == calls.AssertSnapshotTool:
 		path := RelativeTo(c.folder, calls.Decode[calls.AssertSnapshot](call.Arguments).Path)
 		step.Arguments = step.Arguments.Without("update").With(rawjson.NewMember("path", Literal(path)))
-		// An update of the snapshot would not know what to wait for.
-		c.awaitLook(call, call.Screen)
+		// Its checks come first, since an update of the snapshot would not know what to wait for.
+		c.addChecks(call)
+		delete(c.checks, call)
 		step.Arguments = c.withTimeFor(call, step.Arguments)
 	case calls.RoleOf(call.Tool) == calls.Check:
 		step.Arguments = c.withTimeFor(call, step.Arguments)
 	case call.Tool == calls.RunCommandTool:
 		step.Want = commandEnding(call)
-	default:
-		c.awaitLook(c.seen, c.seen.Screen)
 	}
 	if call.Tool == calls.SendKeysTool {
 		c.addKeys(call, step)

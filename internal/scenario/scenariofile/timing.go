@@ -4,17 +4,14 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/record"
-	"github.com/mcp-tui-test/mcp-tui-test/screen"
 	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
-// A replay has none of the pauses that the caller made between calls. This file puts waits where those pauses mattered.
+// A replay has none of the pauses that the caller made between calls. This file orders its waits, and gives them time.
 
 // between returns the events after one time, up to another.
 func between(events []record.Event, from, to time.Duration) []record.Event {
@@ -56,7 +53,6 @@ func (c *converter) lateness(call *record.Call) time.Duration {
 
 // withTimeFor raises a wait's timeout to twice what the program took.
 func (c *converter) withTimeFor(call *record.Call, arguments rawjson.Object) rawjson.Object {
-	const maxSeconds = 600
 	needed, timeout := 2*c.lateness(call).Seconds(), c.Timeout.Seconds()
 	if arguments.Has("timeout") {
 		timeout = rawjson.Get[float64](arguments, "timeout")
@@ -67,33 +63,5 @@ func (c *converter) withTimeFor(call *record.Call, arguments rawjson.Object) raw
 	case needed <= c.Timeout.Seconds():
 		return arguments.Without("timeout")
 	}
-	return arguments.With(rawjson.NewMember("timeout", min(math.Ceil(needed), maxSeconds)))
-}
-
-// awaitLook waits for some text that was on a screen which the caller saw, and not on that of the last step.
-func (c *converter) awaitLook(call *record.Call, seen *screen.Snapshot) {
-	if c.lateness(call) == 0 || c.previous.ByHand || seen == nil || c.previous.Screen == nil {
-		return
-	}
-	text := newText(c.previous.Screen, c.Secrets.HideOnScreen(seen))
-	if text != "" && !strings.Contains(text, "**") && !c.Secrets.Mentions(text) {
-		c.steps = append(c.steps, Step{
-			Comment: "This text appeared before the next step. It is a guess at what to wait for, so it cannot fail.",
-			Tool:    calls.WaitForTool, Arguments: c.withTimeFor(call, c.written(rawjson.Encode(calls.WaitFor{Text: &text, Literal: true}))),
-			Want: rawjson.Object{rawjson.NewMember("outcome", []string{"found", "timeout", "eof"})},
-		})
-	}
-}
-
-// newText picks the lowest words that are new. Numbers are left out, since times and IDs differ between runs.
-func newText(before, after *screen.Snapshot) string {
-	old := before.Text()
-	for _, row := range slices.Backward(after.Rows) {
-		for words := range strings.FieldsFuncSeq(row.Text(), unicode.IsDigit) {
-			if words = strings.TrimSpace(words); strings.ContainsFunc(words, unicode.IsLetter) && !strings.Contains(old, words) {
-				return words
-			}
-		}
-	}
-	return ""
+	return arguments.With(rawjson.NewMember("timeout", min(math.Ceil(needed), calls.MaxSeconds)))
 }
