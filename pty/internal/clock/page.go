@@ -184,7 +184,7 @@ func (p *Page) CloseTerminal() { p.terminalClosed.Store(true) }
 func (p *Page) BeginInput() {
 	p.inputsBegun.Add(1)
 	p.awaitMove()
-	p.beginCoarseSteps()
+	p.stepToOwnPhase()
 }
 
 // EndInput follows BeginInput.

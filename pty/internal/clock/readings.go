@@ -33,6 +33,20 @@ const systemCallWeight = 200
 
 func (p *Page) beginCoarseSteps() { p.coarseUntil.Store(int64(p.Elapsed() + early)) }
 
+// stepToOwnPhase comes before input. Two timers that tie but for the readings before each was set would fire in an order
+// that depends on the number of those. So the input of each millisecond starts from a phase of its own, far enough from
+// that of the launch and of recent input that chance does not bridge it.
+func (p *Page) stepToOwnPhase() {
+	// A prime, since inputs come at round times. The last phase is well within slack.
+	const phases = 23
+	start := p.Elapsed()
+	if start > 0 && p.flowing.Load() == 0 {
+		start += (1 + start/grain%phases) * early
+		p.raise(start)
+	}
+	p.coarseUntil.Store(int64(start + early))
+}
+
 // read is for a reading that takes as long as several in the vDSO.
 func (p *Page) read(clock int32, weight int64) time.Duration {
 	now, step := p.Now(), int64(fineStep)
