@@ -126,6 +126,9 @@ func (in *procInspector) readWaits(threads []judge.Thread) ([]judge.Thread, []ju
 			continue
 		}
 		wait := in.reader.Wait(t.PID, t.TID)
+		if wait.Kind == proc.Awake {
+			t.State = judge.Running
+		}
 		t.Waits = waitsByKind[wait.Kind] | in.files.read(t, &wait)
 		if wait.Timeout != proc.Forever {
 			t.Timeout, t.CountsDown = wait.Timeout, wait.CountsDown

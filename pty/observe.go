@@ -114,6 +114,10 @@ func (o *observer) lookSteadily() (look judge.Look, steady bool) {
 	// A program that has just emptied a full queue falls asleep before the kernel refills it.
 	unread = unread || p.backend.hasUnreadInput()
 	look = o.lookAt(first)
+	// A thread that lost the processor on its way to sleep passes for asleep, until it is asked what it waits for.
+	if anyRuns(look.Threads) {
+		return look, false
+	}
 	second := o.inspector.list(false)
 	repliesAfter, _ := p.replyState()
 	if _, exited := p.Exit(); exited || second.busy || repliesAfter != replies || !sent && !unread {

@@ -34,6 +34,23 @@ func (*crowd) readWaits(threads []judge.Thread) ([]judge.Thread, []judge.Connect
 	return threads, nil
 }
 
+// dozing has a thread whose state says that it sleeps, though it does not yet.
+type dozing struct{ inspector }
+
+func (dozing) list(bool) pass { return pass{threads: []judge.Thread{{PID: 1, TID: 1, Runs: 1}}} }
+
+func (dozing) readWaits(threads []judge.Thread) ([]judge.Thread, []judge.Connection) {
+	threads[0].State = judge.Running
+	return threads, nil
+}
+
+func TestAThreadOnItsWayToSleepIsNoRest(t *testing.T) {
+	p, _ := startScript(t, "read x")
+	if _, steady := (&observer{process: p, inspector: dozing{}}).lookSteadily(); steady {
+		t.Error("the look was taken for steady")
+	}
+}
+
 func TestAmongManyThreadsOnlyTicksAreOverlooked(t *testing.T) {
 	p, _ := startScript(t, "read x")
 	for name, c := range map[string]struct {

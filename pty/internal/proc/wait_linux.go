@@ -21,7 +21,8 @@ const (
 // WaitKind is what a sleeping thread waits for, besides its timeout.
 type WaitKind uint8
 
-// The kinds. Unseen is a thread that cannot be seen into, and OnTime one that only sleeps.
+// The kinds. Unseen is a thread that cannot be seen into, and OnTime one that only sleeps. Awake is one whose
+// state says that it sleeps, while it is still on its way there, or only tries whether it must.
 const (
 	Unseen WaitKind = iota
 	OnTime
@@ -30,6 +31,7 @@ const (
 	OnChild
 	OnSignal
 	OnOther
+	Awake
 )
 
 // Wait is what a sleeping thread waits for.
@@ -52,7 +54,11 @@ type WatchedFile struct {
 
 // Wait tells what a sleeping thread waits for.
 func (r *Reader) Wait(pid, tid int) Wait {
-	call, known := ParseCall(r.Task(pid, tid, "syscall"))
+	text := r.Task(pid, tid, "syscall")
+	if string(text) == "running\n" {
+		return Wait{Kind: Awake, Timeout: Forever}
+	}
+	call, known := ParseCall(text)
 	if !known || !ShowsOurCalls() {
 		return Wait{Timeout: Forever}
 	}
