@@ -118,6 +118,8 @@ func (o *observer) lookSteadily() (look judge.Look, steady bool) {
 	if anyRuns(look.Threads) {
 		return look, false
 	}
+	// Counted after the second pass, it could hold an answer of which the rest of the look knows nothing.
+	look.Output = p.reader.total.Load()
 	second := o.inspector.list(false)
 	repliesAfter, _ := p.replyState()
 	if _, exited := p.Exit(); exited || second.busy || repliesAfter != replies || !sent && !unread {
@@ -137,7 +139,7 @@ func (o *observer) lookSteadily() (look judge.Look, steady bool) {
 	}
 	p.contact.note(look, len(first.companions) > 0)
 	companionsRest := !anyRuns(first.companions) && slices.Equal(first.companions, second.companions)
-	look.Unread, look.AtRest, look.Output = unread, !unread && companionsRest, p.reader.total.Load()
+	look.Unread, look.AtRest = unread, !unread && companionsRest
 	return look, true
 }
 
