@@ -10,9 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
 
@@ -61,8 +60,9 @@ func (s *Schema) Findings(use Use) []Finding {
 	if err := s.shapeError(); err != nil {
 		return []Finding{{Invalid, "", err.Error()}}
 	}
-	if _, err := s.compile(); errors.Is(err, errMisshapen) {
-		l.findings = misshapen(s.raw)
+	_, err := s.compiled()
+	if findings, is := errors.AsType[misshapenError](err); is {
+		l.findings = slices.Clone(findings)
 	} else if err != nil {
 		l.add(Invalid, "", "%v", err)
 	}
@@ -80,44 +80,28 @@ func (s *Schema) Findings(use Use) []Finding {
 	return l.findings
 }
 
-var errMisshapen = errors.New("it is not JSON Schema")
+// A misshapenError lists the parts of a schema that its dialect does not allow.
+type misshapenError []Finding
 
-func firstMisshapen(raw json.RawMessage) error {
-	if findings := misshapen(raw); len(findings) > 0 {
-		return fmt.Errorf("%w at %v", errMisshapen, findings[0])
-	}
-	return nil
-}
+func (e misshapenError) Error() string { return "it is not JSON Schema at " + e[0].String() }
 
-// misshapen finds the keywords whose values have the wrong type. The decoder's error names only its own structs.
-func misshapen(raw json.RawMessage) []Finding {
-	l := &linter{}
-	shown := func(value json.RawMessage) string { return plain.Clip(rawjson.Compact(value), 60) }
-	rewrite(raw, "", func(pointer string, node rawjson.Object) rawjson.Object {
-		shallow := slices.Clone(node)
-		eachSubschema(shallow, func(route string, sub json.RawMessage) json.RawMessage {
-			if kind := rawjson.TypeOf(sub); kind != "object" && kind != "boolean" {
-				l.add(Invalid, pointer+route, "%s is not a schema", shown(sub))
-			}
-			return json.RawMessage("{}")
-		})
-		for i, keyword := range shallow {
-			if json.Unmarshal(rawjson.Object{keyword}.Raw(), &jsonschema.Schema{}) != nil {
-				l.add(Invalid, pointer, "%s cannot be %s", keyword.Name, shown(node[i].Value))
-			}
+// misshapen takes the failure of the subschema that a reference such as "#" leads to.
+func (s *Schema) misshapen(failure *jsonschema.ValidationError, reference string) (findings misshapenError) {
+	subschema := s.reading.root.resolve(reference)
+	for _, rule := range brokenRules(failure) {
+		pointer := strings.TrimPrefix(reference, "#")
+		for _, step := range rule.InstanceLocation {
+			pointer += "/" + escaped(step)
 		}
-		return node
-	})
-	return l.findings
+		value, _ := locate(subschema, rule.InstanceLocation)
+		findings = append(findings, Finding{Invalid, pointer, "it cannot be " + shown(value, 60)})
+	}
+	// Each vocabulary of a dialect objects by itself.
+	return slices.Compact(findings)
 }
 
 func (l *linter) checkValidity(pointer string, node rawjson.Object) {
-	for _, name := range stringsOf(node.Get("type")) {
-		if !slices.Contains([]string{"string", "number", "integer", "boolean", "object", "array", "null"}, name) {
-			l.add(Invalid, pointer, "%q is not a JSON Schema type", name)
-		}
-	}
-	for _, keyword := range []string{"properties", "required", "items", "enum", "type"} {
+	for _, keyword := range oftenNull {
 		if rawjson.TypeOf(node.Get(keyword)) == "null" {
 			l.add(Invalid, pointer, "%s is null", keyword)
 		}
@@ -178,8 +162,7 @@ func eachSubschema(node rawjson.Object, visit func(route string, raw json.RawMes
 		case "properties", "patternProperties", "$defs", "definitions", "dependentSchemas":
 			if members, ok := rawjson.AsObject(keyword.Value); ok {
 				for j, member := range members {
-					step := strings.ReplaceAll(strings.ReplaceAll(member.Name, "~", "~0"), "/", "~1")
-					members[j].Value = visit(route+"/"+step, member.Value)
+					members[j].Value = visit(route+"/"+escaped(member.Name), member.Value)
 				}
 				node[i].Value = members.Raw()
 			}

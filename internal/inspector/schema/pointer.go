@@ -65,6 +65,11 @@ func steps(pointer string) []string {
 	return parts
 }
 
+// escaped writes a name as a step of a JSON Pointer.
+func escaped(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")
+}
+
 func child(raw json.RawMessage, step string) json.RawMessage {
 	if object, ok := rawjson.AsObject(raw); ok {
 		return object.Get(step)

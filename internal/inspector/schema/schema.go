@@ -1,34 +1,23 @@
 package schema
 
 import (
-	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
-	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
-
-// checkLimit bounds the wait for a validation that explodes did not foresee.
-const checkLimit = 3 * time.Second
-
-// ErrUnchecked marks a check that could not be made, as against one that failed.
-var ErrUnchecked = errors.New("not checked against the schema")
 
 // A Schema describes the arguments of a call, an elicitation's form, or a tool's output.
 type Schema struct {
 	// Field is the whole value.
 	*Field
-	raw     json.RawMessage
-	compile func() (*jsonschema.Resolved, error)
+	raw      json.RawMessage
+	compiled func() (*jsonschema.Schema, error)
 }
 
 // New reads a schema. It takes anything: Obstacle and Findings say what is wrong with it.
@@ -40,13 +29,7 @@ func New(raw json.RawMessage) *Schema {
 	} else if !rawjson.TooDeep(raw) {
 		s.Field = root.field("", raw)
 	}
-	s.compile = sync.OnceValues(func() (*jsonschema.Resolved, error) {
-		root, err := s.decode()
-		if err != nil {
-			return nil, err
-		}
-		return root.Resolve(nil)
-	})
+	s.compiled = sync.OnceValues(s.compile)
 	return s
 }
 
@@ -105,66 +88,4 @@ func (s *Schema) shapeError() error {
 		return fmt.Errorf("the schema is nested more than %d deep", rawjson.MaxDepth)
 	}
 	return nil
-}
-
-// decode gives the schema as the validator can use it: in a dialect that it knows, and without the patterns that
-// Go cannot compile, so that the other rules are still checked.
-func (s *Schema) decode() (*jsonschema.Schema, error) {
-	if err := s.shapeError(); err != nil {
-		return nil, err
-	}
-	usable := rewrite(s.raw, "", func(_ string, node rawjson.Object) rawjson.Object {
-		if _, err := regexp.Compile(node.Text("pattern")); err != nil {
-			return node.Without("pattern")
-		}
-		return node
-	})
-	root := &jsonschema.Schema{}
-	if err := json.Unmarshal(usable, root); err != nil {
-		return nil, cmp.Or(firstMisshapen(s.raw), err)
-	}
-	if strings.Contains(root.Schema, "/draft-0") {
-		root.Schema = "http://json-schema.org/draft-07/schema#"
-	} else {
-		root.Schema = ""
-	}
-	return root, nil
-}
-
-// Check validates a value against the whole schema. It returns nil, a *Violation, an error that wraps
-// ErrUnchecked, or the context's.
-func (s *Schema) Check(ctx context.Context, value json.RawMessage) error {
-	verdict := make(chan error, 1)
-	go func() { verdict <- s.forDecimalsIn(value).check(value) }()
-	select {
-	case err := <-verdict:
-		return err
-	case <-time.After(checkLimit):
-		return fmt.Errorf("%w: that took over %v", ErrUnchecked, checkLimit)
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-func (s *Schema) check(value json.RawMessage) error {
-	resolved, err := s.compile()
-	if err != nil {
-		return fmt.Errorf("%w: %w", ErrUnchecked, err)
-	}
-	if s.reading.root.explodes() {
-		return fmt.Errorf("%w: its references apply over %d subschemas to one value", ErrUnchecked, maxApplied)
-	}
-	var instance any
-	if err := json.Unmarshal(value, &instance); err != nil {
-		return fmt.Errorf("%w: %w", ErrUnchecked, err)
-	}
-	switch err := resolved.Validate(instance); {
-	case err == nil:
-		return nil
-	case errors.Unwrap(err) == nil:
-		// The validator wraps a value's faults. This is the schema's own, such as a circle of references.
-		return fmt.Errorf("%w: %w", ErrUnchecked, err)
-	default:
-		return s.explain(err, "", "", value, rawjson.MaxDepth)
-	}
 }

@@ -3,6 +3,8 @@ package schema
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -112,7 +114,11 @@ func TestAViolationNamesItsArgument(t *testing.T) {
 			`{"l":[{},{"n":2}]}`, `l[1].n: 2 is above the maximum of 1`},
 		{`{"properties":{"a":{"anyOf":[{"type":"integer"},{"type":"null"}]}}}`, `{"a":"x"}`, `a: "x" matches none of [{"type":"integer"},{"type":"null"}]`},
 		{`{"properties":{"a":{"oneOf":[{"const":"r","title":"Red"},{"const":"g","title":"Green"}]}}}`, `{"a":"b"}`, `a: "b" is not one of ["r","g"]`},
-		{`{"anyOf":[{"type":"array","unevaluatedItems":{"$ref":"#"}}]}`, `[1]`, `[1] matches none of [{"type":"array","unevaluatedItems":{"$ref":"#"}}]`},
+		{`{"anyOf":[{"type":"array","unevaluatedItems":{"$ref":"#"}}]}`, `[1]`, `[0]: 1 matches none of [{"type":"array","unevaluatedItems":{"$ref":"#"}}]`},
+		{`{"properties":{"a b%":{"maxProperties":0}}}`, `{"a b%":{"c":1}}`, `a b%: maxProperties: got 1, want 0`},
+		{`{"properties":{"a b%":{"maximum":0}}}`, `{"a b%":1}`, `a b%: 1 is above the maximum of 0`},
+		{`{"required":null,"properties":{"b":{"const":1},"a":{"const":1}}}`, `{"b":2,"a":2}`, `a: 2 is not 1`},
+		{`{"$schema":"http://json-schema.org/draft-07/schema#","format":"email","minLength":2}`, `"x"`, `"x" is shorter than 2 characters`},
 		{`{"dependentRequired":{"a":["b"]}}`, `{"a":1}`, `b: is required with a`},
 		{`{"$schema":"http://json-schema.org/draft-07/schema#","dependencies":{"a":["b"]}}`, `{"a":1}`, `b: is required with a`},
 		{`{"properties":{"a":{"uniqueItems":true}}}`, `{"a":[1,1]}`, `a: [1,1] has an item twice`},
@@ -137,15 +143,21 @@ func TestEveryPriceIsAMultipleOfACent(t *testing.T) {
 
 func TestAMisshapenKeywordIsNamed(t *testing.T) {
 	err := New([]byte(`{"properties":{"a":{"required":true}}}`)).Check(t.Context(), []byte(`{}`))
-	if want := "not checked against the schema: it is not JSON Schema at /properties/a: required cannot be true"; fmt.Sprint(err) != want {
+	if want := "not checked against the schema: it is not JSON Schema at /properties/a/required: it cannot be true"; fmt.Sprint(err) != want {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestARemoteReferenceIsNotFetched(t *testing.T) {
-	err := New([]byte(`{"properties":{"a":{"$ref":"https://example.invalid/a"}}}`)).Check(t.Context(), []byte(`{"a":1}`))
-	if !errors.Is(err, ErrUnchecked) {
-		t.Errorf("got %v", err)
+func TestAReferenceToAnotherDocumentIsNotFetched(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "schema.json")
+	if err := os.WriteFile(file, []byte("{}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, reference := range []string{"https://example.invalid/a", "file://" + file} {
+		err := New([]byte(`{"properties":{"a":{"$ref":"`+reference+`"}}}`)).Check(t.Context(), []byte(`{"a":1}`))
+		if !errors.Is(err, ErrUnchecked) {
+			t.Errorf("%s: got %v", reference, err)
+		}
 	}
 }
 
@@ -180,9 +192,9 @@ func TestFindings(t *testing.T) {
 		{Input, `{"anyOf":[{"type":"string"},{"type":"null"}]}`, "0 /properties/type"},
 		{Output, `{"anyOf":[{"type":"string"},{"type":"null"}]}`, ""},
 		{Output, `true`, "1 /properties/type"},
-		{Input, `{"type":"text"}`, "2 /properties/type"},
-		{Input, `{"required":true}`, "2 /properties/type"},
-		{Input, `{"properties":{"a":"string","b":{"minimum":"1"}}}`, "2 /properties/type/properties/a, 2 /properties/type/properties/b"},
+		{Input, `{"type":"text"}`, "2 /properties/type/type"},
+		{Input, `{"required":true}`, "2 /properties/type/required"},
+		{Input, `{"properties":{"a":"string","b":{"minimum":"1"}}}`, "2 /properties/type/properties/a, 2 /properties/type/properties/b/minimum"},
 	} {
 		var got []string
 		for _, finding := range New([]byte(`{"type":"object","properties":{"type":` + c.property + `}}`)).Findings(c.use) {

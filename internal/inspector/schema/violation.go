@@ -2,14 +2,12 @@ package schema
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/url"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/plain"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
@@ -37,185 +35,92 @@ func Join(path, name string) string {
 	return path + "." + name
 }
 
-// explain turns the validator's error into one that names the argument. The validator wraps its error once for each
-// subschema that it entered, and names that by its pointer; it says nothing of where in the value it was.
-// It began with the subschema at pointer, and the value at path. It is followed into at most so many unions.
-func (s *Schema) explain(err error, path, pointer string, value json.RawMessage, unions int) *Violation {
-	for inner := errors.Unwrap(err); inner != nil; err, inner = inner, errors.Unwrap(inner) {
-		next := strings.TrimSuffix(strings.TrimPrefix(err.Error(), "validating "), ": "+inner.Error())
-		if !strings.HasPrefix(next, "/") {
-			next = ""
+// brokenRules lists the failures that a person would mend, in the order of their places in the value.
+func brokenRules(failure *jsonschema.ValidationError) (rules []*jsonschema.ValidationError) {
+	switch failure.ErrorKind.(type) {
+	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
+		for _, cause := range failure.Causes {
+			rules = append(rules, brokenRules(cause)...)
 		}
-		if rest, below := strings.CutPrefix(next, pointer+"/"); below {
-			if step, ok := s.culprit(pointer, next, steps("/"+rest), value); ok {
-				if rawjson.TypeOf(value) == "array" {
-					path += "[" + step + "]"
-				} else {
-					path = Join(path, step)
-				}
-				value = child(value, step)
-			}
-		}
-		pointer = next
+	case *kind.AnyOf, *kind.OneOf:
+		rules = rulesOfMeantBranch(failure)
 	}
-	keyword, _, _ := strings.Cut(err.Error(), ":")
-	if branch, ok := s.meantBranch(pointer, keyword, value); ok && unions > 0 {
-		// The outermost wrapping is that of the reference to the branch.
-		if err := errors.Unwrap(s.apply(branch, value)); err != nil {
-			return s.explain(err, path, branch, value, unions-1)
-		}
+	if len(rules) == 0 {
+		return []*jsonschema.ValidationError{failure}
 	}
-	return s.describe(path, s.at(pointer), value, err.Error())
-}
-
-// meantBranch finds the one branch of a union that has the value's type, as with an object that may also be null.
-func (s *Schema) meantBranch(pointer, keyword string, value json.RawMessage) (string, bool) {
-	if keyword != "anyOf" && keyword != "oneOf" {
-		return "", false
-	}
-	var meant []string
-	branches, _ := rawjson.AsArray(child(s.at(pointer), keyword))
-	for i, raw := range branches {
-		branch := s.reading.field("", raw)
-		if onlyNull := branch.Nullable && len(branch.valueTypes()) == 0; !onlyNull && branch.takes(branch.typeOf(value)) {
-			meant = append(meant, fmt.Sprintf("%s/%s/%d", pointer, keyword, i))
-		}
-	}
-	if len(meant) != 1 {
-		return "", false
-	}
-	return meant[0], true
-}
-
-// apply returns the validator's error for value under the subschema at pointer, if it can be applied.
-func (s *Schema) apply(pointer string, value json.RawMessage) error {
-	var instance any
-	if part, err := s.subschema(pointer); err == nil && json.Unmarshal(value, &instance) == nil {
-		return part.Validate(instance)
-	}
-	return nil
-}
-
-func (s *Schema) at(pointer string) json.RawMessage {
-	raw := s.raw
-	for _, step := range steps(pointer) {
-		raw = child(raw, step)
-	}
-	return raw
-}
-
-// culprit finds the part of value that the subschema at pointer, reached from parent by route, was applied to.
-func (s *Schema) culprit(parent, pointer string, route []string, value json.RawMessage) (string, bool) {
-	var candidates []string
-	members, _ := rawjson.AsObject(value)
-	switch keyword := route[0]; {
-	case len(route) == 2 && (keyword == "properties" || keyword == "prefixItems" || keyword == "items"):
-		return route[1], true
-	case keyword == "items":
-		elements, _ := rawjson.AsArray(value)
-		prefix, _ := rawjson.AsArray(child(s.at(parent), "prefixItems"))
-		for i := len(prefix); i < len(elements); i++ {
-			candidates = append(candidates, strconv.Itoa(i))
-		}
-	case len(route) == 2 && keyword == "patternProperties":
-		for _, member := range members {
-			if matched, _ := regexp.MatchString(route[1], member.Name); matched {
-				candidates = append(candidates, member.Name)
-			}
-		}
-	case keyword == "additionalProperties" || keyword == "unevaluatedProperties":
-		candidates = undeclared(s.at(parent), members)
-	}
-	if len(candidates) == 0 {
-		return "", false
-	}
-	part, err := s.subschema(pointer)
-	if err != nil {
-		return "", false
-	}
-	for _, candidate := range candidates {
-		var instance any
-		if json.Unmarshal(child(value, candidate), &instance) == nil && part.Validate(instance) != nil {
-			return candidate, true
-		}
-	}
-	return "", false
-}
-
-func (s *Schema) subschema(pointer string) (*jsonschema.Resolved, error) {
-	root, err := s.decode()
-	if err != nil {
-		return nil, err
-	}
-	ref := url.URL{Scheme: "schema", Host: "root", Fragment: pointer}
-	return (&jsonschema.Schema{Schema: root.Schema, Ref: ref.String()}).Resolve(&jsonschema.ResolveOptions{
-		Loader: func(*url.URL) (*jsonschema.Schema, error) { return root, nil },
+	slices.SortStableFunc(rules, func(a, b *jsonschema.ValidationError) int {
+		return slices.Compare(a.InstanceLocation, b.InstanceLocation)
 	})
+	return rules
 }
 
-// undeclared names the members that neither properties nor patternProperties covers.
-func undeclared(node json.RawMessage, members rawjson.Object) []string {
-	properties, _ := rawjson.AsObject(child(node, "properties"))
-	patterns, _ := rawjson.AsObject(child(node, "patternProperties"))
-	var names []string
-	for _, member := range members {
-		covered := properties.Get(member.Name) != nil
-		for _, pattern := range patterns {
-			matched, _ := regexp.MatchString(pattern.Name, member.Name)
-			covered = covered || matched
+// rulesOfMeantBranch looks into a union of which only one branch has the value's type, such as an object that may also
+// be null.
+func rulesOfMeantBranch(union *jsonschema.ValidationError) (meant []*jsonschema.ValidationError) {
+	for _, branch := range union.Causes {
+		rules := brokenRules(branch)
+		_, isAboutType := rules[0].ErrorKind.(*kind.Type)
+		if isAboutType && slices.Equal(rules[0].InstanceLocation, union.InstanceLocation) {
+			continue
 		}
-		if !covered {
-			names = append(names, member.Name)
+		if meant != nil {
+			return nil
 		}
+		meant = rules
 	}
-	return names
+	return meant
 }
 
-// describe words the rule of node that value broke. The validator's message starts with the keyword.
-func (s *Schema) describe(path string, node, value json.RawMessage, message string) *Violation {
-	keyword, _, _ := strings.Cut(message, ":")
-	members, _ := rawjson.AsObject(value)
-	if keyword == "required" {
-		for _, name := range stringsOf(child(node, keyword)) {
-			if members.Get(name) == nil {
-				return &Violation{Join(path, name), "is required"}
-			}
+// locate finds a part of a value, and writes the way there as a Violation's path.
+func locate(value json.RawMessage, location []string) (part json.RawMessage, path string) {
+	for _, step := range location {
+		if rawjson.TypeOf(value) == "array" {
+			path += "[" + step + "]"
+		} else {
+			path = Join(path, step)
 		}
+		value = child(value, step)
 	}
-	if strings.HasPrefix(keyword, "dependentRequired") {
-		for _, member := range members {
-			for _, name := range dependents(node, member.Name) {
-				if members.Get(name) == nil {
-					return &Violation{Join(path, name), "is required with " + member.Name}
-				}
-			}
-		}
+	return value, path
+}
+
+// describe words a rule that some part of a value broke.
+func (s *Schema) describe(failure *jsonschema.ValidationError, whole json.RawMessage) *Violation {
+	value, path := locate(whole, failure.InstanceLocation)
+	node := s.reading.root.resolve(strings.TrimPrefix(failure.SchemaURL, address))
+	var keyword string
+	if keywords := failure.ErrorKind.KeywordPath(); len(keywords) > 0 {
+		keyword = keywords[0]
 	}
-	if extra := undeclared(node, members); strings.HasPrefix(message, "unexpected additional") && len(extra) > 0 {
-		problem := "is not allowed"
-		problem += s.reading.root.field("", node).didYouMean(extra[0])
-		return &Violation{Join(path, extra[0]), problem}
-	}
-	if rawjson.Compact(node) == "false" {
+	switch broken := failure.ErrorKind.(type) {
+	case *kind.Required:
+		return &Violation{Join(path, broken.Missing[0]), "is required"}
+	case *kind.DependentRequired:
+		return &Violation{Join(path, broken.Missing[0]), "is required with " + broken.Prop}
+	case *kind.Dependency:
+		return &Violation{Join(path, broken.Missing[0]), "is required with " + broken.Prop}
+	case *kind.AdditionalProperties:
+		name := slices.Min(broken.Properties)
+		return &Violation{Join(path, name), "is not allowed" + s.reading.root.field("", node).didYouMean(name)}
+	case *kind.FalseSchema:
 		return &Violation{path, "is not allowed"}
+	case *kind.Not:
+		keyword = "not"
 	}
 	rule := child(node, keyword)
 	if keyword == "anyOf" || keyword == "oneOf" {
-		if union := s.reading.field("", node); union.closed && len(union.Choices) > 0 && IndexOf(union.Choices, value) < 0 {
+		union := s.reading.field("", node)
+		if union.closed && len(union.Choices) > 0 && IndexOf(union.Choices, value) < 0 {
 			keyword, rule = "enum", valuesOf(union.Choices)
 		}
 	}
 	if wording := wordingOf(keyword); wording != "" && rule != nil {
-		shown := func(raw json.RawMessage, limit int) string { return plain.Clip(rawjson.Compact(raw), limit) }
 		return &Violation{path, fmt.Sprintf(wording, shown(value, 60), shown(rule, 200))}
 	}
-	return &Violation{path, plain.Summary(message, 300)}
+	return &Violation{path, plain.Summary(failure.BasicOutput().Error.String(), 300)}
 }
 
-// dependents names the properties that must come with one. Draft 7 has another keyword for them.
-func dependents(node json.RawMessage, property string) []string {
-	return append(stringsOf(child(child(node, "dependentRequired"), property)), stringsOf(child(child(node, "dependencies"), property))...)
-}
+func shown(raw json.RawMessage, limit int) string { return plain.Clip(rawjson.Compact(raw), limit) }
 
 func valuesOf(choices []Choice) json.RawMessage {
 	values := make([]json.RawMessage, len(choices))
