@@ -39,6 +39,16 @@ func TestPython(t *testing.T) {
 	succeeds(t, command(t, "clients/python", testenv.Python(t, "pytest"), "-m", "pytest", "-q"))
 }
 
+// Debian 12 has pytest 7.2 with pluggy 1.0, and the plugin loads there in runs that have no use for it.
+func TestPythonWithTheSystemsPytest(t *testing.T) {
+	t.Parallel()
+	const python = "/usr/bin/python3"
+	if exec.Command(python, "-c", "import pytest, xdist").Run() != nil {
+		testenv.Missing(t, "the system's pytest (python3-pytest-xdist)")
+	}
+	succeeds(t, command(t, "clients/python", python, "-m", "pytest", "-q"))
+}
+
 func TestJavaScript(t *testing.T) {
 	t.Parallel()
 	if _, err := os.Stat(filepath.Join(testenv.Root(), "clients/js/node_modules/vitest")); err != nil {
