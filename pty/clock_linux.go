@@ -83,7 +83,7 @@ func (b *clockBackend) hangUp() {
 	defer b.endInput()
 	b.unixBackend.hangUp()
 	b.page.CloseTerminal()
-	b.keeper.ring()
+	b.keeper.wake()
 }
 
 func (b *clockBackend) endInput() {
@@ -118,12 +118,12 @@ func (b *clockBackend) timers() []clock.Timer {
 
 func (b *clockBackend) setRealSpeed(on bool) {
 	b.page.SetRealSpeed(on)
-	b.keeper.ring()
+	b.keeper.wake()
 }
 
 func (b *clockBackend) setDate(date time.Time) {
 	b.page.SetDate(date)
-	b.keeper.ring()
+	b.keeper.wake()
 }
 
 func (b *clockBackend) slowness() clock.Cause {
@@ -138,7 +138,7 @@ func (b *clockBackend) hindrance() clock.Cause {
 
 func (b *clockBackend) give(order clock.Order) uint32 {
 	serial := b.page.Give(order)
-	b.keeper.ring()
+	b.keeper.wake()
 	return serial
 }
 
@@ -151,8 +151,8 @@ func (b *clockBackend) onAnswer(tell func(serial uint32)) { b.keeper.rested = te
 
 func (b *clockBackend) keepAnswering() (stop func()) { return b.keeper.keepRunning() }
 
-// ring makes the keeper look at the page. If the link is full it has been rung already, and if closed it has left.
-func (l *keeperLink) ring() {
+// wake makes the keeper look at the page. If the link is full it has been woken already, and if closed it has left.
+func (l *keeperLink) wake() {
 	_ = control(l.socket, func(fd int) error {
 		return syscall.Sendto(fd, []byte{0}, syscall.MSG_DONTWAIT|syscall.MSG_NOSIGNAL, nil)
 	})

@@ -38,12 +38,12 @@ type trials struct {
 	explored bool
 }
 
-// place is a distinct screen.
-type place struct {
+// visitedScreen is a distinct screen, which the guide thinks of as a place on a map.
+type visitedScreen struct {
 	trials
 	roads []road
-	// toll multiplies effort. It rises with each place that has no new words, since there is no end to those.
-	toll int
+	// effortFactor multiplies effort. It rises with each place that has no new words, since there is no end to those.
+	effortFactor int
 }
 
 // road is an input that led to another place when it was last sent.
@@ -51,13 +51,13 @@ type road struct {
 	action
 	// letter is the input's index, or -1.
 	letter int
-	to     *place
+	to     *visitedScreen
 }
 
 // history is what is known of a letter.
 type history struct {
 	uses, discoveries, exits float64
-	// opens says that it has led to a new place, and resting that the present stint of roaming leaves it out.
+	// opens says that it has led to a new place, and resting that the present round of roaming leaves it out.
 	opens, resting bool
 }
 
@@ -66,7 +66,7 @@ type guide struct {
 	random    *rand.Rand
 	letters   []letter
 	histories []history
-	places    map[uint64]*place
+	places    map[uint64]*visitedScreen
 	rows      map[uint64]bool
 	outliner  outliner
 	landmarks *landmarks
@@ -82,7 +82,7 @@ type guide struct {
 	snapshot *screen.Snapshot
 	outline  outline
 	// here is nil at another size than the launch's, where every known screen would look new.
-	here *place
+	here *visitedScreen
 	// chosen is the last input, and letter its index, or -1.
 	chosen action
 	letter int
@@ -95,7 +95,7 @@ func newGuide(seed uint64, letters []letter) *guide {
 // begin is told of a program's first screen.
 func (g *guide) begin(snapshot *screen.Snapshot) {
 	if g.places == nil || len(g.places) > maxPlaces || len(g.rows)+len(g.outliner.words)+len(g.landmarks.byPhrase) > 10*maxPlaces {
-		g.places, g.rows, g.landmarks = map[uint64]*place{}, map[uint64]bool{}, newLandmarks()
+		g.places, g.rows, g.landmarks = map[uint64]*visitedScreen{}, map[uint64]bool{}, newLandmarks()
 		g.outliner.words = map[slot]map[string]bool{}
 	}
 	g.route = nil
@@ -206,12 +206,12 @@ func (g *guide) arrive(snapshot *screen.Snapshot, cause *action) (newRows bool) 
 		g.lastNews = g.steps
 	}
 	if g.places[identity] == nil {
-		toll := 1
+		effortFactor := 1
 		if !newWords {
 			g.variations++
-			toll += g.variations
+			effortFactor += g.variations
 		}
-		g.places[identity] = &place{toll: toll}
+		g.places[identity] = &visitedScreen{effortFactor: effortFactor}
 		g.screens++
 	}
 	g.here = g.places[identity]

@@ -68,11 +68,11 @@ func (g *guide) pick(at *trials) {
 func (g *guide) travel() bool {
 	// A little more effort here is cheaper than the way there.
 	const reluctance = 8
-	queue, seen := []road{{to: g.here}}, map[*place]bool{g.here: true}
+	queue, seen := []road{{to: g.here}}, map[*visitedScreen]bool{g.here: true}
 	best, least := road{}, 0
 	for i := 0; i < len(queue) && i < searchLimit; i++ {
 		from := queue[i]
-		if cost := (1+from.to.effort)*from.to.toll + min(i, 1)*reluctance; !from.to.explored && (best.to == nil || cost < least) {
+		if cost := (1+from.to.effort)*from.to.effortFactor + min(i, 1)*reluctance; !from.to.explored && (best.to == nil || cost < least) {
 			best, least = from, cost
 		}
 		for _, next := range from.to.roads {

@@ -10,8 +10,8 @@ import (
 // It differs only in \b and \B, which that package fixes to ASCII and gives no way to replace.
 type boundarySearch struct {
 	program *syntax.Prog
-	// reached holds, for each instruction, the last place at which a path came to it.
-	reached []place
+	// reached holds, for each instruction, the last junction at which a path came to it.
+	reached []junction
 }
 
 // path is one way in which the pattern may still match.
@@ -21,21 +21,21 @@ type path struct {
 	groups []int
 }
 
-// place lies between two characters of the text.
-type place struct {
+// junction lies between two characters of the text.
+type junction struct {
 	offset int
 	// holds has the conditions, such as ^ and \b, that are true there. One of \b and \B always is.
 	holds syntax.EmptyOp
 }
 
-func placeBetween(before, after rune, offset int) place {
+func junctionBetween(before, after rune, offset int) junction {
 	asASCII := func(char rune) rune {
 		if isWordChar(char) {
 			return 'a'
 		}
 		return char
 	}
-	return place{offset, syntax.EmptyOpContext(asASCII(before), asASCII(after))}
+	return junction{offset, syntax.EmptyOpContext(asASCII(before), asASCII(after))}
 }
 
 // firstChar gives -1 at the end of the text, as the syntax package expects.
@@ -48,14 +48,14 @@ func firstChar(text []byte) (char rune, size int) {
 
 // findByBoundaries is findFrom for a text with words in other scripts.
 func (p *Pattern) findByBoundaries(text []byte, from int) (match []int) {
-	s := boundarySearch{program: p.program(), reached: make([]place, len(p.program().Inst))}
+	s := boundarySearch{program: p.program(), reached: make([]junction, len(p.program().Inst))}
 	noGroups := slices.Repeat([]int{-1}, 2*(p.regexp.NumSubexp()+1))
 	before := rune(-1)
 	if from > 0 {
 		before, _ = utf8.DecodeLastRune(text[:from])
 	}
 	char, size := firstChar(text[from:])
-	here := placeBetween(before, char, from)
+	here := junctionBetween(before, char, from)
 	// Paths are in the order in which the pattern prefers them.
 	var paths, onward []path
 	for read := 1; ; read++ {
@@ -63,7 +63,7 @@ func (p *Pattern) findByBoundaries(text []byte, from int) (match []int) {
 			paths = s.follow(paths, uint32(s.program.Start), noGroups, here)
 		}
 		nextChar, nextSize := firstChar(text[here.offset+size:])
-		next := placeBetween(char, nextChar, here.offset+size)
+		next := junctionBetween(char, nextChar, here.offset+size)
 		for _, way := range paths {
 			if way.next.Op == syntax.InstMatch {
 				match = way.groups
@@ -84,7 +84,7 @@ func (p *Pattern) findByBoundaries(text []byte, from int) (match []int) {
 }
 
 // follow adds the paths that lead on from an instruction without taking a character.
-func (s *boundarySearch) follow(paths []path, index uint32, groups []int, at place) []path {
+func (s *boundarySearch) follow(paths []path, index uint32, groups []int, at junction) []path {
 	if s.reached[index] == at {
 		return paths
 	}

@@ -14,14 +14,14 @@ import (
 // It knows nothing of wrapping or scrolling, which at worst costs a line break.
 type gap struct {
 	// cursor is where the cursor was when the stream ended at offset.
-	cursor place
+	cursor cellPosition
 	offset uint64
 	// open says that the cursor has moved since the last text, which ended at pen.
 	open bool
-	pen  place
+	pen  cellPosition
 }
 
-type place struct{ row, col int }
+type cellPosition struct{ row, col int }
 
 // noteMove takes the final byte of a CSI sequence.
 func (s *stream) noteMove(final byte) {
@@ -48,15 +48,15 @@ func (s *stream) noteMove(final byte) {
 	case 'D': // CUB
 		at.col = max(at.col-first, 0)
 	case 'E': // CNL
-		*at = place{at.row + first, 0}
+		*at = cellPosition{at.row + first, 0}
 	case 'F': // CPL
-		*at = place{at.row - first, 0}
+		*at = cellPosition{at.row - first, 0}
 	case 'G', '`': // CHA, HPA
 		at.col = first - 1
 	case 'd': // VPA
 		at.row = first - 1
 	default: // CUP, HVP
-		*at = place{first - 1, second - 1}
+		*at = cellPosition{first - 1, second - 1}
 	}
 }
 

@@ -184,7 +184,7 @@ report:
 
 // onChildSignal is the supervisor's handler for SIGCHLD. It runs on any thread, outside Go's runtime.
 TEXT onChildSignal<>(SB), NOSPLIT|NOFRAME, $0
-	MOVQ	·childBell(SB), DI
+	MOVQ	·childEvents(SB), DI
 	PUSHQ	$1
 	MOVQ	SP, SI
 	MOVL	$8, DX

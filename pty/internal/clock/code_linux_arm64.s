@@ -170,7 +170,7 @@ report:
 
 // onChildSignal is the supervisor's handler for SIGCHLD. It runs on any thread, outside Go's runtime.
 TEXT onChildSignal<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD	·childBell(SB), R0
+	MOVD	·childEvents(SB), R0
 	MOVD	$1, R1
 	MOVD.W	R1, -16(RSP)
 	MOVD	RSP, R1

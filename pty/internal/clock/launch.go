@@ -22,7 +22,7 @@ func (s *Supervisor) Launch(path string, args []string, attributes *syscall.Proc
 		if s.page, err = mapPage(s.files.Page); err != nil {
 			return 0, err
 		}
-		if err = installChildBell(); err != nil {
+		if err = watchChildEvents(); err != nil {
 			return 0, err
 		}
 		s.noteDate()

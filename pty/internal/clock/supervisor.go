@@ -163,7 +163,7 @@ func (s *Supervisor) step() time.Duration {
 	pause := Never
 	switch {
 	case s.suspect != nil && s.suspect.wait != nil && s.suspect.wait.expired:
-		// It is about to stop, which rings the bell.
+		// It is about to stop, which ends the pause.
 		pause = longestPause
 	case s.state == advancing:
 		pause = s.advance(serial, until)

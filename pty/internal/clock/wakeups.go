@@ -8,14 +8,14 @@ import (
 	"unsafe"
 )
 
-// childBell is an eventfd that is written at each SIGCHLD, so that one ppoll can wait for the tree and the server.
+// childEvents is an eventfd that is written at each SIGCHLD, so that one ppoll can wait for the tree and the server.
 // A signalfd would need the signal blocked in all threads, which Go does not allow, and os/signal imports os.
-var childBell uintptr
+var childEvents uintptr
 
-func installChildBell() error {
+func watchChildEvents() error {
 	const onStack, restart, hasRestorer, maskSize = 0x08000000, 0x10000000, 0x04000000, 8
 	var errno syscall.Errno
-	if childBell, _, errno = syscall.RawSyscall(syscall.SYS_EVENTFD2, 0, syscall.O_CLOEXEC|syscall.O_NONBLOCK, 0); errno != 0 {
+	if childEvents, _, errno = syscall.RawSyscall(syscall.SYS_EVENTFD2, 0, syscall.O_CLOEXEC|syscall.O_NONBLOCK, 0); errno != 0 {
 		return errno
 	}
 	_, _, handler, restorer := routines()
@@ -105,21 +105,21 @@ func (l *lingerer) pollInStages(requests []pollRequest, limit time.Duration) {
 	poll(requests, limit, true)
 }
 
-// await returns when a thread may have stopped, when the server has rung, or after the limit.
+// await returns when a thread may have stopped, when the server has written to the link, or after the limit.
 func (s *Supervisor) await(limit time.Duration) {
-	bells := []pollRequest{{fd: int32(childBell), wanted: pollIn}, {fd: int32(s.files.Link), wanted: pollIn}}
+	sources := []pollRequest{{fd: int32(childEvents), wanted: pollIn}, {fd: int32(s.files.Link), wanted: pollIn}}
 	if s.state >= closing {
-		poll(bells[:1], limit, true)
+		poll(sources[:1], limit, true)
 	} else {
-		s.lingerer.pollInStages(bells, limit)
+		s.lingerer.pollInStages(sources, limit)
 	}
 	var buffer [64]byte
-	for _, bell := range bells {
-		if bell.events == 0 {
+	for _, source := range sources {
+		if source.events == 0 {
 			continue
 		}
-		n, _, errno := syscall.RawSyscall(syscall.SYS_READ, uintptr(bell.fd), uintptr(unsafe.Pointer(&buffer)), uintptr(len(buffer)))
-		if int(bell.fd) == s.files.Link && (n == 0 || errno != 0 && errno != syscall.EINTR) {
+		n, _, errno := syscall.RawSyscall(syscall.SYS_READ, uintptr(source.fd), uintptr(unsafe.Pointer(&buffer)), uintptr(len(buffer)))
+		if int(source.fd) == s.files.Link && (n == 0 || errno != 0 && errno != syscall.EINTR) {
 			s.reach(closing)
 			s.owner.HungUp()
 		}
