@@ -126,7 +126,7 @@ func TestWhatCountsAsTheSameScreen(t *testing.T) {
 		"mask across a soft wrap":     {"1234567 id=abc.", "1234567 id=xyz.", styledWith(`id=\w+`), true},
 		"masks see unmasked text":     {"a1 b", "a2 c", styledWith(`\d`, `\d \w$`), true},
 		"start of a wrapped row":      {"abcdefghijkl34", "abcdefghijkl34", styledWith(`^\d+`), true},
-		"anchor before styled blanks": {"1\x1b[41m ", "2\x1b[41m ", styledWith(`\d$`), true},
+		"anchor before styled blanks": {"n1\x1b[41m ", "n2\x1b[41m ", styledWith(`\d$`), true},
 	} {
 		path := filepath.Join(t.TempDir(), "a.snap")
 		check(t, path, show(t, 12, 4, test.before), updating(test.options))

@@ -176,7 +176,7 @@ func TestNewTextAfterAPromptIsNotAtTheStartOfALine(t *testing.T) {
 func TestALongMatchIsCutToItsEnd(t *testing.T) {
 	s := start(t)
 	s.Finished("seq 30000", args{"mode": "stream"})
-	long := s.Has(s.OK("expect_text", args{"pattern": `(?s)((.*))`}), args{"truncated": true})
+	long := s.Has(s.OK("expect_text", args{"pattern": `(?s)((.+))`}), args{"truncated": true})
 	match := long.String("match")
 	equal(t, len(match), 64<<10)
 	equal(t, strings.HasSuffix(match, "\n30000\n"), true)

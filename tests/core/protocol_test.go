@@ -20,7 +20,7 @@ func TestListedToolsAreThePublishedOnes(t *testing.T) {
 	for toolset, dir := range map[string]string{"full": "", "agent": "agent/", "classic": "classic/"} {
 		t.Run(toolset, func(t *testing.T) {
 			listed := start(t, "--toolset", toolset).Request("tools/list", nil).Objects("tools")
-			equal(t, len(listed), map[string]int{"full": 22, "agent": 13, "classic": 12}[toolset])
+			equal(t, len(listed), map[string]int{"full": 27, "agent": 17, "classic": 12}[toolset])
 			for _, tool := range listed {
 				var published harness.Result
 				file, _ := schemas.FS.ReadFile(dir + tool.String("name") + ".json")
@@ -300,7 +300,7 @@ func TestTheTypeScriptClientEditsAFileInVim(t *testing.T) {
 	testenv.Program(t, "vim")
 	testenv.NodePackage(t, "@modelcontextprotocol/sdk")
 	output, err := exec.Command("node", filepath.Join(testenv.Root(), "tests/node/vim-edit.mjs"), harness.Binary(t), s.Dir).CombinedOutput()
-	if err != nil || string(output) != "22 tools\n" {
+	if err != nil || string(output) != "27 tools\n" {
 		t.Fatalf("%v: %s", err, output)
 	}
 	equal(t, s.Read("note.txt"), "hello from TypeScript\n")

@@ -170,7 +170,7 @@ func TestAssertionsRetryUntilTheirTimeout(t *testing.T) {
 
 func TestAnUpdateThatMayWaitWritesOnlyAStillScreen(t *testing.T) {
 	s := start(t)
-	s.Script(`for ((;;)); do printf '\r%d' $((n++)); done`)
+	s.Script(`for ((;;)); do printf '\rcount %d' $((n++)); done`)
 	s.Fails("timeout", "assert_snapshot", args{"path": "a.snap", "update": true, "timeout": 0.9, "styles": true}, "not written", "row 0 kept changing")
 	s.Has(s.OK("assert_snapshot", args{"path": "a.snap", "update": true, "timeout": 600, "mask": `\d+`}), args{"updated": true})
 }

@@ -179,7 +179,7 @@ func TestTheOfficialInspectorFindsNoFault(t *testing.T) {
 			output, err := command.Output()
 			var listing struct{ Tools []json.RawMessage }
 			_ = json.Unmarshal(output, &listing)
-			if want := map[string]int{"full": 22, "classic": 12, "control": 6}[toolset]; err != nil || len(listing.Tools) != want || complaints.Len() > 0 {
+			if want := map[string]int{"full": 27, "classic": 12, "control": 6}[toolset]; err != nil || len(listing.Tools) != want || complaints.Len() > 0 {
 				t.Errorf("%d tools, %v: %s", len(listing.Tools), err, &complaints)
 			}
 		})
