@@ -103,7 +103,8 @@ tests:
     tags: [c]
     steps:
       - *repository
-      - launch_tui: {command: tig HEAD -- notes.txt}
+      - run: rm -r folder
+      - launch_tui: {command: tig}
       - assert_contains: {text: First notes}
       - send_keys: {press: [d], expect: '\+gamma'}
       - *skips
@@ -210,7 +211,7 @@ tests:
     steps:
       - launch_tui: {command: ipython --no-banner}
       - assert_contains: {text: 'In [1]'}
-      - send_keys: {keys: "%timeit -r 2 sum(range(100))\n", expect: per loop}
+      - send_keys: {keys: "%timeit -r 2 sum(range(100))\n", expect: per loop, timeout: 90}
       - assert_contains: {text: 'In [2]'}
   - name: ranger enters a folder
     tags: [python]

@@ -30,9 +30,11 @@ type gaps struct {
 }
 
 func (g *gaps) look(readsLeft int64, spent time.Duration) {
+	// The kernel adds up processor time only at its ticks, so a gap of a few milliseconds can show none.
+	const tooShortToTell = time.Nanosecond
 	switch reads := g.readsLeft - readsLeft; reads {
 	case 0:
-		g.present += spent - g.spent
+		g.present += max(spent-g.spent, tooShortToTell)
 	case 2:
 		g.beforeLast, g.last, g.present = g.last, g.present, 0
 	default:
@@ -44,7 +46,9 @@ func (g *gaps) look(readsLeft int64, spent time.Duration) {
 func (g *gaps) areMeasurement() bool { return g.areGrowing() && g.present >= measuredGap }
 
 func (g *gaps) areGrowing() bool {
-	grew := func(from, to time.Duration) bool { return from > 0 && float64(to) >= growth*float64(from) }
+	grew := func(from, to time.Duration) bool {
+		return from > 0 && to >= time.Millisecond && float64(to) >= growth*float64(from)
+	}
 	return grew(g.beforeLast, g.last) && grew(g.last, g.present)
 }
 

@@ -14,6 +14,7 @@ func TestOnlyGrowingGapsBetweenPairsOfReadingsAreAMeasurement(t *testing.T) {
 		want         bool
 	}{
 		"timeit":                {[]time.Duration{7, 70, 200}, 2, true},
+		"between two ticks":     {[]time.Duration{0, 20, 200}, 2, true},
 		"doubling":              {[]time.Duration{32, 64, 128, 256}, 2, true},
 		"not long enough yet":   {[]time.Duration{7, 70, 199}, 2, false},
 		"only two":              {[]time.Duration{70, 700}, 2, false},
