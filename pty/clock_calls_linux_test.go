@@ -33,7 +33,8 @@ func TestEveryWaitEndsAsItWouldUntraced(t *testing.T) {
 		"futex_waitv": restarting, "futex_wait": restarting,
 	}
 	for _, event := range []string{"nothing", "input", "handled", "ignored"} {
-		c := startProbe(t, "waits", event)
+		// The signal with which Go preempts a slow goroutine would end a wait too.
+		c := startShell(t, "GODEBUG=asyncpreemptoff=1 exec "+probe(t)+" waits "+event)
 		c.advance(day)
 		lines := strings.Split(strings.TrimSpace(c.text()), "\n")
 		if len(lines) != len(waits) {

@@ -150,12 +150,18 @@ func init() {
 		must(err)
 		makeRaw(int(slave.Fd()), 1, 0)
 		go func() { _, _ = io.Copy(slave, slave) }()
-		begun, key := time.Now(), make([]byte, 1)
-		for range 20_000 {
-			_, _ = master.Write(key)
-			_, _ = master.Read(key)
+		took, key := time.Duration(0), make([]byte, 1)
+		// The rests keep a slow machine from being taken for work that does not end.
+		for range 10 {
+			time.Sleep(time.Second)
+			begun := time.Now()
+			for range 2000 {
+				_, _ = master.Write(key)
+				_, _ = master.Read(key)
+			}
+			took += time.Since(begun).Truncate(time.Millisecond)
 		}
-		fmt.Print("took ", time.Since(begun).Truncate(time.Millisecond))
+		fmt.Print("took ", took)
 	}
 	probes["ask"] = func() { ask(os.Args[2], os.Args[3]) }
 	probes["ask-unconnected"] = func() {
