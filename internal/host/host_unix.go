@@ -3,6 +3,7 @@
 package host
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -32,8 +33,12 @@ func tryLock(file *os.File, exclusive bool) (bool, error) {
 	return err == nil, err
 }
 
-// IsRunning says whether this user has a process with that ID.
-func IsRunning(pid int) bool { return unix.Kill(pid, 0) == nil }
+// IsRunning says whether this user has a living process with that ID. One that has ended can keep its ID for long, since
+// the first process of a container often reaps no orphans. Only Linux is asked about that.
+func IsRunning(pid int) bool {
+	status, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status")
+	return unix.Kill(pid, 0) == nil && !bytes.Contains(status, []byte("\nState:\tZ"))
+}
 
 // IsOwn says whether a file belongs to this user.
 func IsOwn(info fs.FileInfo) bool {
