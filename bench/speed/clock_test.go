@@ -47,10 +47,23 @@ func BenchmarkVirtualKeyInBubbleTeaBesideTmux(b *testing.B) {
 	other := startTmux(b, s.Dir)
 	other.run("new-session", "-d", "-s", "tea", command)
 	other.sees("tea", "n=0.")
-	compare(b, 0.5, 101, func(n int) { pressAndSee(b, s, "s", n) }, func(n int) {
+	// Each side sends its keys in a row, as a test does. Taking turns at every key would hide part of tmux's wait for
+	// the next frame behind our call.
+	const turns, keys = 11, 10
+	inARow := func(press func(n int)) func(int) {
+		return func(turn int) {
+			for key := 1; key <= keys; key++ {
+				press((turn-1)*keys + key)
+			}
+		}
+	}
+	times := medians(turns, inARow(func(n int) { pressAndSee(b, s, "s", n) }), inARow(func(n int) {
 		other.run("send-keys", "-t", "tea", "x")
 		other.sees("tea", fmt.Sprintf("n=%d.", n))
-	})
+	}))
+	b.ReportMetric(milliseconds(times[0])/keys, "ms")
+	b.ReportMetric(milliseconds(times[1])/keys, "other-ms")
+	report(b, float64(times[0])/float64(times[1]), "ratio", 0.5)
 }
 
 func BenchmarkVirtualLaunchBesideRealClock(b *testing.B) {
@@ -59,7 +72,7 @@ func BenchmarkVirtualLaunchBesideRealClock(b *testing.B) {
 		goal          float64
 	}{
 		{"vim", testenv.Program(b, "vim") + " -n -i NONE", 1.3},
-		{"Python", testenv.Program(b, "python3") + " -q", 1.5},
+		{"Python", testenv.Python(b, "os") + " -q", 1.25},
 	} {
 		b.Run(program.name, func(b *testing.B) {
 			s := harness.Start(b)
