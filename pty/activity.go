@@ -106,7 +106,9 @@ func (w *watch) detailOf(activity Activity, threads []judge.Thread) string {
 
 // restIsFresh saves a call that has just settled from looking again.
 func (p *Process) restIsFresh(w *watch) bool {
-	return !p.onVirtualClock() && time.Since(w.restedAt) < freshRest && w.judge.Latest().Output == p.reader.total.Load()
+	look := w.judge.Latest()
+	clockHasMoved := p.onVirtualClock() && look.At != p.Elapsed()
+	return time.Since(w.restedAt) < freshRest && !clockHasMoved && look.Output == p.reader.total.Load()
 }
 
 // isSuspended asks only where a thread may be stopped, since that takes a while for one that is traced.

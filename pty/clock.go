@@ -262,6 +262,7 @@ func (p *Process) Advance(ctx context.Context, length time.Duration, stop func()
 			}
 		}
 		if order.Until, order.OutputsSeen = course.next(rest, length, unread), rest.Outputs; order.Until <= rest.At {
+			p.watching(func(w *watch) { w.observer.clockRestedAt = time.Now() })
 			return !unread
 		}
 		order.Until = min(order.Until, p.nextReply())

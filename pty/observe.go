@@ -66,6 +66,8 @@ type observer struct {
 	members []member
 	// ticked lists the threads that woke from timers during the last try, if nothing else moved.
 	ticked []int
+	// clockRestedAt is when a virtual clock last found the tree at rest, if no input has followed.
+	clockRestedAt time.Time
 }
 
 // hasTakenInput says that nothing is on its way to the program.
@@ -104,6 +106,8 @@ func (o *observer) glance() judge.Look {
 func (o *observer) lookSteadily() (look judge.Look, steady bool) {
 	p, tickedBefore := o.process, o.ticked
 	o.ticked = nil
+	// The clock's own look has then done the work of the second pass.
+	isKnownRest := time.Since(o.clockRestedAt) < freshRest
 	replies, sent := p.replyState()
 	// Asking makes the kernel deliver the input, which wakes its reader.
 	unread := p.backend.hasUnreadInput()
@@ -120,7 +124,10 @@ func (o *observer) lookSteadily() (look judge.Look, steady bool) {
 	}
 	// Counted after the second pass, it could hold an answer of which the rest of the look knows nothing.
 	look.Output = p.reader.total.Load()
-	second := o.inspector.list(false)
+	second := first
+	if !isKnownRest {
+		second = o.inspector.list(false)
+	}
 	repliesAfter, _ := p.replyState()
 	if _, exited := p.Exit(); exited || second.busy || repliesAfter != replies || !sent && !unread {
 		return look, false

@@ -69,7 +69,9 @@ func (p *Process) startWatch(startingCompanions bool) {
 	})
 }
 
-func (w *watch) forget() { w.doing, w.restedAt = Activity{}, time.Time{} }
+func (w *watch) forget() {
+	w.doing, w.restedAt, w.observer.clockRestedAt = Activity{}, time.Time{}, time.Time{}
+}
 
 // look gives the judge a steady look, if there is one to be had.
 func (w *watch) look() (steady bool) {
@@ -92,7 +94,12 @@ func (w *watch) lookForRest() bool {
 // several, and before a resize or a signal.
 func (p *Process) Mark() {
 	p.watching(func(w *watch) {
-		w.judge.Mark(w.observer.glance())
+		// While a virtual clock stands, the timers are those of the last look.
+		if p.onVirtualClock() && p.restIsFresh(w) {
+			w.judge.Mark(w.judge.Latest())
+		} else {
+			w.judge.Mark(w.observer.glance())
+		}
 		w.forget()
 	})
 }
