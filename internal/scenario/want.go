@@ -10,7 +10,6 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
-	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // objection says why a step's result fails the test, or is "".
@@ -32,35 +31,6 @@ func (s *step) objection(result tools.Result, vars *variables) string {
 		return s.unstatedFailure(result)
 	}
 	return strings.Join(problems, "\n")
-}
-
-// unstatedFailure describes a result that is a success for its tool, but that no test can have meant without saying so.
-func (s *step) unstatedFailure(result tools.Result) string {
-	if s.tool.Name == runStep {
-		return commandFailure(s, result.JSON)
-	}
-	if s.tool.Name == calls.RunCommandTool {
-		return s.unstatedCommandFailure(result)
-	}
-	if s.tool.Name != calls.FindTextTool || s.wants("matches") {
-		return ""
-	}
-	if found := calls.Decode[calls.FindTextResult](result.JSON); len(found.Matches) == 0 {
-		return strings.TrimSpace("find_text found nothing; if that is right, add want: {matches: []}\n" + found.Nearest)
-	}
-	return ""
-}
-
-// unstatedCommandFailure lets a command ask, since the next step may be its answer.
-func (s *step) unstatedCommandFailure(result tools.Result) string {
-	ran := calls.Decode[calls.RunCommandResult](result.JSON)
-	switch {
-	case ran.State == "running" && !s.wants("state"):
-		return "the command was still running at the timeout; raise that, or add want: {state: running}"
-	case ran.ExitCode != nil && *ran.ExitCode != 0 && !s.wants("exit_code"):
-		return fmt.Sprintf("the command exited with status %d; if that is right, add want: {exit_code: %[1]d}", *ran.ExitCode)
-	}
-	return ""
 }
 
 // differences compares a wanted value with a result's. An object needs only the members that are wanted.
