@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/fault"
@@ -51,6 +52,13 @@ func readOutput() *Tool {
 }
 
 func runReadOutput(c *call, in *readOutputIn, out *readOutputOut) error {
+	wantsNone := in.pattern != nil && c.step.Intent == ToMiss
+	if wantsNone {
+		timeout := c.session.Spec.Timeout
+		if err := AwaitAnswer(c, c.session, timeout, timeout); err != nil {
+			return err
+		}
+	}
 	output := c.session.TranscriptSince(in.Since != "launch")
 	out.Lines = output.Count()
 	skipped := min(max(in.FromLine-1-output.Lost, 0), len(output.Lines))
@@ -59,6 +67,11 @@ func runReadOutput(c *call, in *readOutputIn, out *readOutputOut) error {
 		found, matches, err := in.search(c, lines, output.Lost+skipped+1)
 		if err != nil {
 			return err
+		}
+		if wantsNone && matches == 0 {
+			if err := in.doubtAbsence(lines, output.Lost); err != nil {
+				return err
+			}
 		}
 		lines, out.Matches = found, &matches
 	}
@@ -74,6 +87,18 @@ func runReadOutput(c *call, in *readOutputIn, out *readOutputOut) error {
 	onlyKeptTail := in.pattern == nil && in.Head == 0 && in.Tail > 0 && in.Tail <= len(lines)
 	onlyKeptLines := in.FromLine > output.Lost || onlyKeptTail
 	out.Text, out.Truncated = excerpt.text, excerpt.truncated || output.Lost > 0 && !onlyKeptLines
+	return nil
+}
+
+// doubtAbsence says why it proves nothing that no line matches.
+func (in *readOutputIn) doubtAbsence(lines [][]byte, lost int) error {
+	if own := ownText(in.pattern); own != nil && slices.ContainsFunc(lines, own.Matches) {
+		return fault.Assertion.Errorf("`%s` is in the output as plain text", fault.Brief(in.pattern.Source))
+	}
+	if lost > 0 && in.FromLine <= lost {
+		err := fault.Assertion.Errorf("the first %d lines are no longer kept, so they could not be searched", lost)
+		return fault.Advise(err, fault.Try("give %s to search only the rest", fault.Argument("from_line")))
+	}
 	return nil
 }
 

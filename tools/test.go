@@ -110,7 +110,7 @@ type Intent uint8
 const (
 	// ToHold is the usual one.
 	ToHold Intent = iota
-	// ToMiss expects that an assertion does not hold, or that find_text finds nothing. That is a check for an absence.
+	// ToMiss expects that an assertion does not hold, or that a search finds nothing. That is a check for an absence.
 	ToMiss
 	// ToInspect judges the result in some other way, so an assertion looks only once.
 	ToInspect

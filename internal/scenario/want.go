@@ -10,6 +10,7 @@ import (
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 	"github.com/mcp-tui-test/mcp-tui-test/internal/scenario/scenariofile"
 	"github.com/mcp-tui-test/mcp-tui-test/tools"
+	"github.com/mcp-tui-test/mcp-tui-test/tools/calls"
 )
 
 // objection says why a step's result fails the test, or is "".
@@ -87,11 +88,13 @@ func show(value json.RawMessage) string {
 func (s *step) intent() tools.Intent {
 	wantsThis := func(field, json string) bool { return s.wants(field) && s.want.member(field).json == json }
 	wantsOther := func(field, onPass string) bool { return s.wants(field) && !wantsThis(field, onPass) }
+	// find_text lists its matches, and read_output counts them.
+	wantsNoMatch := wantsThis("matches", "0") ||
+		s.tool.Name == calls.FindTextTool && s.wants("matches") && len(s.want.partsOf("matches")) == 0
 	switch {
 	case wantsThis("passed", "true"):
 		return tools.ToHold
-	case wantsThis("passed", "false"), wantsThis("found", "null") && !s.arguments.isSet("absent"),
-		s.wants("matches") && len(s.want.partsOf("matches")) == 0:
+	case wantsThis("passed", "false"), wantsThis("found", "null") && !s.arguments.isSet("absent"), wantsNoMatch:
 		return tools.ToMiss
 	case s.wants("passed", "found"), wantsOther("success", "true"), wantsOther("diff", "null"), wantsOther("error", "null"),
 		wantsOther("error_code", "null"):
