@@ -37,9 +37,7 @@ func BenchmarkExpectInBubbleTeaBesideTmux(b *testing.B) {
 		other.run("send-keys", "-t", "tea", "x")
 		other.sees("tea", fmt.Sprintf("n=%d.", n))
 	})
-	b.ReportMetric(milliseconds(times[1]), "ms")
-	b.ReportMetric(milliseconds(times[3]), "other-ms")
-	report(b, float64(times[1])/float64(times[3]), "ratio", 1.25)
+	reportRatio(b, times[1], times[3], 1.25)
 }
 
 // BenchmarkNetwork counts how often a request is told rightly, each time on a new connection and then on that one

@@ -25,9 +25,7 @@ func BenchmarkVirtualBesideRealClock(b *testing.B) {
 		b.Run("KeyInTheMiddle/"+manner, func(b *testing.B) {
 			s := onBothClocks(b, command)
 			virtual, real := keyInTheMiddle(b, s, "virtual"), keyInTheMiddle(b, s, "real")
-			b.ReportMetric(milliseconds(virtual), "ms")
-			b.ReportMetric(milliseconds(real), "other-ms")
-			report(b, float64(virtual)/float64(real), "ratio", goal)
+			reportRatio(b, virtual, real, goal)
 		})
 		b.Run("OneKey/"+manner, func(b *testing.B) {
 			s := onBothClocks(b, command)
@@ -61,9 +59,7 @@ func BenchmarkVirtualKeyInBubbleTeaBesideTmux(b *testing.B) {
 		other.run("send-keys", "-t", "tea", "x")
 		other.sees("tea", fmt.Sprintf("n=%d.", n))
 	}))
-	b.ReportMetric(milliseconds(times[0])/keys, "ms")
-	b.ReportMetric(milliseconds(times[1])/keys, "other-ms")
-	report(b, float64(times[0])/float64(times[1]), "ratio", 0.5)
+	reportRatio(b, times[0]/keys, times[1]/keys, 0.5)
 }
 
 func BenchmarkVirtualLaunchBesideRealClock(b *testing.B) {
@@ -83,9 +79,7 @@ func BenchmarkVirtualLaunchBesideRealClock(b *testing.B) {
 			}
 			closeIt := func(int) { call(b, s, "close_session", args{}) }
 			times := medians(41, launch("virtual"), closeIt, launch("real"), closeIt)
-			b.ReportMetric(milliseconds(times[0]), "ms")
-			b.ReportMetric(milliseconds(times[2]), "other-ms")
-			report(b, float64(times[0])/float64(times[2]), "ratio", program.goal)
+			reportRatio(b, times[0], times[2], program.goal)
 		})
 	}
 }

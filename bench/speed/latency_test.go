@@ -142,7 +142,5 @@ func BenchmarkStartBesideBareServer(b *testing.B) {
 	}
 	stopLast := func(int) { stop() }
 	times := medians(101, handshake(harness.Binary(b)), stopLast, handshake(harness.Build(b, "./bench/speed/bare")), stopLast)
-	b.ReportMetric(milliseconds(times[0]), "ms")
-	b.ReportMetric(milliseconds(times[2]), "other-ms")
-	report(b, float64(times[0])/float64(times[2]), "ratio", 3)
+	reportRatio(b, times[0], times[2], 3)
 }

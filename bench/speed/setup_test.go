@@ -60,9 +60,16 @@ func medians(runs int, actions ...func(run int)) []time.Duration {
 
 func compare(b *testing.B, goal float64, runs int, ours, theirs func(run int)) {
 	times := medians(runs, ours, theirs)
-	b.ReportMetric(milliseconds(times[0]), "ms")
-	b.ReportMetric(milliseconds(times[1]), "other-ms")
-	report(b, float64(times[0])/float64(times[1]), "ratio", goal)
+	reportRatio(b, times[0], times[1], goal)
+}
+
+func reportRatio(b *testing.B, ours, theirs time.Duration, goal float64) {
+	b.ReportMetric(milliseconds(ours), "ms")
+	b.ReportMetric(milliseconds(theirs), "other-ms")
+	// A benchmark that fails prints no metrics.
+	if report(b, float64(ours)/float64(theirs), "ratio", goal); b.Failed() {
+		b.Logf("%.1f ms against %.1f ms", milliseconds(ours), milliseconds(theirs))
+	}
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
