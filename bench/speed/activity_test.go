@@ -29,15 +29,27 @@ func BenchmarkExpectInBubbleTeaBesideTmux(b *testing.B) {
 	other := startTmux(b, s.Dir)
 	other.run("new", "-d", "-s", "tea", program)
 	other.sees("tea", "n=0.")
-	// Both wait for the next frame, so a fixed order would hand one of them the shorter part of each tick.
-	pause := func(n int) { <-time.After(time.Duration(n*7%17) * time.Millisecond) }
-	times := medians(101, pause, func(n int) {
+	compareKeysInARow(b, 1.25, other, func(n int) {
 		call(b, s, "send_keys", args{"keys": "x", "expect": fmt.Sprintf(`n=%d\.`, n)})
-	}, pause, func(n int) {
+	})
+}
+
+// compareKeysInARow times a key beside one for the session "tea" of tmux. Each side sends several in a row, as a test
+// does. If they took turns at every key, one's call would hide part of the other's wait for the next frame.
+func compareKeysInARow(b *testing.B, goal float64, other tmux, press func(n int)) {
+	const turns, keys = 11, 10
+	inARow := func(press func(n int)) func(int) {
+		return func(turn int) {
+			for key := 1; key <= keys; key++ {
+				press((turn-1)*keys + key)
+			}
+		}
+	}
+	times := medians(turns, inARow(press), inARow(func(n int) {
 		other.run("send-keys", "-t", "tea", "x")
 		other.sees("tea", fmt.Sprintf("n=%d.", n))
-	})
-	reportRatio(b, times[1], times[3], 1.25)
+	}))
+	reportRatio(b, times[0]/keys, times[1]/keys, goal)
 }
 
 // BenchmarkNetwork counts how often a request is told rightly, each time on a new connection and then on that one

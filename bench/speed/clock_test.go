@@ -3,7 +3,6 @@
 package speed
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/dev/testenv"
@@ -45,21 +44,7 @@ func BenchmarkVirtualKeyInBubbleTeaBesideTmux(b *testing.B) {
 	other := startTmux(b, s.Dir)
 	other.run("new-session", "-d", "-s", "tea", command)
 	other.sees("tea", "n=0.")
-	// Each side sends its keys in a row, as a test does. Taking turns at every key would hide part of tmux's wait for
-	// the next frame behind our call.
-	const turns, keys = 11, 10
-	inARow := func(press func(n int)) func(int) {
-		return func(turn int) {
-			for key := 1; key <= keys; key++ {
-				press((turn-1)*keys + key)
-			}
-		}
-	}
-	times := medians(turns, inARow(func(n int) { pressAndSee(b, s, "s", n) }), inARow(func(n int) {
-		other.run("send-keys", "-t", "tea", "x")
-		other.sees("tea", fmt.Sprintf("n=%d.", n))
-	}))
-	reportRatio(b, times[0]/keys, times[1]/keys, 0.5)
+	compareKeysInARow(b, 0.5, other, func(n int) { pressAndSee(b, s, "s", n) })
 }
 
 func BenchmarkVirtualLaunchBesideRealClock(b *testing.B) {
