@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/mcp-tui-test/mcp-tui-test/internal/base/rawjson"
 )
@@ -66,9 +67,9 @@ func (s *Schema) Findings(use Use) []Finding {
 	} else if err != nil {
 		l.add(Invalid, "", "%v", err)
 	}
-	if kind, _ := rawjson.AsString(child(s.raw, "type")); kind != "object" && use == Input {
+	if rootType, _ := rawjson.AsString(child(s.raw, "type")); rootType != "object" && use == Input {
 		l.add(Invalid, "", `the type must be "object"`)
-	} else if kind != "object" {
+	} else if rootType != "object" {
 		l.add(Risky, "", `before protocol 2026-07-28 the type must be "object"`)
 	}
 	rewrite(s.raw, "", func(pointer string, node rawjson.Object) rawjson.Object {
@@ -94,7 +95,12 @@ func (s *Schema) misshapen(failure *jsonschema.ValidationError, reference string
 			pointer += "/" + escaped(step)
 		}
 		value, _ := locate(subschema, rule.InstanceLocation)
-		findings = append(findings, Finding{Invalid, pointer, "it cannot be " + shown(value, 60)})
+		problem := "it cannot be " + shown(value, 60)
+		// The names of types are the only list that a dialect has.
+		if _, isUnlisted := rule.ErrorKind.(*kind.Enum); isUnlisted {
+			problem = shown(value, 60) + " is not a JSON Schema type"
+		}
+		findings = append(findings, Finding{Invalid, pointer, problem})
 	}
 	// Each vocabulary of a dialect objects by itself.
 	return slices.Compact(findings)
