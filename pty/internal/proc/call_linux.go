@@ -2,6 +2,7 @@ package proc
 
 import (
 	"math"
+	"runtime"
 	"strconv"
 	"sync"
 	"syscall"
@@ -39,10 +40,15 @@ func ParseCall(text []byte) (call Call, known bool) {
 
 // ShowsOurCalls is false where /proc does not show system calls by the numbers that this program knows. An emulator
 // such as QEMU passes on the host's. The test is our own thread, which is in the call read while it reads that file.
-var ShowsOurCalls = sync.OnceValue(func() bool {
+var ShowsOurCalls = sync.OnceValue(tryOurOwnCall)
+
+func tryOurOwnCall() bool {
+	// The file is that of the thread which opens it, so the same one must read it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	call, known := ParseCall(new(Reader).read("/proc/thread-self/syscall", true))
 	return known && call.Number == syscall.SYS_READ
-})
+}
 
 // intArg reads an argument of C's type int, whose upper half is arbitrary.
 func (c Call) intArg(index int) int { return int(int32(c.Args[index])) }
