@@ -40,6 +40,19 @@ func IsRunning(pid int) bool {
 	return unix.Kill(pid, 0) == nil && !bytes.Contains(status, []byte("\nState:\tZ"))
 }
 
+// TryPort says why a TCP port of the loopback address is not free, or is nil.
+func TryPort(port int) error {
+	// A child that was started meanwhile would hold the port for a moment after this has let go of it.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(socket)
+	return unix.Bind(socket, &unix.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}})
+}
+
 // IsOwn says whether a file belongs to this user.
 func IsOwn(info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)

@@ -37,6 +37,9 @@ func IsRunning(pid int) bool {
 	return err == nil && process.Release() == nil
 }
 
+// TryPort fails as a launch does, since no server could be started on the port.
+func TryPort(int) error { return CheckPseudoTerminals() }
+
 // IsOwn leaves ownership to the access list of the user's profile folder.
 func IsOwn(fs.FileInfo) bool { return true }
 

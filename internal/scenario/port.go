@@ -3,10 +3,11 @@ package scenario
 import (
 	"errors"
 	"math/rand/v2"
-	"net"
 	"slices"
 	"strconv"
 	"sync"
+
+	"github.com/mcp-tui-test/mcp-tui-test/internal/host"
 )
 
 // The systems give connections, and servers that ask for any port, numbers from 32768 or 49152 up. One of those could
@@ -48,13 +49,13 @@ func lendPort() (port string, err error) {
 	const tries = 100
 	err = errors.New("all that were tried are in use")
 	for range tries {
-		port = strconv.Itoa(firstPort + rand.IntN(portCount))
+		number := firstPort + rand.IntN(portCount)
+		port = strconv.Itoa(number)
 		if _, taken := lentPorts.LoadOrStore(port, true); taken {
 			continue
 		}
-		var listener net.Listener
-		if listener, err = net.Listen("tcp4", "127.0.0.1:"+port); err == nil {
-			return port, listener.Close()
+		if err = host.TryPort(number); err == nil {
+			return port, nil
 		}
 		lentPorts.Delete(port)
 	}
